@@ -1,0 +1,3 @@
+from keyconcept.cli import main
+
+main()

@@ -1,0 +1,33 @@
+"""Run a model over a labelled corpus and count what it gets right."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from itertools import tee
+
+from keyconcept.catalog import Model
+from keyconcept.errors import InputError
+from keyconcept.evaluation.metrics import Counts, ranked_counts, set_counts, span_counts
+from keyconcept.pipeline import Pipeline
+from keyconcept.readers.examples import Example
+
+
+def evaluate(
+    model: Model, examples: Iterable[Example], *, k: int = 10, seen: Set[str] | None = None
+) -> dict[str, Counts]:
+    """Counts by measure. `seen` holds the stems of the training concepts."""
+    gold, *copies = tee(examples, 3)
+    results = (
+        Pipeline(model.detector, model.ranker, model.language, top_n).run(example.document for example in copy)
+        for top_n, copy in zip((k, None), copies, strict=True)
+    )
+    totals: defaultdict[str, Counts] = defaultdict(Counts)
+    for example, best, accepted in zip(gold, *results, strict=True):
+        if example.phrases is None and example.spans is None:
+            raise InputError(f'{example.where}: no labels. Give "keyphrases", "concepts", "tags" or "spans"')
+        totals[f"top {k}"] += ranked_counts((concept.text for concept in best), example, k)
+        totals["set"] += set_counts(accepted, example)
+        if example.spans is not None:
+            totals["spans"] += span_counts(accepted, example)
+        if seen is not None:
+            totals["unseen"] += set_counts(accepted, example, seen)
+    return dict(totals)

@@ -1,0 +1,1 @@
+"""What runs: detectors, their weights and the model folder format."""

@@ -1,0 +1,25 @@
+"""What every model provides."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from keyconcept.arrays import Floats, Ints
+from keyconcept.text.batch import TokenBatch
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Scored mentions, as ranges of a batch's tokens. They may overlap."""
+
+    start: Ints
+    stop: Ints
+    score: Floats
+
+
+class Detector(Protocol):
+    @property
+    def threshold(self) -> float:
+        """The score from which a mention is accepted. Weaker ones may still be ranked as tags."""
+
+    def detect(self, batch: TokenBatch) -> Spans:
+        """Those of `batch.phrases` that may name a concept."""

@@ -1,0 +1,1 @@
+"""The `fast` model: a convolutional tagger over static word vectors, with what it knows of phrases."""

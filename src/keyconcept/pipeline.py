@@ -1,0 +1,81 @@
+"""The pipeline: tokenize, detect, group, rank, choose."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from keyconcept.arrays import Bools, Hashes, locate
+from keyconcept.models.detector import Detector
+from keyconcept.ranking.concepts import ConceptBuilder
+from keyconcept.ranking.grouping import Candidates, Ranker, group
+from keyconcept.ranking.selection import all_accepted, best_tags
+from keyconcept.records import Concept, Document, Result
+from keyconcept.text.batch import TokenBatch
+
+_BATCH_CHARS = 150_000
+_DOCUMENT_OVERHEAD = 100
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    detector: Detector
+    ranker: Ranker
+    language: str = "en"
+    top_n: int | None = 10
+    excluded: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
+
+    def run(self, documents: Iterable[Document]) -> Iterator[Result]:
+        for batch in batches(documents):
+            for document, concepts in zip(batch, self._concepts(batch), strict=True):
+                language = document.language or self.language
+                yield Result(
+                    id=document.id, title=document.title, language=language, concepts=concepts, text=document.text
+                )
+
+    def _concepts(self, documents: Sequence[Document]) -> list[tuple[Concept, ...]]:
+        batch = TokenBatch(documents, self.language)
+        candidates = group(batch, self.detector.detect(batch))
+        if not len(candidates):
+            return [()] * len(documents)
+        scores = self.ranker.score(candidates)
+        is_excluded = self._is_excluded(candidates)
+        order = np.lexsort((-scores, candidates.document))
+        each_document = np.split(order, np.searchsorted(candidates.document, range(1, len(documents))))
+        builder = ConceptBuilder(candidates)
+        found = []
+        for document, numbers in zip(documents, each_document, strict=True):
+            ranked, excluded = numbers[~is_excluded[numbers]], numbers[is_excluded[numbers]]
+            if self.top_n is None:
+                choices = all_accepted(candidates, scores, ranked, excluded, self.detector.threshold)
+            else:
+                choices = islice(best_tags(candidates, scores, ranked, excluded), self.top_n)
+            found.append(tuple(builder.build(document, choice) for choice in choices))
+        return found
+
+    def _is_excluded(self, candidates: Candidates) -> Bools:
+        """Excluding any form of a concept, its acronym for one, excludes the concept."""
+        if not len(self.excluded):
+            return np.zeros(len(candidates), bool)
+        hashes = candidates.batch.span_hashes(candidates.mentions.start, candidates.mentions.stop)
+        return candidates.reduce(np.logical_or, locate(self.excluded, hashes)[1])
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Runs of documents large enough for arrays to pay. If the source fails, what it gave is yielded first."""
+    pending: list[Document] = []
+    size = 0
+    try:
+        for document in documents:
+            pending.append(document)
+            size += len(document.title) + len(document.text) + _DOCUMENT_OVERHEAD
+            if size >= _BATCH_CHARS:
+                yield pending
+                pending, size = [], 0
+    except Exception:
+        if pending:
+            yield pending
+        raise
+    if pending:
+        yield pending

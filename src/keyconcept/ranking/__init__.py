@@ -1,0 +1,1 @@
+"""From mentions to concepts: group the variants, score the groups, and choose among them."""

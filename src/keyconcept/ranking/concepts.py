@@ -1,0 +1,65 @@
+"""Write a chosen candidate out as a `Concept`, under its most readable form."""
+
+from bisect import bisect_right
+from operator import attrgetter
+
+from keyconcept.ranking.grouping import Candidates
+from keyconcept.ranking.selection import Choice
+from keyconcept.records import Concept, Document, Mention
+from keyconcept.text import clues
+from keyconcept.text.keys import forms_key
+
+_START = attrgetter("start")
+
+
+class ConceptBuilder:
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates = candidates
+        batch = self._batch = candidates.batch
+        # Capitals say little in a title or at the start of a sentence.
+        self._case_is_forced = batch.in_title | clues.begins_sentence(batch)
+
+    def build(self, document: Document, choice: Choice) -> Concept:
+        number, score, spans = choice
+        batch, landmarks = self._batch, document.layout.landmarks
+        votes: dict[str, float] = {}
+        mentions = []
+        for start, stop, is_acronym in spans:
+            written = self._written(start, stop)
+            forced = self._case_is_forced[start] and written[0].isupper()
+            votes[written] = votes.get(written, 0) + (0 if is_acronym else _forced_vote(written) if forced else 1)
+            if not batch.in_title[start]:
+                begin, end = int(batch.start[start]), int(batch.end[stop - 1])
+                under = bisect_right(landmarks, begin, key=_START)
+                heading = landmarks[under - 1].heading if under else None
+                mentions.append(Mention(begin, end, document.text[begin:end], heading=heading))
+        start, stop = (int(side[number]) for side in self._candidates.spelled_out)
+        label = max(votes, key=lambda written: (votes[written], -len(written)))
+        return Concept(
+            text=label,
+            key=forms_key(batch.span_forms(start, stop), batch.language),
+            score=round(score, 4),
+            in_title=len(mentions) < len(spans),
+            aliases=_aliases(label, list(votes)),
+            mentions=tuple(mentions),
+        )
+
+    def _written(self, start: int, stop: int) -> str:
+        """A span's forms, with one space wherever the text has anything between them."""
+        batch = self._batch
+        first, *rest = batch.span_forms(start, stop)
+        for token, form in enumerate(rest, start + 1):
+            first += " " + form if batch.start[token] > batch.end[token - 1] and form[0] not in "'’" else form
+        return first
+
+
+def _forced_vote(written: str) -> float:
+    return 0.01 if written[1:] == written[1:].lower() else 0.001
+
+
+def _aliases(label: str, variants: list[str]) -> tuple[str, ...]:
+    """The other variants, leaving out those that differ only in case."""
+    distinct = {label.lower(): label}
+    for variant in sorted(variants, key=lambda written: sum(map(str.isupper, written))):
+        distinct.setdefault(variant.lower(), variant)
+    return tuple(distinct.values())[1:]

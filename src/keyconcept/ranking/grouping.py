@@ -1,0 +1,95 @@
+"""Gather mentions into candidates: one for each key in each document, acronyms with what they stand for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from keyconcept.arrays import Bools, Floats, Hashes, Ints, locate, offsets_of
+from keyconcept.models.detector import Spans
+from keyconcept.text.acronyms import acronyms, looks_like_acronym
+from keyconcept.text.batch import TokenBatch
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Candidates in order of first mention. Candidate `i` owns `mentions[bounds[i]:bounds[i + 1]]`, in text order."""
+
+    batch: TokenBatch
+    mentions: Spans  # every occurrence; those that the detector passed over score 0
+    is_acronym: Bools  # for each mention: it stands for a longer one
+    bounds: Ints
+    hashes: Hashes
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.diff(self.bounds)
+
+    @cached_property
+    def document(self) -> Ints:
+        return self.batch.document[self.mentions.start[self.bounds[:-1]]]
+
+    @cached_property
+    def spelled_out(self) -> tuple[Ints, Ints]:
+        """Start and stop of each candidate's first mention that is no acronym."""
+        full = np.flatnonzero(~self.is_acronym)
+        first = full[np.searchsorted(full, self.bounds[:-1])]
+        return self.mentions.start[first], self.mentions.stop[first]
+
+    def reduce(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
+        """From values for each mention to values for each candidate."""
+        return operation.reduceat(values, self.bounds[:-1])
+
+
+class Ranker(Protocol):
+    def score(self, candidates: Candidates) -> Floats:
+        """A score in [0, 1] for each candidate, higher for a better tag."""
+
+
+def group(batch: TokenBatch, detected: Spans) -> Candidates:
+    start, stop, _ = batch.phrases
+    proposed = np.searchsorted(_span_identity(batch, start, stop), _span_identity(batch, detected.start, detected.stop))
+    score = np.zeros(len(start), np.float32)
+    score[proposed] = detected.score
+    hashes, is_acronym = _expand_acronyms(batch)
+    local = batch.localize(hashes, batch.document[start])
+
+    keys = np.unique(local[proposed])
+    owner, wanted = locate(keys, local)
+    rows = np.flatnonzero(wanted)
+    owner, place = owner[rows], start[rows] * len(batch) + stop[rows]
+    # Hashes depend on a document's place in the batch, so they must not decide the order.
+    first_place = np.full(len(keys), np.iinfo(np.int64).max)
+    np.minimum.at(first_place, owner, place)
+    rows = rows[np.lexsort((place, first_place[owner]))]
+    bounds = offsets_of(np.bincount(owner, minlength=len(keys))[np.argsort(first_place)])
+    mentions = Spans(start[rows], stop[rows], score[rows])
+    return Candidates(batch, mentions, is_acronym[rows], bounds, hashes[rows[bounds[:-1]]])
+
+
+def _span_identity(batch: TokenBatch, start: Ints, stop: Ints) -> Ints:
+    """Rises along `batch.phrases`, which is in order of length and then of start."""
+    return (stop - start) * len(batch) + start
+
+
+def _expand_acronyms(batch: TokenBatch) -> tuple[Hashes, Bools]:
+    """The hash of each of `batch.phrases`, an acronym taking that of its first expansion in the document."""
+    start, stop, hashes = batch.phrases
+    is_acronym = np.zeros(len(start), bool)
+    introduced = np.array(list(acronyms(batch)), np.int64).reshape(-1, 3)
+    if not len(introduced):
+        return hashes, is_acronym
+    is_short = looks_like_acronym(batch)
+    position, long_start, long_stop = introduced[np.argsort(introduced[:, 0], kind="stable")].T
+    short = batch.localize(batch.span_hashes(position, position + 1), batch.document[position])
+    short, first = np.unique(short, return_index=True)
+    rows = np.flatnonzero((stop - start == 1) & is_short[start])
+    which, known = locate(short, batch.localize(hashes[rows], batch.document[start[rows]]))
+    hashes = hashes.copy()
+    hashes[rows[known]] = batch.span_hashes(long_start, long_stop)[first[which[known]]]
+    is_acronym[rows[known]] = True
+    return hashes, is_acronym

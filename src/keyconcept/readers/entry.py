@@ -1,0 +1,16 @@
+"""What every reader yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from keyconcept.records import Document
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document, its place for messages (`file` or `file:line`), and the fields stored with it, named in lower case."""
+
+    document: Document
+    where: str
+    fields: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,47 @@
+"""JSON Lines: one object a line, with `text` and optionally `id`, `title` and `lang`."""
+
+import json
+from collections.abc import Iterator
+from typing import IO
+
+from keyconcept.errors import InputError
+from keyconcept.limits import check_bytes
+from keyconcept.readers.entry import Entry
+from keyconcept.records import Document
+
+
+def stream(file: IO[bytes], name: str, max_bytes: int) -> Iterator[Entry | InputError]:
+    for number, line in enumerate(iter(lambda: file.readline(max_bytes + 1), b""), 1):
+        where = f"{name}:{number}"
+        if number == 1 and b"\0" in line:
+            raise InputError(f"{where}: this is binary data or UTF-16, but JSON Lines is UTF-8. Save it as UTF-8")
+        try:
+            check_bytes(len(line), max_bytes, where)
+            if line.removeprefix(b"\xef\xbb\xbf").strip():
+                yield _parse(line, where)
+        except InputError as error:
+            yield error
+            while line and not line.endswith(b"\n"):  # the rest of an overlong line
+                line = file.readline(1 << 20)
+
+
+def _parse(line: bytes, where: str) -> Entry:
+    try:
+        record = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{where}: not valid JSON ({error.msg}, column {error.pos + 1})") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{where}: not UTF-8 at byte {error.start + 1}. Save the file as UTF-8") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{where}: not valid JSON ({error})") from error
+    if not isinstance(record, dict):
+        raise InputError(f'{where}: expected one object a line, such as {{"text": "..."}}')
+    fields = {name.strip().lower(): value for name, value in record.items()}
+    if "text" not in fields:
+        raise InputError(f'{where}: no "text" field. The fields are: {", ".join(record) or "none"}')
+    text, title, language = fields["text"], fields.get("title"), fields.get("lang") or fields.get("language")
+    for name, value in (("text", text), ("title", title), ("lang", language)):
+        if value is not None and not isinstance(value, str):
+            raise InputError(f'{where}: "{name}" must be a string, not {json.dumps(value)[:40]}')
+    identifier = where if fields.get("id") is None else str(fields["id"])
+    return Entry(Document(text or "", title=title or "", id=identifier, language=language or None), where, fields)

@@ -1,0 +1,77 @@
+"""Markdown. The text stays as it is in the file; the layout says which parts are prose."""
+
+from collections.abc import Iterator
+
+import regex
+from markdown_it import MarkdownIt
+
+from keyconcept.readers import front_matter
+from keyconcept.readers.entry import Entry
+from keyconcept.readers.plain import decode
+from keyconcept.records import Document, Landmark, Layout, Range
+
+_LINE_END = regex.compile(r"\r\n?|\n")
+# markdown-it gives lines for blocks but no offsets inside them, so inline syntax is matched here.
+# Every repeat is bounded or cannot pass its own opener, which keeps the cost linear.
+_TARGET = r"(?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])"
+_INLINE = regex.compile(
+    rf"""
+      (?P<skipped>
+        (?<![`\\])(?P<ticks>`++)(?:[^`]|`(?<!(?P=ticks))){{0,2000}}?(?P=ticks)(?!`)
+      | \$\$[^$]*+\$\$ | (?<![\w$\\])\$(?![\s\d])[^$\n]++(?<!\s)\$
+      | <!--.{{0,5000}}?--> | \{{\{{[^{{}}]*+\}}\}} | \{{[%\#][^{{}}]*+\}}
+      | !\[\[[^\[\]]*+\]\] | !\[[^\[\]]*+\]{_TARGET}? | \[[\^!][^\[\]]*+\]
+      | <(?P<tag>code|pre|script|style)\b[^<>]*+>.{{0,20000}}?</(?P=tag)>
+      | <(?!/?(?:a|b|i|u|em|strong|mark|span|dfn|abbr)\b)/?[A-Za-z][^<>]*+>
+      | &\#?\w++;
+      )
+    | </?[A-Za-z][^<>]*+>
+    | \[\[(?:[^\[\]|\n]*+\|)? | \]\] | \[(?=[^\[\]]*+\]{_TARGET}) | \]{_TARGET}
+    | (?<!\w)[*_]++(?=\S) | (?<=\S)[*_]++(?!\w) | ~~ | (?<=\S)== | ==(?=\S)
+    | (?<=^|[\r\n])[ \t]*+(?:>[ \t]*+)++
+    """,
+    regex.VERBOSE | regex.DOTALL,
+)
+_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
+
+
+def parse(data: bytes, name: str) -> Entry:
+    text = decode(data, name)
+    fields, body_start = front_matter.split(text)
+    title = str(fields.get("title") or "")
+    skipped: list[Range] = []
+    markup: list[Range] = []
+    landmarks: list[Landmark] = []
+    done = 0
+    for start, end, level, heading in _prose_blocks(text, body_start):
+        if start > done:
+            skipped.append((done, start))
+        for syntax in _INLINE.finditer(text, start, end):
+            (skipped if syntax["skipped"] else markup).append(syntax.span())
+        done = end
+        if level:
+            landmarks.append(Landmark(start, heading))
+            if level == 1 and len(landmarks) == 1:
+                title = title or heading
+    if done < len(text):
+        skipped.append((done, len(text)))
+    layout = Layout(tuple(skipped), tuple(markup), tuple(landmarks))
+    return Entry(Document(text, title=title, id=name, layout=layout), name, fields)
+
+
+def _prose_blocks(text: str, body_start: int) -> Iterator[tuple[int, int, int, str]]:
+    """Each block's offsets without its last line end, and its level and words if it is a heading."""
+    line_ends = list(_LINE_END.finditer(text, body_start))
+    starts = [body_start, *(match.end() for match in line_ends)]
+    ends = [*(match.start() for match in line_ends), len(text)]
+    tokens = _BLOCKS.parse(text[body_start:])
+    for index, token in enumerate(tokens):
+        if token.map and token.type in ("paragraph_open", "heading_open", "tr_open", "html_block"):
+            level = int(token.tag[1]) if token.type == "heading_open" else 0
+            heading = _heading_words(tokens[index + 1].content) if level else ""
+            yield starts[token.map[0]], ends[token.map[1] - 1], level, heading
+
+
+def _heading_words(source: str) -> str:
+    plain = _INLINE.sub(lambda syntax: syntax[0].strip("`") if syntax["ticks"] else "", source)
+    return " ".join(plain.split())

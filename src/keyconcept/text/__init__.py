@@ -1,0 +1,1 @@
+"""Tokens, and the one normaliser that gives a phrase its key."""

@@ -1,0 +1,124 @@
+"""Split text into tokens with offsets. A token's form is its text with line wrapping undone."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import regex
+
+from keyconcept.arrays import Ints
+from keyconcept.errors import require
+from keyconcept.records import Layout
+
+# Saved with each model. Raise it when a change would give a trained model different tokens or keys.
+TOKENIZER_VERSION = 1
+
+# The token between paragraphs and blocks, and in place of an address.
+BREAK = "\u2029"
+UNSPACED_LANGUAGES = frozenset({"zh", "ja", "th", "lo", "km", "my"})
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"""(
+      [A-Za-z]++(?=\ )                                  # most words, cheaply
+    | (?:[\u2029\f]|\n[ \t]*+\n|(?<=\S)\t)\s*+          # the end of a paragraph, block or cell
+    | (?:(?:https?|ftp)://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]]
+    | (?<![\w.+-])[\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
+    | (?:[A-Za-z]\.){{2,}}+(?!{_LETTER})                # U.S.
+    | (?<=[\w.+\#])['’][sS]\b
+    | {_LETTER}++
+      (?:
+        (?: [-‐‑–&_\u00ad\u200c\u200d]
+          | (?<=\p{{L}})[-‐\u00ad]\ ?\n[ \t]*+(?=\p{{L}})   # a word wrapped at a hyphen
+          | ['’](?![sS]\b)
+          | (?<=\d)[.,](?=\d)
+          | (?<=\p{{Lu}})/(?=\p{{Lu}}(?!\p{{Ll}}))      # TCP/IP
+          | \.(?=js\b|NET\b)
+        ){_LETTER}++
+      )*+
+      (?:\+\+\d*+|(?<=\p{{L}}|\p{{L}}\d)[+\#](?!{_LETTER}))?    # C++, C#, CD4+
+    | [^\s\u200b\ufeff]\p{{M}}*+
+    )""",
+    regex.VERBOSE | regex.V1,
+)
+# A short line before a capital is a heading or a list item, not a wrapped sentence.
+_SHORT_LINE = regex.compile(r"(?m)^(\p{Lu}[^\n]{0,39}+)(?<!- ?)\n(?=\p{Lu})")
+_NOT_PROSE = regex.compile(r"\s|(?:https?|ftp)://|www\.|.+@.")
+_WRAP = regex.compile(r"[-‐\u00ad] ?\n[ \t]*")
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED}]{{2,}}")
+_CUT = regex.compile(r"(?<=\w) (?=\w)")
+_SLICE_CHARS = 1_000_000
+_HYPHENATED_PREFIXES = frozenset({"self", "well", "non", "cross", "half", "ill", "all", "quasi", "high", "low"})
+
+
+def tokenize(text: str, language: str = "en", layout: Layout | None = None) -> Iterator[tuple[list[str], Ints, Ints]]:
+    """Yield forms, start offsets and end offsets, a slice of the text at a time so that memory stays small."""
+    prose = _prose(text, layout or Layout())
+    begin = 0
+    while begin < len(prose):
+        cut = _CUT.search(prose, begin + _SLICE_CHARS)
+        end = cut.end() if cut else len(prose)
+        pieces = _split(prose[begin:end], language)
+        bounds = begin + np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
+        yield _forms(pieces[1::2]), bounds[:-1:2], bounds[1::2]
+        begin = end
+
+
+def phrase_forms(phrase: str, language: str = "en") -> list[str]:
+    """The forms of a term, title or gold phrase."""
+    return _forms(_split(" ".join(phrase.split()), language)[1::2])
+
+
+def _prose(text: str, layout: Layout) -> str:
+    """The text with everything but prose blanked out, at the same offsets."""
+    blanks = sorted([(*span, BREAK) for span in layout.skipped] + [(*span, " ") for span in layout.markup])
+    pieces, done = [], 0
+    for start, end, first in blanks:
+        pieces += [text[done:start], first.ljust(end - start)]
+        done = end
+    prose = "".join([*pieces, text[done:]]).replace("\r\n", " \n").replace("\r", "\n")
+    return _SHORT_LINE.sub(rf"\1{BREAK}", prose) if "\n" in prose else prose
+
+
+def _split(prose: str, language: str) -> list[str]:
+    """Gaps and tokens in turn, beginning and ending with a gap."""
+    if language not in UNSPACED_LANGUAGES:
+        return _TOKEN.split(prose)
+    pieces, done = [], 0
+    for run in _UNSPACED_RUN.finditer(prose):
+        pieces += _TOKEN.split(prose[done : run.start()])
+        for word in _word_breaker()(run.group(), language):
+            pieces += [word, ""]
+        pieces.pop()
+        done = run.end()
+    return pieces + _TOKEN.split(prose[done:])
+
+
+@cache
+def _word_breaker() -> type:
+    return require("icu4py.breakers", extra="icu").WordBreaker
+
+
+def _forms(tokens: list[str]) -> list[str]:
+    distinct = set(tokens)
+    odd = [token for token in distinct if len(token) > 1 or token.isspace() if not token.isalnum()]
+    changed = {token: BREAK for token in odd if _NOT_PROSE.match(token)}
+    if wrapped := [token for token in odd if token not in changed and ("\n" in token or "\u00ad" in token)]:
+        lower = {token.lower() for token in distinct}
+        changed |= {token: _unwrap(token, lower) for token in wrapped}
+    return list(map(changed.get, tokens, tokens)) if changed else tokens
+
+
+def _unwrap(token: str, other_words: set[str]) -> str:
+    """Drop a line-end hyphen, unless the word seems to own it."""
+    parts = [part.replace("\u00ad", "") for part in _WRAP.split(token)]
+    hyphenated = "-".join(parts)
+    owns_hyphen = (
+        hyphenated.lower() in other_words
+        or any("-" in part for part in parts)
+        or any(part[0].isupper() and not parts[0].isupper() for part in islice(parts, 1, None))
+        or parts[0].lower() in _HYPHENATED_PREFIXES
+    )
+    return hyphenated if owns_hyphen and "".join(parts).lower() not in other_words else "".join(parts)

@@ -1,0 +1,54 @@
+"""Where in a phrase a token may stand. The word lists are model-written."""
+
+from functools import lru_cache
+
+import regex
+
+from keyconcept.text.keys import POSSESSIVES
+from keyconcept.text.tokens import UNSPACED, UNSPACED_LANGUAGES
+
+# Bits of a token's role.
+WORD, STARTS, ENDS, JOINS, STANDS_ALONE = 1, 2, 4, 8, 16
+_CONTENT = WORD | STARTS | ENDS | JOINS | STANDS_ALONE
+_LONGEST_WORD = 60
+
+_CONNECTORS = frozenset("of and for in on to the by with from at per a an as or".split())
+STOP_WORDS = _CONNECTORS | frozenset(
+    """
+    about above across after again against along already also although always am among another any anyone
+    anything are around be became because become becomes been before behind being below beside besides between
+    beyond both but cannot could did do does doing done during each e.g. either else enough especially et etc
+    ever every everyone everything except few further furthermore had has have having he hence her here hers
+    herself him himself his how however i i.e. if indeed instead into is it its itself just many me merely
+    might moreover much must my myself namely neither never nevertheless no nobody none nor not nothing now off
+    often once only onto other others otherwise our ours ourselves out over perhaps quite rather really
+    respectively same several shall she should since so some someone something sometimes such than that their
+    theirs them themselves then there thereby therefore these they this those though through throughout thus too
+    toward towards under unless until up upon us usually various versus very via vs was we were what whatever
+    when whenever where whereas whether which while who whom whose why within without would yes yet you your
+    yours yourself
+    """.split()
+)
+_ACRONYMS_LIKE_STOP_WORDS = frozenset({"US", "IT", "WHO"})
+_CONTRACTION = regex.compile(r"(?:n['’]t|['’](?:re|ve|ll|d|m))$")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+
+
+@lru_cache(maxsize=100_000)
+def role(form: str, language: str) -> int:
+    if form in POSSESSIVES or form == "&":
+        return WORD | JOINS
+    if not form[:1].isalnum() or len(form) > _LONGEST_WORD:
+        return 0
+    if _UNSPACED.match(form):
+        # Without a word breaker these tokens are single characters, not words.
+        return _CONTENT if language in UNSPACED_LANGUAGES else 0
+    if not any(map(str.isalpha, form)) or form in ("A", "I"):
+        return WORD | JOINS | ENDS  # Apollo 11, vitamin A
+    lower = form.lower()
+    if language == "en" and form not in _ACRONYMS_LIKE_STOP_WORDS:
+        if lower in _CONNECTORS:
+            return WORD | JOINS
+        if lower in STOP_WORDS or _CONTRACTION.search(lower):
+            return WORD
+    return _CONTENT & ~STANDS_ALONE if len(form) == 1 else _CONTENT
