@@ -1,10 +1,10 @@
 """Term lists: one term a line."""
 
+import regex
+
 from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.readers.files import StrPath, opened, read_limited
 from keyconcept.readers.plain import decode
-
-import regex
 
 # Bullets and numbering from an editor; quotes and empty cells from a spreadsheet.
 _DECORATION = regex.compile(r"""^(?:[-*•]|\d+[.)])\s+|^[\s,;"]+|[\s,;"]+$""")

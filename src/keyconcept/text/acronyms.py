@@ -9,6 +9,7 @@ from keyconcept.text import words
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
 from keyconcept.text.keys import POSSESSIVES
 
+_MOST_WORDS = 10
 _OPENING, _CLOSING = frozenset("("), frozenset("),;")
 
 
@@ -49,6 +50,8 @@ def _stands_for(batch: TokenBatch, position: int, start: int, stop: int) -> bool
     if len(forms) == 1 and not forms[0][1:].islower():  # one acronym does not spell out another
         return False
     parts = [part for form in forms if form not in POSSESSIVES for part in form.lower().split("-")]
+    if len(parts) > _MOST_WORDS:
+        return False
     return short not in forms and sum(map(len, parts)) > len(letters) + 2 and _spells(letters, parts, spare=1)
 
 

@@ -26,7 +26,7 @@ _TOKEN = regex.compile(
     | (?:[\u2029\f]|\n[ \t]*+\n|(?<=\S)\t)\s*+          # the end of a paragraph, block or cell
     | (?:(?:https?|ftp)://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]]
     | (?<![\w.+-])[\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++
-    | (?:[A-Za-z]\.){{2,}}+(?!{_LETTER})                # U.S.
+    | (?:[A-Za-z]\.){{2,12}}+(?!{_LETTER})              # U.S.
     | (?<=[\w.+\#])['’][sS]\b
     | {_LETTER}++
       (?:
@@ -68,7 +68,14 @@ def tokenize(text: str, language: str = "en", layout: Layout | None = None) -> I
 
 def phrase_forms(phrase: str, language: str = "en") -> list[str]:
     """The forms of a term, title or gold phrase."""
+    if phrase.isascii() and phrase.replace(" ", "").isalnum():  # most of them, and title lists are long
+        return phrase.split()
     return _forms(_split(" ".join(phrase.split()), language)[1::2])
+
+
+def base_language(tag: str) -> str:
+    """`pt` for `pt-BR`."""
+    return tag.strip().lower().replace("_", "-").partition("-")[0]
 
 
 def _prose(text: str, layout: Layout) -> str:

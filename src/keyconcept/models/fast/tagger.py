@@ -6,7 +6,7 @@ import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, Ints, reduce_ranges
 from keyconcept.models.exact import snap
-from keyconcept.models.fast.shapes import shapes
+from keyconcept.models.shapes import shapes
 from keyconcept.models.word_table import WordTable
 from keyconcept.text.batch import PADDING, TokenBatch
 

@@ -1,4 +1,4 @@
-"""What the tagger sees of a word's spelling, which the lower-case word table hides."""
+"""What a network sees of a word's spelling, which the lower-case word table hides."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,0 +1,1 @@
+"""The recipe of the `fast` model: `python -m recipes.fast --help`."""

@@ -1,0 +1,35 @@
+"""The bundled model's card."""
+
+from pathlib import Path
+
+from keyconcept.catalog.fast import FastModel
+from keyconcept.evaluation.report import evaluate
+from keyconcept.readers.examples import read_examples
+from keyconcept.training.card import card
+
+_WIKIPEDIA = [
+    "English Wikipedia: articles, links and titles, by its contributors. CC BY-SA.",
+    "Keyphrases for 520 Wikipedia passages: model-labelled.",
+    "Word vectors distilled from sentence-transformers/all-MiniLM-L6-v2. Apache-2.0.",
+    "Word classes, noun phrases and names copied from spaCy's en_core_web_sm. MIT.",
+]
+_RESEARCH = [
+    "inspec (Hulth 2003), labelled by professional indexers. Research use, acknowledging the IET's Inspec database.",
+    "scienceie and semeval2017 (Augenstein et al. 2017), labelled by the task's annotators. "
+    "Articles CC BY or CC BY-NC; terms of the labels not stated.",
+    "scierc (Luan et al. 2018), labelled by its annotators. Terms not stated.",
+    "semeval2010, labelled by authors and readers. Terms not stated.",
+    "acm (boudinfl/acm-cr), labelled by authors. Terms of the records not stated.",
+]
+_DEV = ("keyphrases/inspec", "keyphrases/semeval2017", "keyphrases/duc2001", "keyphrases/kp20k", "spans/textbooks")
+
+
+def write(model: FastModel, data: Path, *, wikipedia_only: bool, seed: int) -> str:
+    files = [path for corpus in _DEV if (path := data / corpus / "dev.jsonl.gz").exists()]
+    scores = {path.parent.name: evaluate(model, read_examples(path))["top 10"].f1 for path in files}
+    return card(
+        "fast",
+        f"A convolutional tagger with a learned ranker, for English. Made by `python -m recipes.fast`, seed {seed}.",
+        data_and_terms=_WIKIPEDIA + ([] if wikipedia_only else _RESEARCH),
+        figures=[f"F1@10 on {name} dev, which chose the settings: {100 * f1:.1f}" for name, f1 in scores.items()],
+    )

@@ -1,0 +1,44 @@
+"""The `keyconcept` command. One thin module for each subcommand."""
+
+import io
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from keyconcept.cli import evaluate, extract, train
+from keyconcept.cli.console import say
+from keyconcept.errors import KeyconceptError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(extract.extract)
+app.command()(evaluate.evaluate)
+app.add_typer(train.app, name="train")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"keyconcept {version('keyconcept')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Find the concepts in documents, rank them as tags, and show where each is mentioned."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        try:
+            app(arguments, prog_name="keyconcept")
+        except (KeyconceptError, OSError) as error:
+            say(f"error: {error}")
+            sys.exit(1)

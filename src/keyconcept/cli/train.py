@@ -1,0 +1,63 @@
+"""`keyconcept train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from keyconcept import catalog
+from keyconcept.cli.console import say
+from keyconcept.errors import ModelError, require
+from keyconcept.evaluation.report import evaluate
+from keyconcept.models.folder import check_writable
+from keyconcept.readers.examples import read_examples
+from keyconcept.readers.terms import read_terms
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model for your own field.")
+
+OutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
+
+
+@app.command()
+def fast(
+    corpora: Annotated[
+        list[Path], typer.Argument(metavar="CORPUS...", help="Documents, with spans or tags or neither.")
+    ],
+    output: OutputOption,
+    terms: Annotated[Path | None, typer.Option(help="A list of your field's terms, one a line.")] = None,
+    dev: Annotated[Path | None, typer.Option(help="Other labelled documents, to tune the threshold on.")] = None,
+    base: Annotated[str, typer.Option(metavar="NAME|DIR", help="The fast model to start from.")] = "fast",
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the corpus.")] = 6,
+    seed: SeedOption = 0,
+) -> None:
+    """Adapt the fast model to spans, to each document's tags, or to a term list."""
+    from keyconcept.catalog.fast import FastModel
+    from keyconcept.training.card import card, literal
+    from keyconcept.training.checks import check_labels
+
+    check_writable(output)
+    if not isinstance(start := catalog.load(base), FastModel):
+        raise ModelError(f"{base}: not a fast model, so it cannot be the base of one")
+    term_list = read_terms(terms) if terms else None
+    checked = check_labels([example for corpus in corpora for example in read_examples(corpus)], term_list)
+    held_out = check_labels(list(read_examples(dev)), term_list).examples if dev else []
+    for finding in checked.findings:
+        say(finding)
+
+    require("torch", extra="train")
+    from keyconcept.training.fast.adapt import Settings, adapt
+
+    model = adapt(start, checked.examples, held_out, Settings(epochs, seed, labels_are_partial=bool(terms)))
+    figures = []
+    if held_out:
+        before, after = (evaluate(each, held_out) for each in (start, model))
+        figures = [
+            f"{name} F1 on dev: {100 * before[name].f1:.1f} before, {100 * after[name].f1:.1f} after" for name in after
+        ]
+    data = [*(literal(path.name) for path in [*corpora, *filter(None, [terms])]), checked.findings[0]]
+    notice = "The base model's card and notice apply too, and so do the terms of your data."
+    summary = f"Adapted from {literal(Path(base).name)}, with seed {seed}."
+    model.save(output, card("A fast model", summary, data=data, terms=[notice], figures=figures))
+    for line in [*figures, f"Saved. Use it with: keyconcept extract --model {output} INPUT"]:
+        say(line)

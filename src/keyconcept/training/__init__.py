@@ -1,0 +1,1 @@
+"""Labels and training loops. Needs the `train` extra."""

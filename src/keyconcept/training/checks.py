@@ -1,0 +1,88 @@
+"""Match labels to their texts before any training, and say how many were found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from keyconcept.arrays import Hashes, locate
+from keyconcept.errors import InputError
+from keyconcept.readers.examples import Example
+from keyconcept.text.keys import hashes_of
+from keyconcept.training.labels import LONGEST_LABEL, in_batches, phrase_spans
+
+
+@dataclass(frozen=True)
+class Checked:
+    examples: list[Example]
+    findings: list[str]
+
+
+def check_labels(examples: Sequence[Example], terms: Sequence[str] | None = None) -> Checked:
+    """The examples to learn from. Listed terms become phrases of each document that holds them."""
+    if not examples:
+        raise InputError("the corpus holds no documents")
+    if terms is not None:
+        return _with_terms(examples, terms)
+    if any(example.spans for example in examples):
+        # Among marked documents, one without marks or tags says that it holds no concept.
+        return _with_spans([e if e.spans or e.phrases else replace(e, spans=()) for e in examples])
+    if not any(example.phrases for example in examples):
+        raise InputError('no document has labels. Give each "spans" or "tags", or give a term list with --terms')
+    return _with_tags(examples)
+
+
+def _with_spans(examples: list[Example]) -> Checked:
+    total, exact, first_miss = 0, 0, ""
+    for batch, part in in_batches(examples):
+        for index, example in enumerate(part):
+            spans = np.array(example.spans or (), np.int64).reshape(-1, 2)
+            fits = batch.align(index, spans)[2]
+            total, exact = total + len(spans), exact + int(fits.sum())
+            if not first_miss and not fits.all():
+                start, end = spans[~fits][0]
+                first_miss = f"{example.where}: [{start}, {end}] is {example.document.text[start:end]!r}"
+    found = f"{exact:,} of {total:,} spans start and end at word boundaries"
+    if exact < total / 2:
+        raise InputError(f"only {found} ({first_miss}). Offsets count characters of the text from 0, the end excluded")
+    widened = [f"The others are widened to whole words. The first: {first_miss}"] if first_miss else []
+    return Checked(examples, [f"{found}, in {len(examples):,} documents.", *widened])
+
+
+def _with_tags(examples: Sequence[Example]) -> Checked:
+    tagged = [example for example in examples if example.phrases is not None]
+    missing: list[str] = []
+    for batch, part in in_batches(tagged):
+        start, stop = phrase_spans(batch, part)
+        hashes, document = batch.span_hashes(start, stop), batch.document[start]
+        for index, example in enumerate(part):
+            missing += _absent(example.gold_phrases, np.unique(hashes[document == index]))
+    findings = _findings(sum(len(example.gold_phrases) for example in tagged), missing)
+    if len(tagged) < len(examples):
+        findings.append(f"{len(examples) - len(tagged):,} documents have no tags and are left out.")
+    return Checked(tagged, findings)
+
+
+def _with_terms(examples: Sequence[Example], terms: Sequence[str]) -> Checked:
+    wanted = hashes_of(terms)
+    labelled, present = [], []
+    for batch, part in in_batches(examples):
+        start, stop = batch.find(wanted, LONGEST_LABEL, local=False)
+        present.append(np.unique(batch.span_hashes(start, stop)))
+        phrases = [dict.fromkeys(example.gold_phrases) for example in part]
+        for first, last in zip(start.tolist(), stop.tolist(), strict=True):
+            phrases[batch.document[first]][" ".join(batch.span_forms(first, last)).replace(" '", "'")] = None
+        labelled += [replace(e, phrases=tuple(found), spans=None) for e, found in zip(part, phrases, strict=True)]
+    return Checked(labelled, _findings(len(terms), _absent(terms, np.unique(np.concatenate(present)))))
+
+
+def _absent(phrases: Sequence[str], present: Hashes) -> list[str]:
+    return [phrase for phrase in phrases if not locate(present, hashes_of([phrase]))[1].any()]
+
+
+def _findings(total: int, missing: list[str]) -> list[str]:
+    found = f"{total - len(missing):,} of {total:,} terms found in the text."
+    some = f"Not found: {', '.join(map(repr, missing[:3]))}{', ...' if len(missing) > 3 else ''}"
+    if len(missing) == total:
+        raise InputError(f"{found} {some}. Check that the labels belong to these documents")
+    return [found, some] if missing else [found]

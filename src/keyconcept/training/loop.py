@@ -1,0 +1,41 @@
+"""The optimisation loop that the small networks share."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
+
+import torch
+
+from keyconcept.progress import track
+
+Batch = TypeVar("Batch")
+_WARM_UP = 0.05
+
+
+def fast_matrix_products() -> AbstractContextManager[Any]:
+    """Use bfloat16 where the processor has it: several times faster there, and much slower elsewhere."""
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=native)
+
+
+def fit(
+    network: torch.nn.Module,
+    batches: Sequence[Batch],
+    loss: Callable[[Batch], torch.Tensor],
+    *,
+    rate: float,
+    weight_decay: float,
+    label: str,
+) -> None:
+    """AdamW, with a short warm-up and then a linear fall to zero."""
+    parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(parameters, lr=rate, weight_decay=weight_decay, fused=True)
+    network.train()
+    for step, batch in enumerate(track(batches, label, len(batches))):
+        share = (step + 0.5) / len(batches)
+        optimizer.param_groups[0]["lr"] = rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+        optimizer.zero_grad()
+        loss(batch).backward()
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimizer.step()
+    network.eval()
