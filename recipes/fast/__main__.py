@@ -20,7 +20,7 @@ from keyconcept.ranking.learned import LearnedRanker
 from keyconcept.readers.examples import Example
 from keyconcept.text.tokens import phrase_forms
 from keyconcept.training.fast.network import TaggerNetwork
-from keyconcept.training.fast.ranking import RankingSet, train_ranker
+from keyconcept.training.fast.ranking import RankingSet, averaged, train_ranker
 from keyconcept.training.fast.tagging import Lesson, train_tagger
 from recipes.fast import card, corpora, grammar, lessons, lexicon, meaning
 
@@ -28,6 +28,9 @@ Product = TypeVar("Product")
 
 # Each corpus's share of the ranker's training, chosen on the dev files.
 RANKER_MIX = {"acm": 2.0, "inspec": 1.0, "semeval2017": 1.4, "semeval2010": 0.7, "report": 1.0, "lesson": 1.0}
+RANKER_MIX |= {"untitled": 1.0, "excerpts": 0.5}
+# Seeds alone move one ranker's F1 by up to a point.
+RANKERS = 4
 HEAD_WEIGHTS = {"term": 0.6, "index_term": 0.15, "link": 0.15, "noun_phrase": 0.1}
 WIKIPEDIA_HEAD_WEIGHTS = {"link": 0.7, "noun_phrase": 0.15, "title": 0.15}
 THRESHOLD = 0.2
@@ -89,7 +92,8 @@ def main() -> None:
         (RankingSet.join(RankingSet.of(examples, detector, memory)), RANKER_MIX[name])
         for name, examples in data.for_ranker.items()
     ]
-    ranker = LearnedRanker(tagger, memory, train_ranker(mix, steps=1500, rate=5e-3, seed=seed))
+    rankers = [train_ranker(mix, steps=1500, rate=5e-3, seed=seed * RANKERS + each) for each in range(RANKERS)]
+    ranker = LearnedRanker(tagger, memory, averaged(rankers))
     model = FastModel(detector, ranker)
     model.save(arguments.output, card.write(model, arguments.data, wikipedia_only=wikipedia_only, seed=seed))
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,11 +37,15 @@ def load(data: Path, *, wikipedia_only: bool, seed: int) -> Corpora:
     acm, inspec = train("keyphrases/acm"), train("keyphrases/inspec")
     for examples in (linked, unlinked, acm):
         random.Random(seed).shuffle(examples)
+    general = passages["report"] + passages["lesson"]
     for_ranker = passages | {
         "acm": acm[:RANKER_ABSTRACTS],
         "inspec": inspec,
         "semeval2017": train("keyphrases/semeval2017"),
         "semeval2010": train("keyphrases/semeval2010"),
+        # Without these, a missing title would mean one corpus's style, and short notes would be unknown ground.
+        "untitled": untitled(general + inspec[:300] + acm[:600]),
+        "excerpts": excerpts(general + inspec[:400], seed),
     }
     return Corpora(
         linked=linked,
@@ -68,3 +73,18 @@ def opening(example: Example, chars: int) -> Example:
     end = text.find("\n\n", chars) % (len(text) + 1)
     spans = example.spans and tuple(span for span in example.spans if span[1] <= end)
     return replace(example, document=replace(example.document, text=text[:end]), spans=spans)
+
+
+def untitled(examples: list[Example]) -> list[Example]:
+    return [replace(example, document=replace(example.document, title="")) for example in examples]
+
+
+def excerpts(examples: list[Example], seed: int) -> list[Example]:
+    """One or two sentences from each of four places in a document, with its phrases: notes can be that short."""
+    choose = random.Random(seed)
+    short = []
+    for example in examples:
+        sentences = re.split(r"(?<=[a-z)][.!?])\s+", example.document.text)
+        for first in choose.choices(range(len(sentences)), k=4):
+            short.append(replace(example, document=Document(" ".join(sentences[first : first + choose.randint(1, 2)]))))
+    return short

@@ -19,39 +19,10 @@ _NOT_TOPICS = {"PERSON": "person", "DATE": "amount", "TIME": "amount", "MONEY": 
 _NOT_TOPICS |= {"PERCENT": "amount", "GPE": "place", "LOC": "place"}
 # Model-written: adjectives that point or count rather than describe, and so never begin a concept.
 _VAGUE = frozenset(
-    [
-        "other",
-        "such",
-        "many",
-        "several",
-        "various",
-        "same",
-        "different",
-        "certain",
-        "few",
-        "more",
-        "most",
-        "less",
-        "least",
-        "own",
-        "first",
-        "last",
-        "next",
-        "former",
-        "latter",
-        "previous",
-        "following",
-        "above",
-        "given",
-        "particular",
-        "whole",
-        "entire",
-        "numerous",
-        "additional",
-        "further",
-        "much",
-        "little",
-    ]
+    """
+    other such many several various same different certain few more most less least own first last next former
+    latter previous following above given particular whole entire numerous additional further much little
+    """.split()
 )
 
 

@@ -15,7 +15,7 @@ from keyconcept.text.batch import PADDING, TokenBatch
 from keyconcept.text.keys import phrase_hash
 from keyconcept.training.fast.tagging import Lesson
 from keyconcept.training.labels import IGNORED, marked_spans, phrase_spans, span_tags
-from recipes.fast.corpora import Corpora, opening
+from recipes.fast.corpora import Corpora, opening, untitled
 from recipes.fast.grammar import Grammar
 
 _NOUNS = [WORD_CLASSES.index("noun"), WORD_CLASSES.index("name")]
@@ -52,10 +52,6 @@ def _batch(examples: list[Example]) -> TokenBatch:
     return TokenBatch([example.document for example in examples])
 
 
-def _untitled(examples: list[Example]) -> list[Example]:
-    return [replace(example, document=replace(example.document, title="")) for example in examples]
-
-
 def _phrases(examples: list[Example], head: str, epochs: float) -> Lesson:
     batch = _batch(examples)
     return Lesson(batch, {head: span_tags(batch, *phrase_spans(batch, examples))}, epochs)
@@ -63,11 +59,11 @@ def _phrases(examples: list[Example], head: str, epochs: float) -> Lesson:
 
 def _links(examples: list[Example], epochs: float) -> Lesson:
     """Editors link a phrase once, but each of its occurrences is as much a concept."""
-    return _phrases([replace(example, phrases=None) for example in _untitled(examples)], "link", epochs)
+    return _phrases([replace(example, phrases=None) for example in untitled(examples)], "link", epochs)
 
 
 def _grammar(examples: list[Example], grammar: list[Grammar], titles: PhraseSet, epochs: float) -> Lesson:
-    batch = _batch(_recased(_untitled(examples)))
+    batch = _batch(_recased(untitled(examples)))
     word_class, entity_kind = (np.full(len(batch), IGNORED, np.int8) for _ in range(2))
     for index, parse in enumerate(grammar):
         tokens = slice(batch.body_start[index], batch.body_stop[index])
