@@ -25,6 +25,5 @@ def require(module: str, *, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f'this needs {error.name}, which is not installed. In the keyconcept checkout, run: pip install ".[{extra}]"'
-        ) from error
+        remedy = f'In the keyconcept checkout, run: pip install ".[{extra}]"'
+        raise MissingExtraError(f"this needs {error.name}, which is not installed. {remedy}") from error

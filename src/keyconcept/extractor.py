@@ -3,12 +3,18 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from keyconcept import catalog
+from keyconcept.catalog import rankers
+from keyconcept.errors import InputError
+from keyconcept.frequencies import count_frequencies, load_frequencies
 from keyconcept.limits import MAX_CHARS, check_chars
+from keyconcept.output import replaced_file
 from keyconcept.pipeline import Pipeline
 from keyconcept.records import Document, Result
 from keyconcept.text.keys import hashes_of
+from keyconcept.text.tokens import base_language
 
 
 class Extractor:
@@ -16,6 +22,7 @@ class Extractor:
 
     `model` is a bundled model's name or a model folder. `top_n=None` gives every concept that the model accepts,
     with mentions that do not overlap. The phrases in `exclude` are never given, in any case or number.
+    `ranker` replaces the model's own, and `frequencies` is a file from `save_frequencies` for TF-IDF to use.
     """
 
     def __init__(
@@ -24,6 +31,8 @@ class Extractor:
         *,
         top_n: int | None = 10,
         exclude: Iterable[str] = (),
+        ranker: str | None = None,
+        frequencies: str | os.PathLike[str] | None = None,
         max_chars: int = MAX_CHARS,
     ) -> None:
         if top_n is not None and top_n < 1:
@@ -32,7 +41,10 @@ class Extractor:
             raise TypeError(f"exclude takes a list of phrases: write [{exclude!r}]")
         loaded = catalog.load(model)
         excluded = hashes_of(exclude, loaded.language)
-        self._pipeline = Pipeline(loaded.detector, loaded.ranker, loaded.language, top_n, excluded)
+        counted = None if frequencies is None else load_frequencies(frequencies, loaded.language)
+        self._pipeline = Pipeline(
+            loaded.detector, rankers.choose(loaded, ranker, counted), loaded.language, top_n, excluded
+        )
         self._max_chars = max_chars
 
     def extract(self, document: Document | str) -> Result:
@@ -44,6 +56,20 @@ class Extractor:
             raise TypeError("extract_many takes many documents: use extract for one text")
         return self._pipeline.run(map(self._checked, documents))
 
+    def score_phrases(self, phrases: Iterable[str]) -> list[float]:
+        """How likely each bare phrase is to name a concept. An empty one, or one over seven words, scores 0."""
+        if isinstance(phrases, str):
+            raise TypeError(f"score_phrases takes a list of phrases: write [{phrases!r}]")
+        return list(self._pipeline.score_whole(map(self._checked, phrases)))
+
+    def save_frequencies(self, documents: Iterable[Document | str], path: str | os.PathLike[str]) -> None:
+        """Count how many of the documents hold each phrase that the model accepts."""
+        with replaced_file(Path(path)) as stream:
+            tally = count_frequencies(map(self._checked, documents), self._pipeline.detector, self._pipeline.language)
+            if not tally.documents:
+                raise InputError(f"there are no documents to count, so {path} was not written")
+            tally.write(stream)
+
     def _checked(self, document: Document | str) -> Document:
         if isinstance(document, str):
             document = Document(document)
@@ -51,7 +77,7 @@ class Extractor:
             raise TypeError(f"expected a str or a Document, not {type(document).__name__}. For files, use read()")
         check_chars(document, self._max_chars, document.id or "the document")
         ours = self._pipeline.language
-        if document.language and not document.language.lower().startswith(ours):
+        if document.language and base_language(document.language) != ours:
             warnings.warn(f"the model reads {ours!r}: expect poor concepts in {document.language!r} text", stacklevel=2)
         return document
 

@@ -12,7 +12,7 @@ from keyconcept.ranking.concepts import ConceptBuilder
 from keyconcept.ranking.grouping import Candidates, Ranker, group
 from keyconcept.ranking.selection import all_accepted, best_tags
 from keyconcept.records import Concept, Document, Result
-from keyconcept.text.batch import TokenBatch
+from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
 
 _BATCH_CHARS = 150_000
 _DOCUMENT_OVERHEAD = 100
@@ -33,6 +33,16 @@ class Pipeline:
                 yield Result(
                     id=document.id, title=document.title, language=language, concepts=concepts, text=document.text
                 )
+
+    def score_whole(self, documents: Iterable[Document]) -> Iterator[float]:
+        """The detector's score for each text, taken as one phrase."""
+        for part in batches(documents):
+            batch = TokenBatch(part, self.language)
+            start, stop = batch.body_start, batch.body_stop
+            fits = (start < stop) & (stop - start <= LONGEST_PHRASE)
+            scores = np.zeros(len(part))
+            scores[fits] = self.detector.score_spans(batch, start[fits], stop[fits])
+            yield from scores.round(4).tolist()
 
     def _concepts(self, documents: Sequence[Document]) -> list[tuple[Concept, ...]]:
         batch = TokenBatch(documents, self.language)

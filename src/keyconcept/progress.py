@@ -12,10 +12,9 @@ _QUIET_SECONDS = 1.0
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     """Yield the items. A bar appears once the work has proved to be long."""
     remaining = iter(items)
-    began, done = monotonic(), 0
-    for item in remaining:
+    began = monotonic()
+    for done, item in enumerate(remaining, 1):
         yield item
-        done += 1
         if sys.stderr.isatty() and monotonic() - began > _QUIET_SECONDS:
             yield from _with_bar(remaining, label, done, total)
 

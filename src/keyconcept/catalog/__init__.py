@@ -11,7 +11,7 @@ from keyconcept.models.detector import Detector
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.ranking.grouping import Ranker
 
-KINDS = ("fast",)
+KINDS = ("fast", "cnn")
 
 
 class Model(Protocol):

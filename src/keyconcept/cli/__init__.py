@@ -7,14 +7,19 @@ from typing import Annotated
 
 import typer
 
-from keyconcept.cli import evaluate, extract, train
+from keyconcept.cli import evaluate, extract, frequencies, score, train_cnn, train_fast
 from keyconcept.cli.console import say
 from keyconcept.errors import KeyconceptError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(extract.extract)
 app.command()(evaluate.evaluate)
-app.add_typer(train.app, name="train")
+app.command()(score.score)
+app.command()(frequencies.frequencies)
+train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model for your own field.")
+train.command()(train_fast.fast)
+train.command()(train_cnn.cnn)
+app.add_typer(train, name="train")
 
 
 def _print_version(asked: bool) -> None:

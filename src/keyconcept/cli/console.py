@@ -1,40 +1,17 @@
-"""What the commands share: messages, options and the output file."""
+"""The messages and options that the commands share."""
 
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 
-from keyconcept.errors import KeyconceptError
 from keyconcept.writers.table import printable
 
-ModelOption = Annotated[str, typer.Option(metavar="NAME|DIR", help="A bundled model, or a model folder.")]
+ModelOption = Annotated[str, typer.Option(metavar="NAME|DIR", help="A bundled model (fast, cnn), or a model folder.")]
+ModelOutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
 
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
-
-
-@contextmanager
-def output_stream(path: Path | None) -> Iterator[TextIO]:
-    """Standard output, or a file that replaces `path` only if the block ends without an error."""
-    if path is None:
-        yield sys.stdout
-        return
-    is_device = path.exists() and not path.is_file()
-    target = path.resolve()
-    scratch = path if is_device else target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            yield stream
-        if not is_device:
-            scratch.replace(target)
-    except OSError as error:
-        raise KeyconceptError(f"{path}: cannot be written ({error.strerror})") from error
-    finally:
-        if not is_device and scratch.exists():
-            scratch.unlink()

@@ -1,7 +1,7 @@
 """`keyconcept extract`."""
 
 import sys
-from collections.abc import Iterator
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,20 +9,21 @@ from typing import Annotated
 import typer
 
 from keyconcept import readers, writers
-from keyconcept.cli.console import ModelOption, output_stream, say
-from keyconcept.errors import InputError
+from keyconcept.catalog.rankers import RankerName
+from keyconcept.cli.console import ModelOption
+from keyconcept.cli.inputs import Inputs, InputsArgument, refuse_overwriting
 from keyconcept.extractor import Extractor
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
+from keyconcept.output import replaced_file
 from keyconcept.progress import track
 from keyconcept.readers.terms import read_terms
-from keyconcept.records import Document
 
 Format = StrEnum("Format", list(writers.FORMATS))  # type: ignore[misc]
 StdinFormat = StrEnum("StdinFormat", list(readers.STDIN_FORMATS))  # type: ignore[misc]
 
 
 def extract(
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")],
+    inputs: InputsArgument,
     model: ModelOption = "fast",
     top_n: Annotated[int | None, typer.Option(min=1, help="Concepts for each document.  [default: 10]")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every accepted concept, with no mentions overlapping.")] = False,
@@ -32,6 +33,10 @@ def extract(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")] = None,
     with_text: Annotated[bool, typer.Option("--with-text", help="Add the text that offsets count (jsonl).")] = False,
     exclude: Annotated[Path | None, typer.Option(help="Phrases to leave out, one a line.")] = None,
+    ranker: Annotated[
+        RankerName | None, typer.Option(case_sensitive=False, help="In place of the model's own.")
+    ] = None,
+    frequencies: Annotated[Path | None, typer.Option(help="Rank by TF-IDF with your collection's counts.")] = None,
     stdin_format: Annotated[StdinFormat | None, typer.Option(help="How to read -.  [default: text]")] = None,
     max_file_bytes: Annotated[int, typer.Option(min=1, help="Limit on one document's file or line.")] = MAX_FILE_BYTES,
     max_chars: Annotated[int, typer.Option(min=1, help="Limit on one document's characters.")] = MAX_CHARS,
@@ -44,34 +49,27 @@ def extract(
         raise typer.BadParameter("--with-text needs --format jsonl")
     if stdin_format and "-" not in inputs:
         raise typer.BadParameter("--stdin-format needs - among the inputs")
-    if output and any(readers.would_read(source, output) for source in [*inputs, *filter(None, [exclude])]):
-        raise typer.BadParameter(f"{output} is also an input. Write somewhere else")
+    if frequencies and ranker not in (None, "tfidf"):
+        raise typer.BadParameter("--frequencies goes with --ranker tfidf")
+    refuse_overwriting(output, [*inputs, exclude, frequencies])
 
-    excluded = read_terms(exclude) if exclude else ()
-    extractor = Extractor(model, top_n=None if every else top_n or 10, exclude=excluded, max_chars=max_chars)
-    failures = successes = 0
-
-    def documents() -> Iterator[Document]:
-        nonlocal failures, successes
-        for source in inputs:
-            for entry in readers.entries(
-                source, stdin_format=stdin_format or "text", max_file_bytes=max_file_bytes, max_chars=max_chars
-            ):
-                if isinstance(entry, InputError):
-                    failures += 1
-                    say(f"error: {entry}")
-                else:
-                    successes += 1
-                    yield entry.document
-
-    results = extractor.extract_many(documents())
-    with output_stream(output) as stream:
-        if output or not sys.stdout.isatty():  # on a terminal the results show the progress themselves
-            results = track(results, "Documents")
+    extractor = Extractor(
+        model,
+        top_n=None if every else top_n or 10,
+        exclude=read_terms(exclude) if exclude else (),
+        ranker=ranker,
+        frequencies=frequencies,
+        max_chars=max_chars,
+    )
+    documents = Inputs(inputs, stdin_format=stdin_format or "text", max_file_bytes=max_file_bytes, max_chars=max_chars)
+    results = extractor.extract_many(documents)
+    if output or not sys.stdout.isatty():  # on a terminal the results show the progress themselves
+        results = track(results, "Documents")
+    with replaced_file(output) if output else nullcontext(sys.stdout) as stream:
         writers.write(format_name, results, stream, **({"with_text": True} if with_text else {}))
-        if failures and not successes:
+        if documents.failures and not documents.successes:
             raise typer.Exit(1)  # and so keep the output of an earlier run
-    raise typer.Exit(1 if failures else 0)
+    raise typer.Exit(1 if documents.failures else 0)
 
 
 def _implied_format(output: Path | None) -> str:

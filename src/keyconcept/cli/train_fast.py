@@ -1,4 +1,4 @@
-"""`keyconcept train`."""
+"""`keyconcept train fast`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,25 +6,19 @@ from typing import Annotated
 import typer
 
 from keyconcept import catalog
-from keyconcept.cli.console import say
+from keyconcept.cli.console import ModelOutputOption, SeedOption, say
 from keyconcept.errors import ModelError, require
 from keyconcept.evaluation.report import evaluate
 from keyconcept.models.folder import check_writable
 from keyconcept.readers.examples import read_examples
 from keyconcept.readers.terms import read_terms
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model for your own field.")
 
-OutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
-SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")]
-
-
-@app.command()
 def fast(
     corpora: Annotated[
         list[Path], typer.Argument(metavar="CORPUS...", help="Documents, with spans or tags or neither.")
     ],
-    output: OutputOption,
+    output: ModelOutputOption,
     terms: Annotated[Path | None, typer.Option(help="A list of your field's terms, one a line.")] = None,
     dev: Annotated[Path | None, typer.Option(help="Other labelled documents, to tune the threshold on.")] = None,
     base: Annotated[str, typer.Option(metavar="NAME|DIR", help="The fast model to start from.")] = "fast",

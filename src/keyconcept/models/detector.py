@@ -21,5 +21,8 @@ class Detector(Protocol):
     def threshold(self) -> float:
         """The score from which a mention is accepted. Weaker ones may still be ranked as tags."""
 
+    def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
+        """A score in [0, 1] for any spans of at most `LONGEST_PHRASE` tokens."""
+
     def detect(self, batch: TokenBatch) -> Spans:
         """Those of `batch.phrases` that may name a concept."""

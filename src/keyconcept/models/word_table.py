@@ -67,6 +67,12 @@ class WordVectors:
     piece_count: Ints
 
 
+def quantize_rows(vectors: Floats) -> tuple[Ints, Floats]:
+    """Bytes, and the scale of each row."""
+    scale = np.abs(vectors).max(axis=1, keepdims=True) / 127 + 1e-9
+    return np.rint(vectors / scale).astype(np.int8), scale.astype(np.float32)
+
+
 class WordTable:
     """Two vectors for each piece, kept as bytes with one scale a row."""
 
@@ -78,9 +84,7 @@ class WordTable:
     def quantize(cls, names: Sequence[str], meaning: Floats, syntax: Floats) -> "WordTable":
         arrays: Arrays = {"pieces": np.frombuffer("\n".join(names).encode(), np.uint8)}
         for kind, vectors in (("meaning", meaning), ("syntax", syntax)):
-            scale = np.abs(vectors).max(axis=1, keepdims=True) / 127 + 1e-9
-            arrays[kind] = np.rint(vectors / scale).astype(np.int8)
-            arrays[f"{kind}_scale"] = scale.astype(np.float32)
+            arrays[kind], arrays[f"{kind}_scale"] = quantize_rows(vectors)
         return cls(arrays)
 
     def rows(self, kind: str, rows: Ints | slice = slice(None)) -> Floats:

@@ -25,7 +25,7 @@ class ConceptBuilder:
         votes: dict[str, float] = {}
         mentions = []
         for start, stop, is_acronym in spans:
-            written = self._written(start, stop)
+            written = batch.written(start, stop)
             forced = self._case_is_forced[start] and written[0].isupper()
             votes[written] = votes.get(written, 0) + (0 if is_acronym else _forced_vote(written) if forced else 1)
             if not batch.in_title[start]:
@@ -43,14 +43,6 @@ class ConceptBuilder:
             aliases=_aliases(label, list(votes)),
             mentions=tuple(mentions),
         )
-
-    def _written(self, start: int, stop: int) -> str:
-        """A span's forms, with one space wherever the text has anything between them."""
-        batch = self._batch
-        first, *rest = batch.span_forms(start, stop)
-        for token, form in enumerate(rest, start + 1):
-            first += " " + form if batch.start[token] > batch.end[token - 1] and form[0] not in "'’" else form
-        return first
 
 
 def _forced_vote(written: str) -> float:

@@ -40,6 +40,9 @@ class Candidates:
         first = full[np.searchsorted(full, self.bounds[:-1])]
         return self.mentions.start[first], self.mentions.stop[first]
 
+    def accepted(self, threshold: float) -> Bools:
+        return self.reduce(np.maximum, self.mentions.score) >= threshold
+
     def reduce(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
         """From values for each mention to values for each candidate."""
         return operation.reduceat(values, self.bounds[:-1])

@@ -13,8 +13,8 @@ Choice = tuple[int, float, list[Occurrence]]
 
 # The share of its score that a mention loses if it lies in or across a better tag's, or around one.
 PART_PENALTY, EXTENSION_PENALTY = 0.6, 0.1
-# Below this share of the best score a candidate is noise, and a short list is better.
-WEAKEST_SHARE = 0.04
+# Below this score, or this share of the best one, a candidate is noise and a short list is better.
+WEAKEST_SCORE, WEAKEST_SHARE = 0.01, 0.04
 
 
 def mentions_of(candidates: Candidates, number: int) -> list[Occurrence]:
@@ -33,7 +33,7 @@ def best_tags(candidates: Candidates, scores: Floats, ranked: Ints, excluded: In
         _cover(hidden, mentions_of(candidates, number))
     # Penalties only grow, so a candidate that is still the best after its penalty is the best of all.
     queue = list(zip((-scores[ranked]).tolist(), ranked.tolist(), strict=True))
-    weakest = -queue[0][0] * WEAKEST_SHARE if queue else 0
+    weakest = max(WEAKEST_SCORE, -queue[0][0] * WEAKEST_SHARE) if queue else 0
     while queue:
         _, number = heapq.heappop(queue)
         mentions = mentions_of(candidates, number)

@@ -16,8 +16,10 @@ from keyconcept.records import Document
 # A reader has `parse(data, name)` if a file is one document, or `stream(file, name, max_bytes)` if it holds many.
 _READERS = {".txt": "plain", ".text": "plain", ".md": "markdown", ".markdown": "markdown"}
 _READERS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
+# Read when named, but not from a folder, where most XML is something else.
+_NAMED_ONLY = {".xml": "mediawiki"}
 # Read as plain text, these would give concepts made of their markup.
-_NOT_PLAIN_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html", ".xml", ".json"}
+_NOT_PLAIN_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html", ".json"}
 STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl"}
 
 
@@ -81,7 +83,7 @@ def _folder_files(folder: str) -> list[str | InputError]:
 
 def _file_entries(name: str, stdin_format: str, max_bytes: int) -> Iterator[Entry | InputError]:
     suffix = format_suffix(name)
-    module = STDIN_FORMATS[stdin_format] if name == "-" else _READERS.get(suffix, "plain")
+    module = STDIN_FORMATS[stdin_format] if name == "-" else (_READERS | _NAMED_ONLY).get(suffix, "plain")
     reader = import_module(f"{__name__}.{module}")
     with nullcontext(sys.stdin.buffer) if name == "-" else opened(name) as file:
         if suffix in _NOT_PLAIN_TEXT:

@@ -9,7 +9,7 @@ from keyconcept.records import Document
 
 @dataclass(frozen=True)
 class Entry:
-    """A document, its place for messages (`file` or `file:line`), and the fields stored with it, named in lower case."""
+    """A document, its place for messages (`file` or `file:line`), and its other fields, named in lower case."""
 
     document: Document
     where: str

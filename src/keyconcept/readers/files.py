@@ -18,9 +18,9 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.o
 
 
 def format_suffix(path: StrPath) -> str:
-    """The suffix that names a file's format: `.jsonl` for `corpus.JSONL.gz`."""
+    """The suffix that names a file's format: `.jsonl` for `corpus.JSONL.gz`, `.xml` for `a.xml-p1p99.bz2`."""
     name = Path(Path(path).name.lower())
-    return (name.with_suffix("") if name.suffix in _DECOMPRESSORS else name).suffix
+    return (name.with_suffix("") if name.suffix in _DECOMPRESSORS else name).suffix.partition("-")[0]
 
 
 @contextmanager

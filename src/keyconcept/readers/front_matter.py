@@ -17,7 +17,8 @@ def split(text: str) -> tuple[dict[str, Any], int]:
     block = _BLOCK.match(text)
     if not block or not _FIRST_FIELD.match(block["body"]):  # prose between two rules is not front matter
         return {}, 0
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         fields = tomllib.loads(block["body"]) if block["fence"] == "+++" else YAML(typ="base").load(block["body"])

@@ -1,20 +1,29 @@
 """Term lists: one term a line."""
 
+from collections.abc import Iterator
+
 import regex
 
 from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.readers.files import StrPath, opened, read_limited
 from keyconcept.readers.plain import decode
 
-# Bullets and numbering from an editor; quotes and empty cells from a spreadsheet.
-_DECORATION = regex.compile(r"""^(?:[-*•]|\d+[.)])\s+|^[\s,;"]+|[\s,;"]+$""")
+_LINE = regex.compile(r"[^\r\n]+")
+_DECORATION = regex.compile(r"^(?:[-*•]|\d+[.)])\s+")  # bullets and numbering
 _SEPARATOR = regex.compile(r"[\t;]|(?<!\d),|,(?!\d)")
 
 
 def read_terms(path: StrPath) -> list[str]:
-    """The distinct terms in order. No concept holds a tab, comma or semicolon, so those separate terms too."""
+    """The distinct terms, in order."""
+    return list(dict.fromkeys(stream_terms(path)))
+
+
+def stream_terms(path: StrPath, *, separators: bool = True) -> Iterator[str]:
+    """No concept holds a tab, comma or semicolon, so those separate terms too, unless the lines are titles."""
     with opened(path) as file:
         text = decode(read_limited(file, str(path), MAX_FILE_BYTES), str(path))
-    lines = (line for line in text.splitlines() if not line.lstrip().startswith("# "))
-    terms = (" ".join(_DECORATION.sub("", cell.strip()).split()) for line in lines for cell in _SEPARATOR.split(line))
-    return list(dict.fromkeys(filter(None, terms)))
+    for line in _LINE.finditer(text):
+        if not line[0].lstrip().startswith("# "):
+            for cell in _SEPARATOR.split(line[0]) if separators else [line[0]]:
+                if term := " ".join(_DECORATION.sub("", cell.strip(' \t,;"')).split()):
+                    yield term

@@ -82,6 +82,13 @@ class TokenBatch:
     def span_forms(self, start: int, stop: int) -> list[str]:
         return [self.forms[form] for form in self.form_id[start:stop].tolist()]
 
+    def written(self, start: int, stop: int) -> str:
+        """A span's forms, with one space wherever the text has anything between them."""
+        text, *rest = self.span_forms(start, stop)
+        for token, form in enumerate(rest, start + 1):
+            text += " " + form if self.start[token] > self.end[token - 1] and form[0] not in "'’" else form
+        return text
+
     def span_hashes(self, start: Ints, stop: Ints) -> Hashes:
         """The hash of each span's key: what `phrase_hash` gives for its text."""
         value, shift = self.form_hashes
@@ -114,14 +121,16 @@ class TokenBatch:
         """Start, stop and hash of each n-gram that could name a concept: no punctuation, no stop word at an end."""
         starts, stops, keys = [], [], []
         for length, start, hashes in self.ngrams(LONGEST_PHRASE, inside=self.has_role(words.JOINS)):
-            if length == 1:
-                fits = self.role[start] & words.STANDS_ALONE != 0
-            else:
-                fits = (self.role[start] & words.STARTS != 0) & (self.role[start + length - 1] & words.ENDS != 0)
+            fits = self.has_phrase_edges(start, length)
             starts.append(start[fits])
             stops.append(starts[-1] + length)
             keys.append(hashes[fits])
         return np.concatenate(starts), np.concatenate(stops), np.concatenate(keys)
+
+    def has_phrase_edges(self, start: Ints, length: int) -> Bools:
+        if length == 1:
+            return self.role[start] & words.STANDS_ALONE != 0
+        return (self.role[start] & words.STARTS != 0) & (self.role[start + length - 1] & words.ENDS != 0)
 
     def find(self, wanted: Hashes, longest: int, *, local: bool) -> tuple[Ints, Ints]:
         """Every span, of any tokens, whose hash (localized if `local`) is among the sorted `wanted`."""

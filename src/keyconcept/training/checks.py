@@ -71,7 +71,7 @@ def _with_terms(examples: Sequence[Example], terms: Sequence[str]) -> Checked:
         present.append(np.unique(batch.span_hashes(start, stop)))
         phrases = [dict.fromkeys(example.gold_phrases) for example in part]
         for first, last in zip(start.tolist(), stop.tolist(), strict=True):
-            phrases[batch.document[first]][" ".join(batch.span_forms(first, last)).replace(" '", "'")] = None
+            phrases[batch.document[first]][batch.written(first, last)] = None
         labelled += [replace(e, phrases=tuple(found), spans=None) for e, found in zip(part, phrases, strict=True)]
     return Checked(labelled, _findings(len(terms), _absent(terms, np.unique(np.concatenate(present)))))
 

@@ -36,7 +36,7 @@ def phrase_spans(batch: TokenBatch, examples: Sequence[Example]) -> tuple[Ints, 
 def marked_spans(batch: TokenBatch, ranges: Iterable[Sequence[tuple[int, int]] | Ints]) -> tuple[Ints, Ints]:
     """The tokens that each document's character ranges touch."""
     aligned = [batch.align(index, np.array(each, np.int64).reshape(-1, 2)) for index, each in enumerate(ranges)]
-    start, stop = (np.concatenate([part[side] for part in aligned]) for side in (0, 1))
+    start, stop = np.concatenate([part[0] for part in aligned]), np.concatenate([part[1] for part in aligned])
     return start[stop > start], stop[stop > start]
 
 

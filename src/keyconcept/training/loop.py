@@ -10,12 +10,19 @@ from keyconcept.progress import track
 
 Batch = TypeVar("Batch")
 _WARM_UP = 0.05
+_MASKS = 61
 
 
-def fast_matrix_products() -> AbstractContextManager[Any]:
+def fast_matrix_products(wanted: bool = True) -> AbstractContextManager[Any]:
     """Use bfloat16 where the processor has it: several times faster there, and much slower elsewhere."""
     native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
-    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=native)
+    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=native and wanted)
+
+
+def dropout(rows: torch.Tensor, share: float) -> torch.Tensor:
+    """Dropout with a few masks repeated down the rows: drawing one for each row costs more than a small layer."""
+    masks = torch.nn.functional.dropout(rows.new_ones(_MASKS, *rows.shape[1:]), share)
+    return rows * masks[torch.arange(len(rows), device=rows.device) % _MASKS]
 
 
 def fit(

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from keyconcept.arrays import Floats, Ints
 from keyconcept.models.detector import Spans
 from keyconcept.models.fast.tagger import HEADS, Tagger
 from keyconcept.text.batch import TokenBatch
 
 # A span that any head finds this likely is worth ranking.
-_CANDIDATE_PROBABILITY = 0.05
+_CANDIDATE_PROBABILITY = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,5 +24,10 @@ class FastDetector:
         start, stop, _ = batch.phrases
         chance = self.tagger.read(batch).span_probabilities(start, stop)
         likely = np.flatnonzero((chance >= _CANDIDATE_PROBABILITY).any(axis=1))
-        score = sum(weight * chance[likely, HEADS.index(head)] for head, weight in self.head_weights.items())
-        return Spans(start[likely], stop[likely], np.asarray(score))
+        return Spans(start[likely], stop[likely], self._weighted(chance[likely]))
+
+    def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
+        return self._weighted(self.tagger.read(batch).span_probabilities(start, stop))
+
+    def _weighted(self, chance: Floats) -> Floats:
+        return np.asarray(sum(weight * chance[:, HEADS.index(head)] for head, weight in self.head_weights.items()))

@@ -100,7 +100,7 @@ def _lesson(base: FastModel, batch: TokenBatch, examples: Sequence[Example], set
 def best_threshold(detector: FastDetector, ranker: LearnedRanker, examples: Sequence[Example]) -> float:
     """By F1 of spans where there are any, and otherwise of each document's set of concepts."""
     size = np.cumsum([len(example.document.text) for example in examples])
-    examples = examples[: 1 + np.searchsorted(size, _THRESHOLD_CHARS)]
+    examples = examples[: 1 + int(np.searchsorted(size, _THRESHOLD_CHARS))]
     count = span_counts if any(example.spans for example in examples) else set_counts
 
     def f1(threshold: float) -> float:

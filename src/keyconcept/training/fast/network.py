@@ -13,6 +13,7 @@ from keyconcept.models.fast.tagger import DILATIONS, OUTPUT_SIZES, Tagger
 from keyconcept.models.shapes import SHAPE_WIDTH, shapes
 from keyconcept.models.word_table import WordTable
 from keyconcept.text.batch import PADDING
+from keyconcept.training.loop import dropout
 
 _DROPOUT = 0.1
 
@@ -70,8 +71,4 @@ class TaggerNetwork(nn.Module):
         return torch.addmm(self.weights["input_bias"], torch.cat(inputs, dim=1), self.weights["input"])
 
     def _drop(self, states: Tensor) -> Tensor:
-        """Dropout with one mask repeated down the tokens: drawing a full one costs more than the layer."""
-        if not self.training:
-            return states
-        mask = functional.dropout(states.new_ones(61, states.shape[1]), _DROPOUT)
-        return states * mask.repeat(len(states) // len(mask) + 1, 1)[: len(states)]
+        return dropout(states, _DROPOUT) if self.training else states

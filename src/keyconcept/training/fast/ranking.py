@@ -88,8 +88,19 @@ def train_ranker(
     return scaling | {name: stored_weights(weights[name].detach().numpy()) for name in start if name not in scaling}
 
 
+def averaged(rankers: Sequence[Arrays]) -> Arrays:
+    """One wider ranker whose logit is the mean of theirs. They must have been trained on the same mix."""
+    joined = {
+        name: np.concatenate([each[name] for each in rankers], axis=-1) for name in ("hidden", "hidden_bias", "output")
+    }
+    joined["output"] = stored_weights(joined["output"].astype(np.float32) / len(rankers))
+    return rankers[0] | joined | {"output_bias": np.mean([each["output_bias"] for each in rankers], axis=0)}
+
+
 def _initial_weights(corpora: Sequence[RankingSet], random: np.random.Generator) -> Arrays:
-    sample = np.concatenate([random.choice(corpus.rows, 20_000) for corpus in corpora])
+    sample = np.concatenate(
+        [corpus.rows[np.linspace(0, len(corpus.rows) - 1, 20_000, dtype=int)] for corpus in corpora]
+    )
     width = sample.shape[1]
     return {
         "mean": sample.mean(axis=0),

@@ -1,0 +1,46 @@
+"""Build the `cnn` model from Wikipedia alone."""
+
+import argparse
+from pathlib import Path
+
+from keyconcept.cli.console import say
+from keyconcept.models.cnn.architecture import IMPROVED
+from keyconcept.models.folder import BUNDLED
+from keyconcept.training.card import card
+from keyconcept.training.cnn.run import Job, Run
+from keyconcept.training.cnn.settings import Settings
+from recipes import wikipedia
+
+# Chosen on the dev articles.
+THRESHOLD = 0.7
+_DATA = [
+    "English Wikipedia: articles and titles, by its contributors. CC BY-SA.",
+    "The word table of the `fast` model, whose card says what that learned from.",
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the model folder to write")
+    parser.add_argument("--work", type=Path, default=Path("build/cnn"), help="keeps the training articles")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+
+    corpus = wikipedia.save(wikipedia.split(arguments.data, "en")[0], arguments.work / "train.en.jsonl")
+    settings = Settings(IMPROVED, seed=arguments.seed)
+    run = Run(
+        Job((corpus,), wikipedia.titles(arguments.data, "en"), settings, threshold=THRESHOLD), arguments.output, say
+    )
+    model = run.train()
+    summary = (
+        f"An n-gram classifier ranked by TF-IDF, for English. Made by `python -m recipes.cnn`, seed {settings.seed}."
+    )
+    model.save(arguments.output, card("cnn", summary, data_and_terms=_DATA, figures=run.findings))
+    run.workspace.remove()
+    if arguments.output.resolve().parent == BUNDLED.resolve():
+        (arguments.output / "words.safetensors").unlink()  # shared with `fast`
+
+
+if __name__ == "__main__":
+    main()

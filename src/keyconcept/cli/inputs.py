@@ -1,0 +1,39 @@
+"""A command's INPUT arguments as documents."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from keyconcept import readers
+from keyconcept.cli.console import say
+from keyconcept.errors import InputError
+from keyconcept.records import Document
+
+InputsArgument = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+]
+
+
+class Inputs:
+    """Names each input that cannot be read, and goes on with the rest."""
+
+    def __init__(self, sources: list[str], **options: Any) -> None:
+        self._sources, self._options = sources, options
+        self.successes = self.failures = 0
+
+    def __iter__(self) -> Iterator[Document]:
+        for source in self._sources:
+            for entry in readers.entries(source, **self._options):
+                if isinstance(entry, InputError):
+                    self.failures += 1
+                    say(f"error: {entry}")
+                else:
+                    self.successes += 1
+                    yield entry.document
+
+
+def refuse_overwriting(output: Path | None, sources: Iterable[str | Path | None]) -> None:
+    if output and any(source and readers.would_read(source, output) for source in sources):
+        raise typer.BadParameter(f"{output} is also an input. Write somewhere else")

@@ -1,0 +1,29 @@
+"""`keyconcept score`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from keyconcept.cli.console import ModelOption
+from keyconcept.extractor import Extractor
+from keyconcept.limits import MAX_FILE_BYTES
+from keyconcept.readers.files import read_limited
+from keyconcept.readers.plain import decode
+from keyconcept.writers.table import printable
+
+
+def score(
+    phrases: Annotated[
+        list[str], typer.Argument(metavar="PHRASE...", help="Phrases, or - for one a line on standard input.")
+    ],
+    model: ModelOption = "cnn",
+) -> None:
+    """Print how likely each bare phrase is to name a concept."""
+    extractor = Extractor(model)
+    if "-" in phrases:
+        lines = decode(read_limited(sys.stdin.buffer, "-", MAX_FILE_BYTES), "-").splitlines()
+        at = phrases.index("-")
+        phrases[at : at + 1] = filter(None, map(str.strip, lines))
+    for phrase, chance in zip(phrases, extractor.score_phrases(phrases), strict=True):
+        print(f"{chance:.4f}\t{printable(phrase)}")

@@ -1,0 +1,40 @@
+"""Titles: Wikimedia's `all-titles` and `all-titles-in-ns0` files, the pages of a dump, or a plain term list."""
+
+import io
+from collections.abc import Iterator
+
+import regex
+
+from keyconcept.errors import InputError
+from keyconcept.readers import mediawiki
+from keyconcept.readers.files import StrPath, format_suffix, opened
+from keyconcept.readers.terms import stream_terms
+
+_QUALIFIER = regex.compile(r" ?[(（][^()（）]*[)）]$")
+
+
+def read_titles(path: StrPath) -> Iterator[str]:
+    """Lazily, with spaces for underscores and without a closing `(qualifier)`."""
+    for title in _titles(path):
+        title = title.replace("_", " ")
+        yield _QUALIFIER.sub("", title) if title.endswith((")", "）")) else title
+
+
+def _titles(path: StrPath) -> Iterator[str]:
+    with opened(path) as file:
+        if format_suffix(path) == ".xml":
+            yield from mediawiki.titles(file, str(path))
+            return
+        first = file.readline(1000).removeprefix(b"\xef\xbb\xbf").rstrip()
+        has_namespaces = first == b"page_namespace\tpage_title" or regex.fullmatch(rb"\d+\t[^\s]+", first)
+        if not has_namespaces and first != b"page_title":
+            yield from stream_terms(path, separators=False)
+            return
+        file.seek(0)
+        try:
+            for line in io.TextIOWrapper(file, "utf-8-sig"):
+                namespace, _, title = line.strip().rpartition("\t")
+                if namespace in ("", "0") and title not in ("", "page_title"):
+                    yield title
+        except UnicodeDecodeError as error:
+            raise InputError(f"{path}: a Wikimedia title list is UTF-8, and this is not") from error
