@@ -1,10 +1,23 @@
-"""Arguments and tables that the benchmarks share."""
+"""Arguments, tables and measurements that the benchmarks share."""
 
 import argparse
+import subprocess
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-SYSTEMS = ["first-phrases", "tfidf", "yake", "yake-rust", "keybert", "fast"]
+SYSTEMS = ["first-phrases", "tfidf", "yake", "yake-rust", "keybert", "cnn", "fast"]
+# Measured from a small parent, since a child's peak memory starts at that of the process it was forked from.
+_MEASURE = """import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"""
+
+
+def cost_of(command: Sequence[object]) -> tuple[float, float]:
+    """Seconds and peak megabytes."""
+    seconds, megabytes = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)]).split()
+    return float(seconds), float(megabytes)
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -16,11 +15,6 @@ from keyconcept import read
 TEXTS = {"abstracts": ("kp20k", 600), "full papers": ("semeval2010", 15)}
 PAGE = Path(__file__).parent.parent / "examples" / "hashing.md"
 _YAKE_COMMAND = "import sys, yake; print(yake.KeywordExtractor().extract_keywords(open(sys.argv[1]).read()))"
-# Measured from a small parent, since a child's peak memory starts at that of the process it was forked from.
-_MEASURE = """import resource, subprocess, sys, time
-began = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"""
 
 
 def words_a_second(name: str, spacy_model: str, corpus: Path, size: int) -> float:
@@ -35,8 +29,8 @@ def words_a_second(name: str, spacy_model: str, corpus: Path, size: int) -> floa
 
 def cold_start(command: list[str]) -> tuple[float, float]:
     """Median seconds and peak megabytes of five runs."""
-    runs = [subprocess.check_output([sys.executable, "-c", _MEASURE, *command]).split() for _ in range(5)]
-    return median(float(run[0]) for run in runs), median(float(run[1]) for run in runs)
+    seconds, megabytes = zip(*(common.cost_of(command) for _ in range(5)), strict=True)
+    return median(seconds), median(megabytes)
 
 
 def main() -> None:

@@ -11,8 +11,6 @@ from keyconcept.training.cnn.run import Job, Run
 from keyconcept.training.cnn.settings import Settings
 from recipes import wikipedia
 
-# Chosen on the dev articles.
-THRESHOLD = 0.7
 _DATA = [
     "English Wikipedia: articles and titles, by its contributors. CC BY-SA.",
     "The word table of the `fast` model, whose card says what that learned from.",
@@ -29,9 +27,7 @@ def main() -> None:
 
     corpus = wikipedia.save(wikipedia.split(arguments.data, "en")[0], arguments.work / "train.en.jsonl")
     settings = Settings(IMPROVED, seed=arguments.seed)
-    run = Run(
-        Job((corpus,), wikipedia.titles(arguments.data, "en"), settings, threshold=THRESHOLD), arguments.output, say
-    )
+    run = Run(Job((corpus,), wikipedia.titles(arguments.data, "en"), settings), arguments.output, say)
     model = run.train()
     summary = (
         f"An n-gram classifier ranked by TF-IDF, for English. Made by `python -m recipes.cnn`, seed {settings.seed}."

@@ -22,7 +22,7 @@ def fast(
     terms: Annotated[Path | None, typer.Option(help="A list of your field's terms, one a line.")] = None,
     dev: Annotated[Path | None, typer.Option(help="Other labelled documents, to tune the threshold on.")] = None,
     base: Annotated[str, typer.Option(metavar="NAME|DIR", help="The fast model to start from.")] = "fast",
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the corpus.")] = 6,
+    epochs: Annotated[int | None, typer.Option(min=1, help="By default 6, or more for a small corpus.")] = None,
     seed: SeedOption = 0,
 ) -> None:
     """Adapt the fast model to spans, to each document's tags, or to a term list."""

@@ -6,6 +6,9 @@ from typing import Protocol
 from keyconcept.arrays import Floats, Ints
 from keyconcept.text.batch import TokenBatch
 
+# The score of a phrase that a model knows to be a concept. Its guesses stay below this.
+CERTAIN = 1.0
+
 
 @dataclass(frozen=True)
 class Spans:

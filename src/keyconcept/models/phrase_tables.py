@@ -27,11 +27,19 @@ class PhraseCounts:
         """Rows with the same hash add up."""
         return cls(np.zeros(0, np.uint32), counts[:0]).plus(hashes, counts)
 
+    @classmethod
+    def of_set(cls, hashes: Hashes) -> "PhraseCounts":
+        """No counts, only the phrases: larger than a `PhraseSet`, but it is hardly ever wrong."""
+        return cls.of(hashes, np.zeros((len(hashes), 0), np.int64))
+
     def plus(self, hashes: Hashes, counts: Ints) -> "PhraseCounts":
         keys, row = np.unique(np.concatenate([self.keys, _short(hashes)]), return_inverse=True)
         totals = np.zeros((len(keys), counts.shape[1]), np.int64)
         np.add.at(totals, row, np.concatenate([self.counts, counts]))
         return PhraseCounts(keys, totals.astype(np.min_scalar_type(totals.max(initial=0))))
+
+    def contains(self, hashes: Hashes) -> Bools:
+        return locate(self.keys, _short(hashes))[1]
 
     def lookup(self, hashes: Hashes) -> Floats:
         rows, known = locate(self.keys, _short(hashes))

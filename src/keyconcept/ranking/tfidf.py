@@ -5,8 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyconcept.arrays import Floats, Hashes
+from keyconcept.models.detector import CERTAIN
 from keyconcept.models.phrase_tables import PhraseCounts
 from keyconcept.ranking.grouping import Candidates
+
+# Chosen on dev files, for title precision and F1@10 together.
+_TITLE_BONUS, _DAMPING, _GUESS = 2, 0.6, 0.35
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,24 @@ class Frequencies:
 class TfidfRanker:
     frequencies: Frequencies
     threshold: float
+    # Without weights this is the textbook formula, which the paper uses.
+    weighted: bool = True
 
     def score(self, candidates: Candidates) -> Floats:
         """Scaled to unit length in each document."""
-        weight = candidates.counts * self.frequencies.idf(candidates.hashes) * candidates.accepted(self.threshold)
+        frequency = _weighted_frequency(candidates) if self.weighted else candidates.counts
+        weight = frequency * self.frequencies.idf(candidates.hashes) * candidates.accepted(self.threshold)
         length = np.sqrt(np.bincount(candidates.document, weights=weight**2))
         return weight / np.maximum(length, 1e-9)[candidates.document]
+
+
+def _weighted_frequency(candidates: Candidates) -> Floats:
+    """Favours what is in the title or comes early, phrases over single words, and what the detector is sure of."""
+    batch, (start, stop) = candidates.batch, candidates.spelled_out
+    first = candidates.mentions.start[candidates.bounds[:-1]]
+    place = np.maximum(first - batch.body_start[candidates.document], 0)
+    count = (candidates.counts + _TITLE_BONUS * batch.in_title[first]) ** _DAMPING
+    sureness = candidates.reduce(np.maximum, candidates.mentions.score)
+    return (
+        count * np.minimum(stop - start, 2) / np.log(place + 10) * np.where(sureness == CERTAIN, 1, _GUESS * sureness)
+    )

@@ -45,6 +45,11 @@ _TOKEN = regex.compile(
 )
 # A short line before a capital is a heading or a list item, not a wrapped sentence.
 _SHORT_LINE = regex.compile(r"(?m)^(\p{Lu}[^\n]{0,39}+)(?<!- ?)\n(?=\p{Lu})")
+# What terminals and web pages leave behind in exported text.
+_STRAY_MARKUP = regex.compile(
+    r"\x1b\[[\d;]*+m|&nbsp;|</?(?:[abiu]|em|strong|span)(?: \w++=[^<>\n]{0,200}+)?>"
+    r"|(?P<ends>&(?:[a-z]{2,6}|#\d++);|</?(?:p|br|div|li|ul|ol|h\d)(?: \w++=[^<>\n]{0,200}+| ?/)?>)"
+)
 _NOT_PROSE = regex.compile(r"\s|(?:https?|ftp)://|www\.|.+@.")
 _WRAP = regex.compile(r"[-‐\u00ad] ?\n[ \t]*")
 _UNSPACED_RUN = regex.compile(f"[{UNSPACED}]{{2,}}")
@@ -55,8 +60,8 @@ _HYPHENATED_PREFIXES = frozenset({"self", "well", "non", "cross", "half", "ill",
 
 def tokenize(text: str, language: str = "en", layout: Layout | None = None) -> Iterator[tuple[list[str], Ints, Ints]]:
     """Yield forms, start offsets and end offsets, a slice of the text at a time so that memory stays small."""
-    prose = _prose(text, layout or Layout())
-    begin = 0
+    prose = _prose(text, layout or Layout()).rstrip()
+    begin = len(prose) - len(prose.lstrip())
     while begin < len(prose):
         cut = _CUT.search(prose, begin + _SLICE_CHARS)
         end = cut.end() if cut else len(prose)
@@ -86,6 +91,8 @@ def _prose(text: str, layout: Layout) -> str:
         pieces += [text[done:start], first.ljust(end - start)]
         done = end
     prose = "".join([*pieces, text[done:]]).replace("\r\n", " \n").replace("\r", "\n")
+    if "\x1b" in prose or "<" in prose or "&" in prose:
+        prose = _STRAY_MARKUP.sub(lambda stray: (BREAK if stray["ends"] else " ").ljust(len(stray[0])), prose)
     return _SHORT_LINE.sub(rf"\1{BREAK}", prose) if "\n" in prose else prose
 
 

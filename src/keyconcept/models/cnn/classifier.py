@@ -11,7 +11,6 @@ import numpy as np
 from keyconcept.arrays import Arrays, Floats, Ints, sigmoid
 from keyconcept.models.cnn.architecture import NGRAM_WORDS, POOL, Architecture
 from keyconcept.models.cnn.embedding import Embedding, input_rows
-from keyconcept.models.detector import Spans
 from keyconcept.models.exact import snap
 from keyconcept.text.batch import PADDING, TokenBatch
 
@@ -20,23 +19,14 @@ _TABLE_SPANS, _PASS = 30_000, 512
 
 
 class NgramClassifier:
-    def __init__(
-        self, architecture: Architecture, embedding: Embedding, arrays: Arrays, threshold: float = 0.5
-    ) -> None:
+    def __init__(self, architecture: Architecture, embedding: Embedding, arrays: Arrays) -> None:
         self.architecture = architecture
         self.embedding = embedding
         self.arrays = arrays
-        self.threshold = threshold
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
         width = input_rows(embedding, [""], spelling=architecture.spelling).shape[1]
         for size in architecture.paths.get("h", ()):
             self._weights[f"h{size}_filter"] = _slid(self._weights[f"h{size}_filter"], width)
-
-    def detect(self, batch: TokenBatch) -> Spans:
-        start, stop, _ = batch.phrases
-        chance = self.score_spans(batch, start, stop)
-        accepted = chance >= self.threshold
-        return Spans(start[accepted], stop[accepted], chance[accepted])
 
     def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
         chance = np.zeros(len(start), np.float32)

@@ -18,7 +18,9 @@ from keyconcept.errors import InputError
 from keyconcept.frequencies import count_frequencies
 from keyconcept.models.cnn import embedding
 from keyconcept.models.cnn.classifier import NgramClassifier
+from keyconcept.models.cnn.detector import CnnDetector
 from keyconcept.models.folder import BUNDLED, ModelFolder, check_writable
+from keyconcept.models.phrase_tables import PhraseCounts
 from keyconcept.progress import track
 from keyconcept.readers import read
 from keyconcept.readers.titles import read_titles
@@ -79,15 +81,13 @@ class Run:
         settings = self._choose_settings(table, training)
         network = fit.fit(settings, table, training, checkpoint=self.workspace.path / "network.pt")
         counts = fit.measure(network, table, test)
-        self._report(
-            f"{architecture.name} with {settings}, {settings.epochs} epochs. On the test samples: "
-            f"precision {counts.precision:.3f}, recall {counts.recall:.3f}, F1 {counts.f1:.3f}."
-        )
-        classifier = NgramClassifier(architecture, words, network.arrays(), self.job.threshold)
-        tally = count_frequencies(self._documents("Counting frequencies"), classifier, self.language)
-        return CnnModel(
-            classifier, tally.frequencies(fewest=2 if tally.documents >= _LARGE_CORPUS else 1), self.language
-        )
+        figures = f"precision {counts.precision:.3f}, recall {counts.recall:.3f}, F1 {counts.f1:.3f}"
+        on_test = f"On the test samples: {figures}." if counts.gold else "No title fell among the test samples."
+        self._report(f"{architecture.name} with {settings}, {settings.epochs} epochs. {on_test}")
+        titles = PhraseCounts.of_set(np.concatenate([part["key"][part["is_title"]] for part in chain(training, test)]))
+        detector = CnnDetector(NgramClassifier(architecture, words, network.arrays()), self.job.threshold, titles)
+        tally = count_frequencies(self._documents("Counting frequencies"), detector, self.language)
+        return CnnModel(detector, tally.frequencies(fewest=2 if tally.documents >= _LARGE_CORPUS else 1), self.language)
 
     def prepare_samples(self) -> tuple[dict[str, int], Shards, Shards]:
         job, folder = self.job, self.workspace.path / "samples"

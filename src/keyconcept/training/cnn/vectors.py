@@ -56,23 +56,34 @@ def _is_header(line: bytes) -> bool:
     return len(line.split()) == 2 and all(map(bytes.isdigit, line.split()))
 
 
+def _check_rows(path: Path) -> None:
+    """gensim would spread a row's only number over the whole width."""
+    width = vector_width(path)
+    with opened(path) as file:
+        for number, line in enumerate(file, 1):
+            if number > 1 and line.strip() and (found := line.rstrip().count(b" ")) != width:
+                raise InputError(
+                    f"{path}:{number}: has {found} numbers, but the vectors are {width} wide. "
+                    "A binary word2vec file must be named .bin"
+                )
+
+
 def _read_vectors(path: Path) -> Any:
     models = require("gensim.models", extra="train")
-    first = _first_line(path)
+    first, is_binary = _first_line(path), format_suffix(path) == ".bin"
+    if not is_binary and not first.startswith(_FASTTEXT_MAGIC):
+        _check_rows(path)
     try:
         if first.startswith(_FASTTEXT_MAGIC):
             return models.fasttext.load_facebook_vectors(str(path.resolve()))
         return models.KeyedVectors.load_word2vec_format(
             str(path.resolve()),
-            binary=format_suffix(path) == ".bin",
+            binary=is_binary,
             no_header=not _is_header(first),
             unicode_errors="replace",
         )
     except (ValueError, EOFError, AssertionError, OSError, zlib.error) as error:
-        raise InputError(
-            f"{path}: not whole word2vec, GloVe or fastText vectors that are all {vector_width(path)} wide ({error}). "
-            "A binary word2vec file must be named .bin"
-        ) from error
+        raise InputError(f"{path}: not a whole word2vec, GloVe or fastText file ({error})") from error
 
 
 def train_vectors(corpus: Callable[[], Iterable[Document]], *, language: str, width: int, seed: int) -> ListEmbedding:

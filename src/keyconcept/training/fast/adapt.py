@@ -28,12 +28,13 @@ _DEFAULT_THRESHOLD = 0.3
 _THRESHOLD_CHARS = 500_000
 _LIKELY_CONCEPT = 0.5
 _STEP_TOKENS = 1024
+_USUAL_EPOCHS = 6
 _FEWEST_STEPS, _MOST_RANKER_STEPS = 60, 600
 
 
 @dataclass(frozen=True)
 class Settings:
-    epochs: int = 6
+    epochs: int | None = None
     seed: int = 0
     # A term list is never complete, so a likely concept that it lacks is no counter-example.
     labels_are_partial: bool = False
@@ -68,11 +69,12 @@ def adapt(base: FastModel, examples: Sequence[Example], dev: Sequence[Example], 
 
 def _learn(base: FastModel, examples: Sequence[Example], settings: Settings) -> tuple[FastDetector, Lexicon]:
     lessons = [_lesson(base, batch, part, settings) for batch, part in in_batches(examples)]
-    epochs = max(settings.epochs, _FEWEST_STEPS * _STEP_TOKENS // max(sum(len(e.batch) for e in lessons), _STEP_TOKENS))
+    tokens = sum(len(lesson.batch) for lesson in lessons)
+    step_tokens = min(_STEP_TOKENS, tokens)
+    epochs = settings.epochs or max(_USUAL_EPOCHS, _FEWEST_STEPS * step_tokens // tokens)
     torch.manual_seed(settings.seed)
     network, anchor = (TaggerNetwork.from_tagger(base.detector.tagger) for _ in range(2))
     lessons = [replace(lesson, epochs=epochs) for lesson in lessons]
-    step_tokens = min(_STEP_TOKENS, sum(len(lesson.batch) for lesson in lessons))
     train_tagger(network, lessons, rate=1e-3, step_tokens=step_tokens, seed=settings.seed, anchor=anchor)
 
     counts = label_counts(TokenBatch([example.document for example in examples]), examples)

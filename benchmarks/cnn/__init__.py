@@ -1,0 +1,1 @@
+"""The experiments of Waldis et al.: `python -m benchmarks.cnn --help`."""

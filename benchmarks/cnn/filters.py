@@ -1,0 +1,75 @@
+"""The English comparison of filters, and the same training command on other languages."""
+
+import re
+import subprocess
+import sys
+from functools import cache, partial
+
+import numpy as np
+
+from benchmarks import systems
+from benchmarks.cnn import tagging
+from benchmarks.cnn.classification import WIDE
+from benchmarks.cnn.patterns import PATTERNS, NoFilter, PatternFilter, word_classes
+from benchmarks.cnn.study import Study
+from keyconcept import catalog
+from keyconcept.models.cnn.classifier import NgramClassifier
+from keyconcept.models.cnn.detector import CnnDetector
+from keyconcept.models.cnn.embedding import ListEmbedding
+from keyconcept.readers.titles import read_titles
+from keyconcept.training.cnn import samples
+from keyconcept.training.cnn.shards import open_shards
+from recipes import wikipedia
+
+PAPER_NETWORK = "V3H0"
+_PAPERS, _NETWORK, _BUNDLED = f"{PAPER_NETWORK}, wide", "Bundled network alone", "Bundled cnn"
+
+
+def english(study: Study, trial: str) -> dict:
+    """`trial` names the trained network of the paper's kind."""
+    articles, titles = study.articles[2], np.load(study.work / "titles.npy")
+    words = ListEmbedding(dict(np.load(study.work / "embedding.npz")))
+    paper = NgramClassifier(WIDE[PAPER_NETWORK], words, dict(np.load(study.work / f"network-{trial}.npz")))
+    classes = cache(partial(word_classes, systems.tagger(study.spacy_model)))
+    bundled = catalog.load("cnn")
+    filters = {"No filter": NoFilter()}
+    filters |= {f"Patterns: {name}": PatternFilter(pattern, classes) for name, pattern in PATTERNS.items()}
+    filters |= {_PAPERS: CnnDetector(paper, 0.5), _NETWORK: CnnDetector(bundled.detector.classifier, 0.5)}
+    models = {name: tagging.as_in_paper(each, articles, "en") for name, each in filters.items()} | {_BUNDLED: bundled}
+
+    tags = {name: tagging.top_tags(model, articles) for name, model in models.items()}
+    listed = tagging.listed((tag for some in tags.values() for tag in some), wikipedia.titles(study.data, "en"))
+    # The recipe's own draw, to learn which n-grams the bundled model was trained on.
+    drawn = samples.draw(study.articles[0], titles, language="en", size=2_000_000, sampling="matched", seed=0).samples
+    balanced = np.concatenate([part["key"] for part in open_shards(study.work / "samples")[0]])
+    trained_on = {_PAPERS: np.unique(balanced)} | dict.fromkeys((_NETWORK, _BUNDLED), np.unique(drawn["key"]))
+    return {
+        name: tagging.tag_figures(tags[name], listed, "en", trained_on.get(name))
+        | {"filter": tagging.filter_figures(model.detector, articles, titles, "en"), "articles": len(articles)}
+        for name, model in models.items()
+    }
+
+
+def other_language(study: Study, language: str) -> dict:
+    training, dev, test = wikipedia.split(study.data, language, held_out_percent=10)
+    corpus = wikipedia.save(training + dev, study.work / f"train.{language}.jsonl")
+    titles, folder = wikipedia.titles(study.data, language), study.work / f"cnn-{language}"
+    command = [sys.executable, "-m", "keyconcept", "train", "cnn", corpus, "--titles", titles, "-o", folder]
+    subprocess.run(command, check=True)
+    model = catalog.load(folder)
+    tags = {
+        "No filter": tagging.top_tags(tagging.as_in_paper(NoFilter(), test, language), test),
+        "Network": tagging.top_tags(
+            tagging.as_in_paper(CnnDetector(model.detector.classifier, 0.5), test, language), test
+        ),
+        "CNN": tagging.top_tags(model, test),
+    }
+    listed = tagging.listed((tag for some in tags.values() for tag in some), titles)
+    hashes = samples.title_hashes(read_titles(titles), language)
+    return {
+        "f1": float(re.search(r"F1 (\d\.\d+)", (folder / "README.md").read_text())[1]),
+        "articles": len(test),
+        "tags": {name: tagging.tag_figures(some, listed, language) for name, some in tags.items()},
+        "filter": tagging.filter_figures(model.detector, test, hashes, language),
+        "examples": tags["CNN"][:10],
+    }
