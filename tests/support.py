@@ -22,7 +22,8 @@ A '''tide''' is raised by the [[Moon]] &amp;amp; the [[Sol|Sun]].&lt;ref&gt;A bo
 {|
 | a cell
 |}
-See [[gravity]] and [[Tides: a history]].
+[[File:Broken.jpg|thumb
+See -{zh-hans:gravity; zh-hant:weight}- and [[Tides: a history]].
 [[Category:Seas]]</text></revision></page>
 <page><title>Tidal flow</title><ns>0</ns><id>2</id><redirect title="Tide"/>
 <revision><text>#REDIRECT [[Tide]]</text></revision></page>

@@ -103,6 +103,18 @@ def test_wrong_usage_exits_2(run, write, options):
     assert path.read_text() == "Tidal power"
 
 
+def test_output_never_replaces_or_joins_the_input(run, write):
+    note = write("notes/a.md", "Tidal power")
+    assert run("extract", "notes", "-o", "notes/out.jsonl").status == 2
+    with note.open() as stdin:
+        ran = subprocess.run([sys.executable, "-m", "keyconcept", "extract", "-", "-o", note], stdin=stdin, check=False)
+    assert (ran.returncode, note.read_text()) == (2, "Tidal power")
+
+
+def test_json_lines_read_as_text_get_a_hint(run):
+    assert "--stdin-format jsonl" in run("extract", "-", stdin=b'{"text": "Tidal power"}').err
+
+
 def test_the_output_file_implies_the_format_and_survives_a_failed_run(run):
     assert run("extract", EXAMPLE, "-o", "out.jsonl").out == ""
     assert run("extract", "missing.txt", "-o", "out.jsonl").status == 1

@@ -48,3 +48,8 @@ def test_every_measure(run, write):
 def test_gold_without_labels(run, write, records, cause):
     ran = run("evaluate", write("gold.jsonl", records))
     assert ran.status == 1 and cause in ran.err
+
+
+def test_unlabelled_documents_are_left_out(run, write):
+    ran = run("evaluate", write("gold.jsonl", [*GOLD, {"text": "Solar wind."}]), "--format", "json")
+    assert ran.records[0]["top 10"]["precision"] == 100 and "left out, first " in ran.err

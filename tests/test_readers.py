@@ -13,7 +13,7 @@ from tests.support import eligible, find
 PROSE = "The café’s naïve résumé parser reads “quoted” text.\r\nIt keeps line ends as they are.\r\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_keeps_line_ends_and_drops_the_mark(write, encoding):
     (document,) = read(path := write("a.txt", PROSE.encode(encoding)))
     assert (document.text, document.id, document.title) == (PROSE, str(path), "")
@@ -24,7 +24,6 @@ def test_text_keeps_line_ends_and_drops_the_mark(write, encoding):
     [
         ("---\nauthor: someone\n---\nprose", {"prose"}),
         ("+++\nauthor = 'someone'\n+++\nprose", {"prose"}),
-        ("---\ndate: {{date}}: x\n---\nprose", {"prose"}),
         ("---\nprose\n\n---\n", {"prose"}),
         ("```\ncode\n```\nprose\n\n    indented", {"prose"}),
         ("left `code` right ``a ` b`` $x y$", {"left", "right"}),
@@ -32,6 +31,14 @@ def test_text_keeps_line_ends_and_drops_the_mark(write, encoding):
         ("[label][ref]\n\n[ref]: page.html", {"label"}),
         ("[[Target page|label]]", {"label"}),
         ("**hash** _table_", {"hash", "table", "hash table"}),
+        ("left<b, or right, a>b", {"left", "right"}),
+        ("left\n\n\t- right\n\n!!! note\n\n    third", {"left", "right", "third"}),
+        ("$$\nmatrix\n=\n+ lambda\n$$\n\nprose $2\\pi \\omega_{max}$", {"prose"}),
+        ("$5, left, 6$", {"left"}),
+        ("%% private %% prose\n\n%%\nlong\n\nremark\n%%", {"prose"}),
+        ("[[physics/Entropy#^ab12]]", {"Entropy"}),
+        ("{{< highlight go >}}\nfunc\n\nlookup\n{{< /highlight >}}\n\nprose", {"prose"}),
+        ('{\n  "author": "someone"\n}\nprose', {"prose"}),
         ("> hash\n> table", {"hash", "table", "hash table"}),
         ("- left\n- right\n\n1. third\n2. fourth", {"left", "right", "third", "fourth"}),
         ("| left | right |\n|---|---|\n| third | fourth |", {"left", "right", "third", "fourth"}),
@@ -52,10 +59,22 @@ def test_only_markdown_prose_is_eligible(write, source, phrases, line_end):
         ("# The *best* `sort`\n# Next", "The best sort"),
         ("---\nTitle: 'Q: why?' # mine\n---\n# Other", "Q: why?"),
         ("## Part", ""),
+        ("Prose.\n\n# References", ""),
+        ("---\ntitle: null\n---\n![logo](a.png)\n\n# Name", "Name"),
     ],
 )
 def test_markdown_title(write, source, title):
     assert next(read(write("a.MD", source))).title == title
+
+
+def test_invalid_front_matter_is_reported_and_the_prose_read(write):
+    with pytest.warns(UserWarning, match="a.md: its front matter is invalid"):
+        assert eligible(next(read(write("a.md", "---\ntitle: Q: why\n---\nprose")))) == {"prose"}
+
+
+@pytest.mark.parametrize("text", ["The Schrödinger equation", "Gödel’s theorem", "El Niño", "Müller cells"])
+def test_windows_text_with_few_accents(write, text):
+    assert next(read(write("a.txt", text.encode("cp1252")))).text == text
 
 
 def test_mentions_carry_their_heading(write):

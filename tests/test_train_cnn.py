@@ -102,6 +102,8 @@ def test_an_interrupted_run_resumes_and_spares_the_old_model(train, monkeypatch)
         ("v.txt", "red 1 2\ncat 1 2 3\n", ["--vectors", "v.txt"], "v.txt:2: has"),
         ("v.txt", "red 1 2\ncat 1\n", ["--vectors", "v.txt"], "v.txt:2: has"),
         ("v.txt", "rosso 1 2\n", ["--vectors", "v.txt"], "none of the corpus's words"),
+        ("v.txt", "", ["-"], "cannot be a pipe"),
+        ("v.txt", "", ["--folds", 50], "too few for 50 folds"),
         ("v.txt", "", ["--plus"], "Give --vectors too"),
     ],
 )
@@ -111,6 +113,17 @@ def test_bad_input_stops_before_training(train, write, monkeypatch, name, conten
     ran = train(*options)
     assert ran.status == 1 and cause in ran.err
     assert not list(Path().glob("*model*"))
+
+
+@pytest.mark.parametrize(
+    "options", [["--horizontal-filters", 9], ["--architecture", "V0H6", "--filters", 9], ["--language", "English"]]
+)
+def test_options_that_would_mislead(train, options):
+    assert train(*options).status == 2
+
+
+def test_a_folder_named_like_a_bundled_model(train):
+    assert "--model ./cnn INPUT" in train(*QUICK, "-o", "cnn").err
 
 
 def test_an_unspaced_script(run, write):

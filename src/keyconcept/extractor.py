@@ -1,5 +1,6 @@
 """The public way in: load a model, check the options and the input, and run the pipeline."""
 
+import operator
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -35,10 +36,13 @@ class Extractor:
         frequencies: str | os.PathLike[str] | None = None,
         max_chars: int = MAX_CHARS,
     ) -> None:
-        if top_n is not None and top_n < 1:
+        if top_n is not None and operator.index(top_n) < 1:
             raise ValueError(f"top_n is {top_n}, but must be at least 1, or None for all concepts")
         if isinstance(exclude, str):
             raise TypeError(f"exclude takes a list of phrases: write [{exclude!r}]")
+        exclude = list(exclude)
+        if not all(isinstance(phrase, str) for phrase in exclude):
+            raise TypeError("exclude takes a list of strings")
         loaded = catalog.load(model)
         excluded = hashes_of(exclude, loaded.language)
         counted = None if frequencies is None else load_frequencies(frequencies, loaded.language)
@@ -75,6 +79,8 @@ class Extractor:
             document = Document(document)
         elif not isinstance(document, Document):
             raise TypeError(f"expected a str or a Document, not {type(document).__name__}. For files, use read()")
+        if not isinstance(document.text, str) or not isinstance(document.title, str):
+            raise TypeError("a document's text and title must be strings. For a file, use read()")
         check_chars(document, self._max_chars, document.id or "the document")
         ours = self._pipeline.language
         if document.language and base_language(document.language) != ours:
@@ -84,4 +90,4 @@ class Extractor:
 
 def extract(text: str, *, title: str = "", top_n: int | None = 10) -> Result:
     """The concepts of one plain text, best first, by the default model."""
-    return Extractor(top_n=top_n).extract(Document(text, title=title) if isinstance(text, str) else text)
+    return Extractor(top_n=top_n).extract(Document(text, title=title))

@@ -51,7 +51,7 @@ def extract(
         raise typer.BadParameter("--stdin-format needs - among the inputs")
     if frequencies and ranker not in (None, "tfidf"):
         raise typer.BadParameter("--frequencies goes with --ranker tfidf")
-    refuse_overwriting(output, [*inputs, exclude, frequencies])
+    refuse_overwriting(output, [*inputs, exclude, frequencies, *Path(model).glob("*.*")])
 
     extractor = Extractor(
         model,

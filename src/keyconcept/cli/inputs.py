@@ -31,9 +31,11 @@ class Inputs:
                     say(f"error: {entry}")
                 else:
                     self.successes += 1
+                    if entry.where == "-" and entry.document.text.startswith('{"'):
+                        say("warning: standard input looks like JSON Lines. To read it so: --stdin-format jsonl")
                     yield entry.document
 
 
 def refuse_overwriting(output: Path | None, sources: Iterable[str | Path | None]) -> None:
     if output and any(source and readers.would_read(source, output) for source in sources):
-        raise typer.BadParameter(f"{output} is also an input. Write somewhere else")
+        raise typer.BadParameter(f"{output} would be read as an input. Write somewhere else")

@@ -4,9 +4,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
+import regex
 import typer
 
-from keyconcept.cli.console import ModelOutputOption, SeedOption, say
+from keyconcept.cli.console import ModelOutputOption, SeedOption, say, say_saved
 from keyconcept.errors import require
 from keyconcept.models.cnn.architecture import FILTER_SIZES, IMPROVED, Architecture
 from keyconcept.text.tokens import base_language
@@ -53,6 +54,12 @@ def cnn(
     from keyconcept.training.cnn.run import Job, Run
 
     shape = Architecture(architecture.value, filters, horizontal_filters, reduction, spelling)
+    if (horizontal_filters != 1 and "h" not in shape.paths) or (
+        filters != IMPROVED.vertical_filters and "v" not in shape.paths
+    ):
+        raise typer.BadParameter(f"{shape.name} has no filters of that direction. Choose another --architecture")
+    if language and not regex.fullmatch("[a-z]{2,3}", base_language(language)):
+        raise typer.BadParameter(f"--language takes a code such as en or it, not {language!r}")
     job = Job(
         tuple(corpora),
         titles,
@@ -77,4 +84,4 @@ def cnn(
     summary = f"An n-gram classifier ranked by TF-IDF, trained with seed {seed}."
     model.save(output, card("A cnn model", summary, data=data, terms=[notice], figures=run.findings))
     run.workspace.remove()
-    say(f"Saved. Use it with: keyconcept extract --model {output} INPUT")
+    say_saved(output)

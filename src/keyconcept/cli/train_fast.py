@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from keyconcept import catalog
-from keyconcept.cli.console import ModelOutputOption, SeedOption, say
+from keyconcept.cli.console import ModelOutputOption, SeedOption, say, say_saved
 from keyconcept.errors import ModelError, require
 from keyconcept.evaluation.report import evaluate
 from keyconcept.models.folder import check_writable
@@ -53,5 +53,6 @@ def fast(
     notice = "The base model's card and notice apply too, and so do the terms of your data."
     summary = f"Adapted from {literal(Path(base).name)}, with seed {seed}."
     model.save(output, card("A fast model", summary, data=data, terms=[notice], figures=figures))
-    for line in [*figures, f"Saved. Use it with: keyconcept extract --model {output} INPUT"]:
+    for line in figures:
         say(line)
+    say_saved(output)

@@ -1,5 +1,6 @@
 """Run a model over a labelled corpus and count what it gets right."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from itertools import tee
@@ -21,13 +22,21 @@ def evaluate(
         for top_n, copy in zip((k, None), copies, strict=True)
     )
     totals: defaultdict[str, Counts] = defaultdict(Counts)
+    unlabelled = []
     for example, best, accepted in zip(gold, *results, strict=True):
         if example.phrases is None and example.spans is None:
-            raise InputError(f'{example.where}: no labels. Give "keyphrases", "concepts", "tags" or "spans"')
+            unlabelled.append(example.where)
+            continue
         totals[f"top {k}"] += ranked_counts((concept.text for concept in best), example, k)
         totals["set"] += set_counts(accepted, example)
         if example.spans is not None:
             totals["spans"] += span_counts(accepted, example)
         if seen is not None:
             totals["unseen"] += set_counts(accepted, example, seen)
+    if unlabelled and not totals:
+        raise InputError(f'{unlabelled[0]}: no labels. Give "keyphrases", "concepts", "tags" or "spans"')
+    if unlabelled:
+        warnings.warn(
+            f"{len(unlabelled)} documents have no labels and are left out, first {unlabelled[0]}", stacklevel=1
+        )
     return dict(totals)

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -19,7 +19,7 @@ _READERS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
 # Read when named, but not from a folder, where most XML is something else.
 _NAMED_ONLY = {".xml": "mediawiki"}
 # Read as plain text, these would give concepts made of their markup.
-_NOT_PLAIN_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html", ".json"}
+_NOT_PLAIN_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html", ".json", ".csv", ".tsv"}
 STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl"}
 
 
@@ -97,9 +97,11 @@ def _file_entries(name: str, stdin_format: str, max_bytes: int) -> Iterator[Entr
 
 
 def would_read(source: StrPath, file: Path) -> bool:
-    """Whether reading `source` takes in this existing file."""
-    if not file.is_file() or not Path(source).exists():
+    """Whether reading `source` takes in this file, or would once it exists."""
+    if source == "-":
+        with suppress(OSError):  # standard input need not be a file
+            return file.is_file() and os.path.samestat(os.fstat(sys.stdin.fileno()), file.stat())
         return False
     if Path(source).is_dir():
         return file.resolve().is_relative_to(Path(source).resolve()) and format_suffix(file) in _READERS
-    return file.samefile(source)
+    return file.is_file() and Path(source).exists() and file.samefile(source)

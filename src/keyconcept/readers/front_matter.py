@@ -1,6 +1,9 @@
-"""The YAML or TOML block at the top of a Markdown file."""
+"""The YAML, TOML or JSON block at the top of a Markdown file."""
 
+import json
 import tomllib
+import warnings
+from collections.abc import Callable
 from typing import Any
 
 import regex
@@ -9,20 +12,24 @@ _BLOCK = regex.compile(
     r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)(?P<body>.*?)(?<=[\r\n])(?:(?P=fence)|\.\.\.)[ \t]*+(?=[\r\n]|\Z)",
     regex.DOTALL,
 )
-_FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|\[|\Z)")
+_JSON_BLOCK = regex.compile(r"(?P<body>(?P<fence>\{)\s*+\".*?[\r\n]\})", regex.DOTALL)
+_FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
 
 
-def split(text: str) -> tuple[dict[str, Any], int]:
+def split(text: str, name: str) -> tuple[dict[str, Any], int]:
     """The fields, named in lower case, and the offset where the front matter ends (0 without any)."""
-    block = _BLOCK.match(text)
+    block = _JSON_BLOCK.match(text) or _BLOCK.match(text)
     if not block or not _FIRST_FIELD.match(block["body"]):  # prose between two rules is not front matter
         return {}, 0
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
+    parsers: dict[str, Callable[[str], Any]] = {"+++": tomllib.loads, "{": json.loads, "---": YAML(typ="base").load}
     try:
-        fields = tomllib.loads(block["body"]) if block["fence"] == "+++" else YAML(typ="base").load(block["body"])
-    except (YAMLError, tomllib.TOMLDecodeError, RecursionError):
-        fields = None  # templates leave invalid YAML behind; the note's prose is still worth reading
-    named = {str(name).lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}
-    return named, block.end()
+        fields = parsers[block["fence"]](block["body"])
+    except (YAMLError, ValueError, RecursionError):
+        # Templates leave invalid YAML behind; the note's prose is still worth reading.
+        warnings.warn(f"{name}: its front matter is invalid, so its title and tags are ignored", stacklevel=1)
+        fields = None
+    pairs = fields.items() if isinstance(fields, dict) else ()
+    return {str(key).lower(): value for key, value in pairs if value not in ("null", "~")}, block.end()

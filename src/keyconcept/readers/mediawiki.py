@@ -15,7 +15,9 @@ _NOT_PROSE_TAGS = frozenset({"ref", "references", "table", "gallery", "math", "c
 # Files, categories and other wikis have local names, but always a prefix with no space after its colon.
 _PREFIXED = regex.compile(r"[^:]{1,20}:\S")
 _SWITCH_OR_QUOTES = regex.compile(r"__\p{Lu}+__|'{2,}")
-_LINE_ENDS = regex.compile(r"\s*\n\s*")
+# Chinese wikis give a word in each script: `-{zh-hans:…; zh-hant:…}-`.
+_SCRIPT_VARIANTS = regex.compile(r"-\{(?:\w\|)?(?:[a-z-]+:)?([^{};]*+)[^{}]*+\}-")
+_UNPARSED = regex.compile(r"\[\[|\{[{|]|^[|!]")
 
 
 def stream(file: IO[bytes], name: str, max_bytes: int) -> Iterator[Entry | InputError]:
@@ -55,7 +57,8 @@ def _articles(file: IO[bytes], name: str) -> Iterator[tuple[Element, str | None]
 def _prose(markup: str) -> str:
     code = require("mwparserfromhell", extra="train").parse(markup, skip_style_tags=True)
     _drop_non_prose(code)
-    return _LINE_ENDS.sub("\n\n", _SWITCH_OR_QUOTES.sub("", code.strip_code())).strip()
+    text = _SCRIPT_VARIANTS.sub(r"\1", _SWITCH_OR_QUOTES.sub("", code.strip_code()))
+    return "\n\n".join(line for line in map(str.strip, text.splitlines()) if line and not _UNPARSED.search(line))
 
 
 def _drop_non_prose(code: Any) -> None:

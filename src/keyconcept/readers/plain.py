@@ -6,12 +6,15 @@ from keyconcept.errors import InputError
 from keyconcept.readers.entry import Entry
 from keyconcept.records import Document
 
+# Offered every encoding, the detector takes Western text with a few accents for something exotic.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file, with its line ends kept and its byte-order mark dropped."""
-    match = charset_normalizer.from_bytes(data).best()
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{name}: this is binary data, not text in a known encoding")
+        raise InputError(f"{name}: this is binary data, or text in a rare encoding. Save text as UTF-8")
     return text
 
 

@@ -23,6 +23,8 @@ def check_labels(examples: Sequence[Example], terms: Sequence[str] | None = None
     if not examples:
         raise InputError("the corpus holds no documents")
     if terms is not None:
+        if not terms:
+            raise InputError("the term list is empty")
         return _with_terms(examples, terms)
     if any(example.spans for example in examples):
         # Among marked documents, one without marks or tags says that it holds no concept.

@@ -59,6 +59,9 @@ class Job:
 class Run:
     def __init__(self, job: Job, output: Path, say: Callable[[str], None]) -> None:
         check_writable(output)
+        for path in (*job.corpora, job.titles):
+            if str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir()):
+                raise InputError(f"{path}: is read more than once, so it cannot be a pipe. Save it to a file")
         self.job, self._say = job, say
         self.findings: list[str] = []
         self.language = job.language or self._declared_language()
@@ -71,11 +74,14 @@ class Run:
 
     def train(self) -> CnnModel:
         try:
-            vocabulary, training, test = self.prepare_samples()
-            words = self.prepare_vectors(vocabulary)
+            return self._train()
         except InputError:
-            self.workspace.remove()
+            self.workspace.remove()  # the same input would fail again
             raise
+
+    def _train(self) -> CnnModel:
+        vocabulary, training, test = self._prepare_samples()
+        words = self._prepare_vectors(vocabulary)
         architecture = self.job.settings.architecture
         table = fit.word_table(embedding.input_rows(words, list(vocabulary), spelling=architecture.spelling))
         settings = self._choose_settings(table, training)
@@ -89,7 +95,7 @@ class Run:
         tally = count_frequencies(self._documents("Counting frequencies"), detector, self.language)
         return CnnModel(detector, tally.frequencies(fewest=2 if tally.documents >= _LARGE_CORPUS else 1), self.language)
 
-    def prepare_samples(self) -> tuple[dict[str, int], Shards, Shards]:
+    def _prepare_samples(self) -> tuple[dict[str, int], Shards, Shards]:
         job, folder = self.job, self.workspace.path / "samples"
         if not folder.exists():
             titles = samples.title_hashes(track(read_titles(job.titles), "Reading titles"), self.language)
@@ -114,7 +120,7 @@ class Run:
         self._report(f"{found}. The language is {self.language}.")
         return vocabulary, *open_shards(folder)
 
-    def prepare_vectors(self, vocabulary: dict[str, int]) -> embedding.Embedding:
+    def _prepare_vectors(self, vocabulary: dict[str, int]) -> embedding.Embedding:
         if self.source == "bundled":
             return _bundled_embedding()
         job, file = self.job, self.workspace.path / "vectors.safetensors"
@@ -145,6 +151,8 @@ class Run:
         folds = job.folds or (4 if job.search else 0)
         if not folds:
             return settings
+        if size < folds * _FEWEST_SAMPLES:
+            raise InputError(f"{size} training samples are too few for {folds} folds")
         scores = {}
         for trial, candidate in enumerate(settings.alternatives(job.search)):
             checkpoints = (self.workspace.path / f"trial-{trial}-{fold}.pt" for fold in range(folds))
