@@ -34,7 +34,7 @@ def main() -> None:
     prepared = study.remember("prepared", partial(prepare.prepare, study))
     networks = classification.run(study, arguments.jobs)
     english = study.remember(
-        "english", partial(filters.english, study, networks["final"][filters.PAPER_NETWORK]["trial"])
+        "english", partial(filters.english, study, networks["final"][classification.PAPER_NETWORK]["trial"])
     )
     others = {
         name: study.remember(code, partial(filters.other_language, study, code))
@@ -54,7 +54,7 @@ def main() -> None:
     arguments.page.write_text(page, encoding="utf-8")
     images = arguments.page.parent / "images"
     plots.folds(networks, images / "cnn-folds.png")
-    plots.curves(networks, study.scale.final_epochs, images / "cnn-curves.png")
+    plots.curves(networks, images / "cnn-curves.png")
     plots.filters(english, images / "cnn-filters.png")
     print(
         "Samples: {:,} training, {:,} test.".format(*networks["sizes"]),

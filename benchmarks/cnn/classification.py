@@ -20,8 +20,10 @@ FOLDS = 4
 RATES = (1e-4, 5e-4, 1e-3, 5e-3)
 NARROW = {name: Architecture(name) for name in FILTER_SIZES}
 WIDE = {name: Architecture(name, vertical_filters=32, horizontal_filters=2) for name in FILTER_SIZES}
-IMPROVED = {
-    "V3H0, 128 filters": Architecture("V3H0", 128),
+PAPER_NETWORK = "V3H0, all samples"
+FINAL = {
+    PAPER_NETWORK: WIDE["V3H0"],
+    "and 128 filters": Architecture("V3H0", 128),
     "and reductions of 32": Architecture("V3H0", 128, reduction=32),
     "and spelling flags": Architecture("V3H0", 128, reduction=32, spelling=True),
 }
@@ -34,10 +36,11 @@ class Trial:
     rate: float
     plus: bool = False
     fold: int = 0
+    all_samples: bool = False
 
     @property
     def name(self) -> str:
-        return "-".join(map(str, [*asdict(self.architecture).values(), self.rate, self.plus, self.fold]))
+        return "-".join(map(str, [*asdict(self.architecture).values(), self.rate, self.plus, self.fold, self.all_samples]))
 
     def table(self, study: Study) -> torch.Tensor:
         kind = "spelling" if self.architecture.spelling else "plus" if self.plus else "plain"
@@ -65,6 +68,8 @@ def _fold(study: Study, trial: Trial) -> float:
 def _final(study: Study, trial: Trial) -> dict:
     def compute() -> dict:
         (training, test), table = open_shards(study.work / "samples"), trial.table(study)
+        epochs = study.scale.final_epochs if trial.all_samples else study.scale.grid_epochs
+        training = training if trial.all_samples else replace(training, files=training.files[: study.scale.grid_shards])
         samples = np.concatenate(list(test))
         watched, curve = samples[:10_000], []
 
@@ -73,7 +78,7 @@ def _final(study: Study, trial: Trial) -> dict:
             loss = -np.log(np.where(watched["is_title"], chance, 1 - chance) + 1e-9).mean()
             curve.append([loss, fit.confusion(chance >= 0.5, watched).f1])
 
-        settings = Settings(trial.architecture, rate=trial.rate, epochs=study.scale.final_epochs)
+        settings = Settings(trial.architecture, rate=trial.rate, epochs=epochs)
         network = fit.fit(settings, table, training, after_shard=watch)
         np.savez(study.work / f"network-{trial.name}.npz", **network.arrays())
         accepted = fit.predict(network, table, samples) >= 0.5
@@ -105,7 +110,8 @@ def run(study: Study, jobs: int) -> dict:
         narrow = each(_fold, {name: folds(shape, rate) for name, shape in NARROW.items()})
         plus = each(_fold, {name: folds(shape, rate, plus=True) for name, shape in NARROW.items()})
         wide = each(_fold, {name: folds(shape, rate) for name, shape in WIDE.items()})
-        final = each(_final, {name: [Trial(shape, rate)] for name, shape in (WIDE | IMPROVED).items()})
+        final = each(_final, {name: [Trial(shape, rate)] for name, shape in WIDE.items()})
+        final |= each(_final, {name: [Trial(shape, rate, all_samples=True)] for name, shape in FINAL.items()})
 
     training, test = (np.concatenate(list(shards)) for shards in open_shards(study.work / "samples"))
     share = np.bincount(lengths_of(training), training["is_title"]) / np.maximum(np.bincount(lengths_of(training)), 1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import systems
 from benchmarks.cnn import tagging
-from benchmarks.cnn.classification import WIDE
+from benchmarks.cnn.classification import FINAL, PAPER_NETWORK
 from benchmarks.cnn.patterns import PATTERNS, NoFilter, PatternFilter, word_classes
 from benchmarks.cnn.study import Study
 from keyconcept import catalog
@@ -21,20 +21,19 @@ from keyconcept.training.cnn import samples
 from keyconcept.training.cnn.shards import open_shards
 from recipes import wikipedia
 
-PAPER_NETWORK = "V3H0"
-_PAPERS, _NETWORK, _BUNDLED = f"{PAPER_NETWORK}, wide", "Bundled network alone", "Bundled cnn"
+_NETWORK, _BUNDLED = "Bundled network alone", "Bundled cnn"
 
 
 def english(study: Study, trial: str) -> dict:
     """`trial` names the trained network of the paper's kind."""
     articles, titles = study.articles[2], np.load(study.work / "titles.npy")
     words = ListEmbedding(dict(np.load(study.work / "embedding.npz")))
-    paper = NgramClassifier(WIDE[PAPER_NETWORK], words, dict(np.load(study.work / f"network-{trial}.npz")))
+    paper = NgramClassifier(FINAL[PAPER_NETWORK], words, dict(np.load(study.work / f"network-{trial}.npz")))
     classes = cache(partial(word_classes, systems.tagger(study.spacy_model)))
     bundled = catalog.load("cnn")
     filters = {"No filter": NoFilter()}
     filters |= {f"Patterns: {name}": PatternFilter(pattern, classes) for name, pattern in PATTERNS.items()}
-    filters |= {_PAPERS: CnnDetector(paper, 0.5), _NETWORK: CnnDetector(bundled.detector.classifier, 0.5)}
+    filters |= {PAPER_NETWORK: CnnDetector(paper, 0.5), _NETWORK: CnnDetector(bundled.detector.classifier, 0.5)}
     models = {name: tagging.as_in_paper(each, articles, "en") for name, each in filters.items()} | {_BUNDLED: bundled}
 
     tags = {name: tagging.top_tags(model, articles) for name, model in models.items()}
@@ -42,7 +41,7 @@ def english(study: Study, trial: str) -> dict:
     # The recipe's own draw, to learn which n-grams the bundled model was trained on.
     drawn = samples.draw(study.articles[0], titles, language="en", size=2_000_000, sampling="matched", seed=0).samples
     balanced = np.concatenate([part["key"] for part in open_shards(study.work / "samples")[0]])
-    trained_on = {_PAPERS: np.unique(balanced)} | dict.fromkeys((_NETWORK, _BUNDLED), np.unique(drawn["key"]))
+    trained_on = {PAPER_NETWORK: np.unique(balanced)} | dict.fromkeys((_NETWORK, _BUNDLED), np.unique(drawn["key"]))
     return {
         name: tagging.tag_figures(tags[name], listed, "en", trained_on.get(name))
         | {"filter": tagging.filter_figures(model.detector, articles, titles, "en"), "articles": len(articles)}

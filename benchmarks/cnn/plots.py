@@ -29,16 +29,16 @@ def folds(results: dict, path: Path) -> None:
     _save(figure, path)
 
 
-def curves(results: dict, epochs: int, path: Path) -> None:
+def curves(results: dict, path: Path) -> None:
     figure = Figure((10, 3.8), layout="constrained")
     left, right = figure.subplots(1, 2)
     for number, (name, result) in enumerate(results["final"].items()):
         loss, f1 = np.array(result["curve"]).T
-        epoch, style = np.arange(1, len(loss) + 1) * epochs / len(loss), "-" if number < 9 else "--"
-        left.plot(epoch, loss, style, label=name, linewidth=1)
-        right.plot(epoch, f1, style, linewidth=1)
-    left.set(xlabel="Epoch", ylabel="Test loss")
-    right.set(xlabel="Epoch", ylabel="Test F1")
+        shards, style = np.arange(1, len(loss) + 1), "-" if number < 9 else "--"
+        left.plot(shards, loss, style, label=name, linewidth=1)
+        right.plot(shards, f1, style, linewidth=1)
+    left.set(xlabel="Shards of 50,000 samples seen", xscale="log", ylabel="Test loss")
+    right.set(xlabel="Shards of 50,000 samples seen", xscale="log", ylabel="Test F1")
     figure.legend(loc="outside right center", frameon=False)
     _save(figure, path)
 

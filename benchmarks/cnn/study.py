@@ -15,14 +15,18 @@ from recipes import wikipedia
 
 @dataclass(frozen=True)
 class Scale:
-    fold_shards: int | None  # of 50,000 training samples each; None for all
+    """Sizes count shards of 50,000 training samples; None is all of them."""
+
+    fold_shards: int | None
     fold_epochs: int
     fold_repeats: int
-    final_epochs: int
+    grid_shards: int | None  # for the test figures of every architecture
+    grid_epochs: int
+    final_epochs: int  # for the few networks that are trained on all samples
 
 
-SMALL = Scale(fold_shards=2, fold_epochs=2, fold_repeats=1, final_epochs=3)
-PAPER = Scale(fold_shards=None, fold_epochs=100, fold_repeats=2, final_epochs=400)
+SMALL = Scale(fold_shards=1, fold_epochs=2, fold_repeats=1, grid_shards=4, grid_epochs=2, final_epochs=3)
+PAPER = Scale(fold_shards=None, fold_epochs=100, fold_repeats=2, grid_shards=None, grid_epochs=400, final_epochs=400)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from statistics import mean
 
+from benchmarks.cnn.classification import PAPER_NETWORK
 from benchmarks.common import markdown_table
 
 _LENGTHS = [str(n) for n in range(1, 8)]
@@ -18,7 +19,7 @@ def _shares(values: list[float], digits: int = 3) -> list[str]:
 
 def classification(results: dict, forms: list[str]) -> dict[str, str]:
     final, folds = results["final"] | {"Length alone": results["length alone"]}, results["folds"]
-    examples = results["final"]["V3H0"]["examples"]
+    examples = results["final"][PAPER_NETWORK]["examples"]
     return {
         "rates": markdown_table(
             ["Learning rate", *results["rates"]], [["Validation F1", *map(_spread, results["rates"].values())]]
