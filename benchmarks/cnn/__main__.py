@@ -1,20 +1,12 @@
 """Reproduce Waldis et al., and write the tables and plots into the model's docs page."""
 
-import re
 from functools import partial
 from pathlib import Path
 
 from benchmarks import common
 from benchmarks.cnn import classification, filters, memory, plots, prepare, tables
 from benchmarks.cnn.study import PAPER, SMALL, Study
-
-
-def fill(page: str, name: str, table: str) -> str:
-    """A table stands under a comment that names it."""
-    filled, found = re.subn(rf"(<!-- table: {name} -->\n)(?:\|.*\n)*", lambda place: f"{place[1]}{table}\n", page)
-    if found != 1:
-        raise SystemExit(f"the page has {found} places for the table {name!r}")
-    return filled
+from benchmarks.results import DOCS, publish
 
 
 def main() -> None:
@@ -23,7 +15,7 @@ def main() -> None:
     parser.add_argument("--paper-scale", action="store_true", help="all samples, 100 epochs a fold, 400 in the end")
     parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
     parser.add_argument("--work", type=Path, help="keeps finished experiments for a re-run")
-    parser.add_argument("--page", type=Path, default=Path(__file__).parents[2] / "docs" / "cnn-results.md")
+    parser.add_argument("--page", type=Path, default=DOCS / "cnn-results.md")
     arguments = parser.parse_args()
     work = arguments.work or Path("build") / ("cnn-paper-scale" if arguments.paper_scale else "cnn-study")
     work.mkdir(parents=True, exist_ok=True)
@@ -43,15 +35,11 @@ def main() -> None:
 
     megabytes = study.remember("memory", partial(memory.measure, study))
 
-    page = arguments.page.read_text(encoding="utf-8")
     made = tables.classification(networks, prepared["forms"]) | tables.english(english) | tables.languages(others)
     made["memory"] = common.markdown_table(
         ["Samples", "Titles", "Peak memory"], [["2M", "6.2M", f"{megabytes:,.0f} MB"]]
     )
-    for name, table in made.items():
-        page = fill(page, name, table)
-        print(table, end="\n\n")
-    arguments.page.write_text(page, encoding="utf-8")
+    publish(arguments.page, made)
     images = arguments.page.parent / "images"
     plots.folds(networks, images / "cnn-folds.png")
     plots.curves(networks, images / "cnn-curves.png")

@@ -40,7 +40,9 @@ class Trial:
 
     @property
     def name(self) -> str:
-        return "-".join(map(str, [*asdict(self.architecture).values(), self.rate, self.plus, self.fold, self.all_samples]))
+        return "-".join(
+            map(str, [*asdict(self.architecture).values(), self.rate, self.plus, self.fold, self.all_samples])
+        )
 
     def table(self, study: Study) -> torch.Tensor:
         kind = "spelling" if self.architecture.spelling else "plus" if self.plus else "plain"

@@ -15,7 +15,7 @@ from benchmarks.cnn.study import Study
 from keyconcept import catalog
 from keyconcept.models.cnn.classifier import NgramClassifier
 from keyconcept.models.cnn.detector import CnnDetector
-from keyconcept.models.cnn.embedding import ListEmbedding
+from keyconcept.models.embedding import ListEmbedding
 from keyconcept.readers.titles import read_titles
 from keyconcept.training.cnn import samples
 from keyconcept.training.cnn.shards import open_shards

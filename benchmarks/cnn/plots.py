@@ -7,14 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.cnn.tables import index_sizes
-
-
-def _save(figure: Figure, path: Path) -> None:
-    for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", alpha=0.3)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=90)
+from benchmarks.results import save_plot
 
 
 def folds(results: dict, path: Path) -> None:
@@ -26,7 +19,7 @@ def folds(results: dict, path: Path) -> None:
     axes.set_xticks(range(len(scores)), list(scores))
     axes.set_ylabel("Validation F1 of each fold")
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
-    _save(figure, path)
+    save_plot(figure, path)
 
 
 def curves(results: dict, path: Path) -> None:
@@ -40,7 +33,7 @@ def curves(results: dict, path: Path) -> None:
     left.set(xlabel="Shards of 50,000 samples seen", xscale="log", ylabel="Test loss")
     right.set(xlabel="Shards of 50,000 samples seen", xscale="log", ylabel="Test F1")
     figure.legend(loc="outside right center", frameon=False)
-    _save(figure, path)
+    save_plot(figure, path)
 
 
 def filters(results: dict, path: Path) -> None:
@@ -53,4 +46,4 @@ def filters(results: dict, path: Path) -> None:
     left.set(xlabel="Words", ylabel="Recall of titles", ylim=(0, 1.02))
     right.set(xlabel="Longest n-gram", ylabel="Index size", yscale="log")
     figure.legend(loc="outside right center", frameon=False)
-    _save(figure, path)
+    save_plot(figure, path)

@@ -1,15 +1,13 @@
-"""What the experiments share: the data, the scale, and results kept on disk so that a stopped run goes on."""
+"""What the experiments share: the data, the scale, and the folder of results."""
 
-import json
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from benchmarks.results import remember
 from keyconcept import Document
-from keyconcept.training.workspace import replacing
 from recipes import wikipedia
 
 
@@ -43,10 +41,4 @@ class Study:
         return wikipedia.split(self.data, "en")
 
     def remember(self, name: str, compute: Callable[[], Any]) -> Any:
-        file = self.work / f"{name}.json"
-        if not file.exists():
-            print(name, file=sys.stderr)
-            result = json.dumps(compute())
-            with replacing(file) as scratch:
-                scratch.write_text(result)
-        return json.loads(file.read_text())
+        return remember(self.work / f"{name}.json", compute)
