@@ -9,10 +9,11 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 from keyconcept import Document, InputError, read
-from keyconcept.models.cnn.embedding import ListEmbedding
+from keyconcept.models.embedding import ListEmbedding
 from keyconcept.readers.titles import read_titles
 from keyconcept.text.batch import TokenBatch
-from keyconcept.training.cnn import samples, shards, vectors
+from keyconcept.training import vectors
+from keyconcept.training.cnn import samples, shards
 from tests.support import DUMP, EXAMPLE
 
 TITLES = ["hash table", "hash function", "bucket", "key", "array", "linked list", "load factor", "linear probing"]

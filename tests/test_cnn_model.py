@@ -11,7 +11,7 @@ from keyconcept.frequencies import count_frequencies
 from keyconcept.models.cnn import classifier as classifier_module
 from keyconcept.models.cnn.architecture import FILTER_SIZES, Architecture
 from keyconcept.models.cnn.classifier import NgramClassifier
-from keyconcept.models.cnn.embedding import ListEmbedding, input_rows
+from keyconcept.models.embedding import ListEmbedding, input_rows
 from keyconcept.pipeline import Pipeline
 from keyconcept.ranking.tfidf import TfidfRanker
 from keyconcept.training.cnn.network import NgramNetwork

@@ -8,8 +8,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from keyconcept import Document, catalog
 from keyconcept.models.exact import snap, stored_weights
 from keyconcept.models.fast import tagger as tagger_module
-from keyconcept.models.fast.tagger import BEGIN, END, HEADS, INSIDE, SINGLE
+from keyconcept.models.fast.tagger import HEADS
 from keyconcept.models.phrase_tables import PhraseCounts, PhraseSet
+from keyconcept.models.tags import BEGIN, END, INSIDE, SINGLE
 from keyconcept.text.batch import TokenBatch
 from keyconcept.training.fast.network import TaggerNetwork
 from tests.support import EXAMPLE

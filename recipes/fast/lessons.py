@@ -7,8 +7,9 @@ import numpy as np
 import regex
 
 from keyconcept.arrays import Ints, expand, locate, reduce_ranges
-from keyconcept.models.fast.tagger import OUTSIDE, WORD_CLASSES
+from keyconcept.models.fast.tagger import WORD_CLASSES
 from keyconcept.models.phrase_tables import PhraseSet
+from keyconcept.models.tags import OUTSIDE
 from keyconcept.readers.examples import Example
 from keyconcept.text import clues
 from keyconcept.text.batch import PADDING, TokenBatch

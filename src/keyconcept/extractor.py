@@ -8,9 +8,10 @@ from pathlib import Path
 
 from keyconcept import catalog
 from keyconcept.catalog import rankers
-from keyconcept.errors import InputError
+from keyconcept.errors import InputError, ModelError
 from keyconcept.frequencies import count_frequencies, load_frequencies
 from keyconcept.limits import MAX_CHARS, check_chars
+from keyconcept.models.detector import Explainer
 from keyconcept.output import replaced_file
 from keyconcept.pipeline import Pipeline
 from keyconcept.records import Document, Result
@@ -24,6 +25,7 @@ class Extractor:
     `model` is a bundled model's name or a model folder. `top_n=None` gives every concept that the model accepts,
     with mentions that do not overlap. The phrases in `exclude` are never given, in any case or number.
     `ranker` replaces the model's own, and `frequencies` is a file from `save_frequencies` for TF-IDF to use.
+    `explain` gives each mention an `Explanation`, and needs a `gacen` model.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Extractor:
         exclude: Iterable[str] = (),
         ranker: str | None = None,
         frequencies: str | os.PathLike[str] | None = None,
+        explain: bool = False,
         max_chars: int = MAX_CHARS,
     ) -> None:
         if top_n is not None and operator.index(top_n) < 1:
@@ -46,9 +49,11 @@ class Extractor:
         loaded = catalog.load(model)
         excluded = hashes_of(exclude, loaded.language)
         counted = None if frequencies is None else load_frequencies(frequencies, loaded.language)
-        self._pipeline = Pipeline(
-            loaded.detector, rankers.choose(loaded, ranker, counted), loaded.language, top_n, excluded
-        )
+        explainer = loaded.detector if explain and isinstance(loaded.detector, Explainer) else None
+        if explain and not explainer:
+            raise ModelError(f"{os.fspath(model)}: cannot explain its mentions. Only a gacen model can")
+        chosen = rankers.choose(loaded, ranker, counted)
+        self._pipeline = Pipeline(loaded.detector, chosen, loaded.language, top_n, excluded, explainer)
         self._max_chars = max_chars
 
     def extract(self, document: Document | str) -> Result:

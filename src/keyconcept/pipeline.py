@@ -1,13 +1,13 @@
 """The pipeline: tokenize, detect, group, rank, choose."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 
 from keyconcept.arrays import Bools, Hashes, locate
-from keyconcept.models.detector import Detector
+from keyconcept.models.detector import Detector, Explainer
 from keyconcept.ranking.concepts import ConceptBuilder
 from keyconcept.ranking.grouping import Candidates, Ranker, group
 from keyconcept.ranking.selection import all_accepted, best_tags
@@ -25,14 +25,16 @@ class Pipeline:
     language: str = "en"
     top_n: int | None = 10
     excluded: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
+    explainer: Explainer | None = None
 
     def run(self, documents: Iterable[Document]) -> Iterator[Result]:
-        for batch in batches(documents):
-            for document, concepts in zip(batch, self._concepts(batch), strict=True):
-                language = document.language or self.language
-                yield Result(
-                    id=document.id, title=document.title, language=language, concepts=concepts, text=document.text
-                )
+        for part in batches(documents):
+            yield from self.results(TokenBatch(part, self.language))
+
+    def results(self, batch: TokenBatch) -> Iterator[Result]:
+        for document, concepts in zip(batch.documents, self._concepts(batch), strict=True):
+            language = document.language or self.language
+            yield Result(id=document.id, title=document.title, language=language, concepts=concepts, text=document.text)
 
     def score_whole(self, documents: Iterable[Document]) -> Iterator[float]:
         """The detector's score for each text, taken as one phrase."""
@@ -44,8 +46,8 @@ class Pipeline:
             scores[fits] = self.detector.score_spans(batch, start[fits], stop[fits])
             yield from scores.round(4).tolist()
 
-    def _concepts(self, documents: Sequence[Document]) -> list[tuple[Concept, ...]]:
-        batch = TokenBatch(documents, self.language)
+    def _concepts(self, batch: TokenBatch) -> list[tuple[Concept, ...]]:
+        documents = batch.documents
         candidates = group(batch, self.detector.detect(batch))
         if not len(candidates):
             return [()] * len(documents)
@@ -53,7 +55,7 @@ class Pipeline:
         is_excluded = self._is_excluded(candidates)
         order = np.lexsort((-scores, candidates.document))
         each_document = np.split(order, np.searchsorted(candidates.document, range(1, len(documents))))
-        builder = ConceptBuilder(candidates)
+        builder = ConceptBuilder(candidates, self.explainer)
         found = []
         for document, numbers in zip(documents, each_document, strict=True):
             ranked, excluded = numbers[~is_excluded[numbers]], numbers[is_excluded[numbers]]

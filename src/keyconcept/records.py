@@ -39,6 +39,39 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
+class Clue:
+    """Words of the text that matched the `listed` clue. An exact match has a `similarity` of 1."""
+
+    start: int
+    end: int
+    text: str
+    _: KW_ONLY
+    listed: str
+    similarity: float
+
+
+@dataclass(frozen=True, slots=True)
+class AttendedWord:
+    """A word's share of each attention in its sentence. None if the model lacks that attention."""
+
+    start: int
+    end: int
+    topic_attention: float | None
+    position_attention: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Explanation:
+    """Why a `gacen` model took a mention. The attentions are summed over the mention's words."""
+
+    probability: float
+    clue: Clue | None
+    topic_attention: float | None
+    position_attention: float | None
+    sentence: tuple[AttendedWord, ...] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
     """One occurrence of a concept: `text` is `document.text[start:end]`."""
 
@@ -47,6 +80,7 @@ class Mention:
     text: str
     _: KW_ONLY
     heading: str | None = None
+    explanation: Explanation | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,12 +6,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
-from keyconcept.errors import ModelError
+from keyconcept.errors import ModelError, require
 from keyconcept.models.detector import Detector
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.ranking.grouping import Ranker
 
-KINDS = ("fast", "cnn")
+KINDS = ("fast", "cnn", "gacen")
 
 
 class Model(Protocol):
@@ -41,4 +41,6 @@ def _from_folder(path: Path) -> Model:
     folder = ModelFolder.open(path)
     if (kind := folder.setting("kind", str)) not in KINDS:
         raise ModelError(f"{path}: a {kind!r} model, but this release runs {', '.join(KINDS)}. Upgrade keyconcept")
+    if kind == "gacen":
+        require("torch", extra="gacen")
     return import_module(f"{__name__}.{kind}").load(folder)

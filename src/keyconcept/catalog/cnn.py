@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from keyconcept.errors import ModelError
+from keyconcept.models import embedding
 from keyconcept.models import folder as model_folder
-from keyconcept.models.cnn import embedding
 from keyconcept.models.cnn.architecture import NGRAM_WORDS, Architecture
 from keyconcept.models.cnn.classifier import NgramClassifier
 from keyconcept.models.cnn.detector import CnnDetector

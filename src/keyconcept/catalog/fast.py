@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from keyconcept.arrays import Arrays
 from keyconcept.errors import ModelError
 from keyconcept.models import folder as model_folder
 from keyconcept.models.fast.detector import FastDetector
@@ -20,21 +22,27 @@ class FastModel:
     ranker: LearnedRanker
     language: str = "en"
 
-    def save(self, path: Path, card: str) -> None:
-        config = {
+    @property
+    def config(self) -> dict[str, Any]:
+        return {
             "kind": "fast",
             "features_version": FEATURES_VERSION,
             "language": self.language,
             "head_weights": self.detector.head_weights,
             "threshold": self.detector.threshold,
         }
-        files = {
+
+    @property
+    def files(self) -> dict[str, Arrays]:
+        return {
             "words": self.detector.tagger.table.arrays,
             "tagger": self.detector.tagger.arrays,
             "lexicon": self.ranker.lexicon.arrays,
             "ranker": self.ranker.arrays,
         }
-        model_folder.save(path, config, files, card)
+
+    def save(self, path: Path, card: str) -> None:
+        model_folder.save(path, self.config, self.files, card)
 
 
 def load(folder: ModelFolder) -> FastModel:

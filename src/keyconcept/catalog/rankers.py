@@ -4,11 +4,15 @@ from typing import Literal, get_args
 
 from keyconcept import catalog
 from keyconcept.errors import ModelError
+from keyconcept.models.folder import BUNDLED, ModelFolder
+from keyconcept.models.topics import Topics
+from keyconcept.ranking import graph
 from keyconcept.ranking.grouping import Ranker
 from keyconcept.ranking.learned import LearnedRanker
 from keyconcept.ranking.tfidf import Frequencies, TfidfRanker
 
-RankerName = Literal["learned", "tfidf"]
+RankerName = Literal["learned", "tfidf", "textrank", "topicalrank", "positionrank"]
+_PRIORS: dict[str | None, graph.Prior] = {"textrank": graph.even_prior, "positionrank": graph.position_prior}
 
 
 def choose(model: catalog.Model, name: str | None, frequencies: Frequencies | None) -> Ranker:
@@ -19,10 +23,24 @@ def choose(model: catalog.Model, name: str | None, frequencies: Frequencies | No
         if name not in (None, "tfidf"):
             raise ValueError(f"frequencies go with the tfidf ranker, not with {name}")
         return TfidfRanker(frequencies, model.detector.threshold)
+    if name in _PRIORS:
+        return graph.GraphRanker(_PRIORS[name], model.detector.threshold)
+    if name == "topicalrank":
+        return graph.GraphRanker(graph.TopicPrior(_topics(model)), model.detector.threshold)
     if name is None or isinstance(model.ranker, LearnedRanker if name == "learned" else TfidfRanker):
         return model.ranker
-    lender = catalog.load("fast" if name == "learned" else "cnn")
-    if model.language != lender.language:
-        raise ModelError(f"the {name} ranker is for {lender.language!r}, and this model reads {model.language!r}")
-    ranker = lender.ranker
+    _check_english(model, name)
+    ranker = catalog.load("fast" if name == "learned" else "cnn").ranker
     return TfidfRanker(ranker.frequencies, model.detector.threshold) if isinstance(ranker, TfidfRanker) else ranker
+
+
+def _topics(model: catalog.Model) -> Topics:
+    if own := getattr(model, "topics", None):
+        return own
+    _check_english(model, "topicalrank")
+    return Topics(**ModelFolder.open(BUNDLED / "gacen").arrays("topics"))  # without the model, which needs torch
+
+
+def _check_english(model: catalog.Model, name: str) -> None:
+    if model.language != "en":
+        raise ModelError(f"the {name} ranker is for 'en', and this model reads {model.language!r}")

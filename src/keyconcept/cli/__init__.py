@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from keyconcept.cli import evaluate, extract, frequencies, score, train_cnn, train_fast
+from keyconcept.cli import evaluate, extract, frequencies, score, train_cnn, train_fast, train_gacen
 from keyconcept.cli.console import say
 from keyconcept.errors import KeyconceptError
 
@@ -19,6 +19,7 @@ app.command()(frequencies.frequencies)
 train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a model for your own field.")
 train.command()(train_fast.fast)
 train.command()(train_cnn.cnn)
+train.command()(train_gacen.gacen)
 app.add_typer(train, name="train")
 
 

@@ -37,6 +37,7 @@ def extract(
         RankerName | None, typer.Option(case_sensitive=False, help="In place of the model's own.")
     ] = None,
     frequencies: Annotated[Path | None, typer.Option(help="Rank by TF-IDF with your collection's counts.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Add clues and attentions (gacen, jsonl).")] = False,
     stdin_format: Annotated[StdinFormat | None, typer.Option(help="How to read -.  [default: text]")] = None,
     max_file_bytes: Annotated[int, typer.Option(min=1, help="Limit on one document's file or line.")] = MAX_FILE_BYTES,
     max_chars: Annotated[int, typer.Option(min=1, help="Limit on one document's characters.")] = MAX_CHARS,
@@ -47,6 +48,8 @@ def extract(
         raise typer.BadParameter("give --top-n or --all, not both")
     if with_text and format_name != "jsonl":
         raise typer.BadParameter("--with-text needs --format jsonl")
+    if explain and format_name not in ("jsonl", "heatmap"):
+        raise typer.BadParameter("--explain needs --format jsonl or --format heatmap")
     if stdin_format and "-" not in inputs:
         raise typer.BadParameter("--stdin-format needs - among the inputs")
     if frequencies and ranker not in (None, "tfidf"):
@@ -59,6 +62,7 @@ def extract(
         exclude=read_terms(exclude) if exclude else (),
         ranker=ranker,
         frequencies=frequencies,
+        explain=explain or format_name == "heatmap",
         max_chars=max_chars,
     )
     documents = Inputs(inputs, stdin_format=stdin_format or "text", max_file_bytes=max_file_bytes, max_chars=max_chars)

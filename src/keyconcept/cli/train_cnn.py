@@ -4,13 +4,19 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
-import regex
 import typer
 
-from keyconcept.cli.console import ModelOutputOption, SeedOption, say, say_saved
+from keyconcept.cli.console import (
+    LanguageOption,
+    ModelOutputOption,
+    SeedOption,
+    VectorsOption,
+    language_code,
+    say,
+    say_saved,
+)
 from keyconcept.errors import require
 from keyconcept.models.cnn.architecture import FILTER_SIZES, IMPROVED, Architecture
-from keyconcept.text.tokens import base_language
 from keyconcept.training.card import card, literal
 from keyconcept.training.cnn.settings import Settings
 
@@ -22,11 +28,8 @@ def cnn(
     corpora: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="MediaWiki dumps, or any documents.")],
     titles: Annotated[Path, typer.Option(help="A Wikimedia title list, a dump, or one term a line.")],
     output: ModelOutputOption,
-    language: Annotated[str | None, typer.Option(metavar="CODE", help="By default as the corpus says, or en.")] = None,
-    vectors: Annotated[
-        str | None,
-        typer.Option(metavar="FILE|bundled|train", help="By default bundled for English, and trained otherwise."),
-    ] = None,
+    language: LanguageOption = None,
+    vectors: VectorsOption = None,
     vector_width: Annotated[int | None, typer.Option(min=1, help="To train (300), or that a file must have.")] = None,
     plus: Annotated[bool, typer.Option("--plus", help="Give frequent unknown words vectors: Word2Vec-plus.")] = False,
     sampling: Annotated[Sampling, typer.Option(help="How n-grams are drawn.")] = "matched",
@@ -58,13 +61,11 @@ def cnn(
         filters != IMPROVED.vertical_filters and "v" not in shape.paths
     ):
         raise typer.BadParameter(f"{shape.name} has no filters of that direction. Choose another --architecture")
-    if language and not regex.fullmatch("[a-z]{2,3}", base_language(language)):
-        raise typer.BadParameter(f"--language takes a code such as en or it, not {language!r}")
     job = Job(
         tuple(corpora),
         titles,
         Settings(shape, dropout, learning_rate, batch_size=batch_size, l1=l1, l2=l2, seed=seed),
-        language=language and base_language(language),
+        language=language_code(language),
         vectors=vectors,
         epochs=epochs,
         vector_width=vector_width,

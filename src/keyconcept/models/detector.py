@@ -1,9 +1,10 @@
 """What every model provides."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from keyconcept.arrays import Floats, Ints
+from keyconcept.records import Explanation
 from keyconcept.text.batch import TokenBatch
 
 # The score of a phrase that a model knows to be a concept. Its guesses stay below this.
@@ -29,3 +30,9 @@ class Detector(Protocol):
 
     def detect(self, batch: TokenBatch) -> Spans:
         """Those of `batch.phrases` that may name a concept."""
+
+
+@runtime_checkable
+class Explainer(Protocol):
+    def explain(self, batch: TokenBatch, start: int, stop: int) -> Explanation:
+        """Why a span of a body got its score."""

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from operator import attrgetter
 
+from keyconcept.models.detector import Explainer
 from keyconcept.ranking.grouping import Candidates
 from keyconcept.ranking.selection import Choice
 from keyconcept.records import Concept, Document, Mention
@@ -13,8 +14,8 @@ _START = attrgetter("start")
 
 
 class ConceptBuilder:
-    def __init__(self, candidates: Candidates) -> None:
-        self._candidates = candidates
+    def __init__(self, candidates: Candidates, explainer: Explainer | None = None) -> None:
+        self._candidates, self._explainer = candidates, explainer
         batch = self._batch = candidates.batch
         # Capitals say little in a title or at the start of a sentence.
         self._case_is_forced = batch.in_title | clues.begins_sentence(batch)
@@ -32,7 +33,8 @@ class ConceptBuilder:
                 begin, end = int(batch.start[start]), int(batch.end[stop - 1])
                 under = bisect_right(landmarks, begin, key=_START)
                 heading = landmarks[under - 1].heading if under else None
-                mentions.append(Mention(begin, end, document.text[begin:end], heading=heading))
+                why = self._explainer.explain(batch, start, stop) if self._explainer else None
+                mentions.append(Mention(begin, end, document.text[begin:end], heading=heading, explanation=why))
         start, stop = (int(side[number]) for side in self._candidates.spelled_out)
         label = max(votes, key=lambda written: (votes[written], -len(written)))
         return Concept(

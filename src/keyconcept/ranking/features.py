@@ -4,8 +4,9 @@ import numpy as np
 
 from keyconcept.arrays import Floats, Ints, mean_ranges, reduce_ranges, unit_rows
 from keyconcept.models.fast.lexicon import Lexicon
-from keyconcept.models.fast.tagger import HEADS, OUTSIDE, Reading
+from keyconcept.models.fast.tagger import HEADS, Reading
 from keyconcept.models.shapes import CAPITAL, DIGIT, HYPHEN, UPPER
+from keyconcept.models.tags import OUTSIDE
 from keyconcept.ranking.grouping import Candidates
 from keyconcept.text import clues, words
 from keyconcept.text.batch import TokenBatch

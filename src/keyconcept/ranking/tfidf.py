@@ -40,13 +40,15 @@ class TfidfRanker:
         return weight / np.maximum(length, 1e-9)[candidates.document]
 
 
-def _weighted_frequency(candidates: Candidates) -> Floats:
-    """Favours what is in the title or comes early, phrases over single words, and what the detector is sure of."""
+def prominence(candidates: Candidates) -> Floats:
+    """Favours what is frequent, in the title or early, and phrases over single words."""
     batch, (start, stop) = candidates.batch, candidates.spelled_out
     first = candidates.mentions.start[candidates.bounds[:-1]]
     place = np.maximum(first - batch.body_start[candidates.document], 0)
     count = (candidates.counts + _TITLE_BONUS * batch.in_title[first]) ** _DAMPING
+    return count * np.minimum(stop - start, 2) / np.log(place + 10)
+
+
+def _weighted_frequency(candidates: Candidates) -> Floats:
     sureness = candidates.reduce(np.maximum, candidates.mentions.score)
-    return (
-        count * np.minimum(stop - start, 2) / np.log(place + 10) * np.where(sureness == CERTAIN, 1, _GUESS * sureness)
-    )
+    return prominence(candidates) * np.where(sureness == CERTAIN, 1, _GUESS * sureness)

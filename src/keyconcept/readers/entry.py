@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from keyconcept.records import Document
+from keyconcept.records import Document, Range
 
 
 @dataclass(frozen=True)
@@ -14,3 +14,4 @@ class Entry:
     document: Document
     where: str
     fields: Mapping[str, Any] = field(default_factory=dict)
+    span_places: Mapping[Range, str] = field(default_factory=dict)

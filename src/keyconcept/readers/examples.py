@@ -1,13 +1,13 @@
 """Labelled documents, for training and evaluation."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import regex
 
 from keyconcept.errors import InputError
-from keyconcept.readers import entries
+from keyconcept.readers import annotated, entries
 from keyconcept.readers.entry import Entry
 from keyconcept.readers.files import StrPath
 from keyconcept.records import Document, Range
@@ -25,6 +25,11 @@ class Example:
     # Some published corpora give their gold phrases as stems.
     stemmed: bool = False
     where: str = ""
+    # Where each span is written, in a format that gives each its own line.
+    span_places: Mapping[Range, str] = field(default_factory=dict)
+
+    def place_of(self, span: Range) -> str:
+        return self.span_places.get(span, self.where)
 
     @property
     def gold_phrases(self) -> tuple[str, ...]:
@@ -33,10 +38,11 @@ class Example:
 
 def read_examples(path: StrPath) -> Iterator[Example]:
     """Stops at the first fault: a model or score made from part of a corpus would mislead."""
-    for entry in entries(path, stdin_format="jsonl"):
+    for entry in annotated.entries(path) or entries(path, stdin_format="jsonl"):
         if isinstance(entry, InputError):
             raise entry
-        yield Example(entry.document, _phrases(entry), _spans(entry), bool(entry.fields.get("stemmed")), entry.where)
+        stemmed = bool(entry.fields.get("stemmed"))
+        yield Example(entry.document, _phrases(entry), _spans(entry), stemmed, entry.where, entry.span_places)
 
 
 def _phrases(entry: Entry) -> tuple[str, ...] | None:

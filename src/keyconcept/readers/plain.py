@@ -3,7 +3,9 @@
 import charset_normalizer
 
 from keyconcept.errors import InputError
+from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.readers.entry import Entry
+from keyconcept.readers.files import StrPath, opened, read_limited
 from keyconcept.records import Document
 
 # Offered every encoding, the detector takes Western text with a few accents for something exotic.
@@ -16,6 +18,11 @@ def decode(data: bytes, name: str) -> str:
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{name}: this is binary data, or text in a rare encoding. Save text as UTF-8")
     return text
+
+
+def read_text(path: StrPath) -> str:
+    with opened(path) as file:
+        return decode(read_limited(file, str(path), MAX_FILE_BYTES), str(path))
 
 
 def parse(data: bytes, name: str) -> Entry:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-from keyconcept.limits import MAX_FILE_BYTES
-from keyconcept.readers.files import StrPath, opened, read_limited
-from keyconcept.readers.plain import decode
+from keyconcept.readers.files import StrPath
+from keyconcept.readers.plain import read_text
 
 _LINE = regex.compile(r"[^\r\n]+")
 _DECORATION = regex.compile(r"^(?:[-*•]|\d+[.)])\s+")  # bullets and numbering
@@ -20,9 +19,7 @@ def read_terms(path: StrPath) -> list[str]:
 
 def stream_terms(path: StrPath, *, separators: bool = True) -> Iterator[str]:
     """No concept holds a tab, comma or semicolon, so those separate terms too, unless the lines are titles."""
-    with opened(path) as file:
-        text = decode(read_limited(file, str(path), MAX_FILE_BYTES), str(path))
-    for line in _LINE.finditer(text):
+    for line in _LINE.finditer(read_text(path)):
         if not line[0].lstrip().startswith("# "):
             for cell in _SEPARATOR.split(line[0]) if separators else [line[0]]:
                 if term := " ".join(_DECORATION.sub("", cell.strip(' \t,;"')).split()):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from keyconcept.arrays import Hashes, Ints
-from keyconcept.models.fast.tagger import BEGIN, END, INSIDE, OUTSIDE, SINGLE
+from keyconcept.models.tags import OUTSIDE, tags_of_span
 from keyconcept.pipeline import batches
 from keyconcept.readers.examples import Example
 from keyconcept.text.batch import PADDING, TokenBatch
@@ -15,10 +15,10 @@ IGNORED = -1
 LONGEST_LABEL = 10
 
 
-def in_batches(examples: Sequence[Example]) -> Iterator[tuple[TokenBatch, Sequence[Example]]]:
+def in_batches(examples: Sequence[Example], language: str = "en") -> Iterator[tuple[TokenBatch, Sequence[Example]]]:
     done = 0
     for documents in batches(example.document for example in examples):
-        yield TokenBatch(documents), examples[done : done + len(documents)]
+        yield TokenBatch(documents, language), examples[done : done + len(documents)]
         done += len(documents)
 
 
@@ -48,5 +48,5 @@ def span_tags(batch: TokenBatch, start: Ints, stop: Ints) -> Ints:
     for first, last in zip(start[order].tolist(), stop[order].tolist(), strict=True):
         if not any(taken[first:last]):
             taken[first:last] = b"\1" * (last - first)
-            tags[first:last] = [SINGLE] if last - first == 1 else [BEGIN, *[INSIDE] * (last - first - 2), END]
+            tags[first:last] = tags_of_span(last - first)
     return tags

@@ -25,6 +25,11 @@ def dropout(rows: torch.Tensor, share: float) -> torch.Tensor:
     return rows * masks[torch.arange(len(rows), device=rows.device) % _MASKS]
 
 
+def rate_share(progress: float) -> float:
+    """A short warm-up, and then a linear fall to zero."""
+    return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+
+
 def fit(
     network: torch.nn.Module,
     batches: Sequence[Batch],
@@ -34,13 +39,11 @@ def fit(
     weight_decay: float,
     label: str,
 ) -> None:
-    """AdamW, with a short warm-up and then a linear fall to zero."""
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, lr=rate, weight_decay=weight_decay, fused=True)
     network.train()
     for step, batch in enumerate(track(batches, label, len(batches))):
-        share = (step + 0.5) / len(batches)
-        optimizer.param_groups[0]["lr"] = rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+        optimizer.param_groups[0]["lr"] = rate * rate_share((step + 0.5) / len(batches))
         optimizer.zero_grad()
         loss(batch).backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)

@@ -7,7 +7,7 @@ from typing import TextIO
 from keyconcept.records import Result
 
 # Each format, and the file suffixes that imply it.
-FORMATS = {"table": (), "jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv",)}
+FORMATS = {"table": (), "jsonl": (".jsonl", ".ndjson", ".json"), "csv": (".csv",), "heatmap": ()}
 
 
 def write(format_name: str, results: Iterable[Result], stream: TextIO, **options: bool) -> None:

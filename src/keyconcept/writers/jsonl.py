@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict, replace
 from typing import Any, TextIO
 
-from keyconcept.records import Concept, Mention, Result
+from keyconcept.records import Concept, Explanation, Mention, Result
 
 # Valid inside a JSON string, but some readers take them for line ends.
 _LINE_SEPARATORS = ("\x85", "\u2028", "\u2029")
@@ -35,4 +36,10 @@ def _concept(concept: Concept) -> dict[str, Any]:
 
 def _mention(mention: Mention) -> dict[str, Any]:
     place = {} if mention.heading is None else {"heading": mention.heading}
-    return {"start": mention.start, "end": mention.end, "text": mention.text} | place
+    why = {"explanation": _explanation(mention.explanation)} if mention.explanation else {}
+    return {"start": mention.start, "end": mention.end, "text": mention.text} | place | why
+
+
+def _explanation(explanation: Explanation) -> dict[str, Any]:
+    words = [[word.start, word.end, word.topic_attention, word.position_attention] for word in explanation.sentence]
+    return asdict(replace(explanation, sentence=())) | {"sentence": words}

@@ -10,7 +10,7 @@ import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, Ints, sigmoid
 from keyconcept.models.cnn.architecture import NGRAM_WORDS, POOL, Architecture
-from keyconcept.models.cnn.embedding import Embedding, input_rows
+from keyconcept.models.embedding import Embedding, input_rows
 from keyconcept.models.exact import snap
 from keyconcept.text.batch import PADDING, TokenBatch
 

@@ -7,13 +7,12 @@ import numpy as np
 from keyconcept.arrays import Arrays, Floats, Ints, reduce_ranges
 from keyconcept.models.exact import snap
 from keyconcept.models.shapes import shapes
+from keyconcept.models.tags import BEGIN, END, INSIDE, SINGLE, TAG_COUNT
 from keyconcept.models.word_table import WordTable
 from keyconcept.text.batch import PADDING, TokenBatch
 
-# Each head marks one kind of span with these tags.
+# Each head marks one kind of span.
 HEADS = ("term", "index_term", "keyword", "link", "noun_phrase", "title", "defined")
-OUTSIDE, SINGLE, BEGIN, INSIDE, END = range(5)
-TAG_COUNT = 5
 WORD_CLASSES = ("other", "noun", "name", "adjective", "participle", "verb")
 ENTITY_KINDS = ("none", "person", "place", "amount")
 OUTPUT_SIZES = (TAG_COUNT,) * len(HEADS) + (len(WORD_CLASSES), len(ENTITY_KINDS))

@@ -2,10 +2,9 @@
 
 import gzip
 import json
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -16,17 +15,18 @@ from torch import Tensor
 from keyconcept.catalog.cnn import CnnModel
 from keyconcept.errors import InputError
 from keyconcept.frequencies import count_frequencies
-from keyconcept.models.cnn import embedding
+from keyconcept.models import embedding
 from keyconcept.models.cnn.classifier import NgramClassifier
 from keyconcept.models.cnn.detector import CnnDetector
-from keyconcept.models.folder import BUNDLED, ModelFolder, check_writable
+from keyconcept.models.folder import check_writable
 from keyconcept.models.phrase_tables import PhraseCounts
 from keyconcept.progress import track
 from keyconcept.readers import read
 from keyconcept.readers.titles import read_titles
 from keyconcept.records import Document, Layout
-from keyconcept.text.tokens import base_language
-from keyconcept.training.cnn import fit, samples, vectors
+from keyconcept.training import vectors
+from keyconcept.training.checks import declared_language
+from keyconcept.training.cnn import fit, samples
 from keyconcept.training.cnn.settings import Settings
 from keyconcept.training.cnn.shards import Shards, open_shards, write_shards
 from keyconcept.training.workspace import Workspace, file_stamps, replacing
@@ -122,7 +122,7 @@ class Run:
 
     def _prepare_vectors(self, vocabulary: dict[str, int]) -> embedding.Embedding:
         if self.source == "bundled":
-            return _bundled_embedding()
+            return embedding.bundled()
         job, file = self.job, self.workspace.path / "vectors.safetensors"
         if not file.exists():
             if self.source == "train":
@@ -168,7 +168,7 @@ class Run:
         if self.source == "bundled":
             if job.plus:
                 raise InputError("--plus fills in unknown words, and the bundled table has none. Give --vectors too")
-            width = _bundled_embedding().embed(["a"]).shape[1]
+            width = embedding.bundled().embed(["a"]).shape[1]
         else:
             width = (
                 job.vector_width or _LEARNED_WIDTH
@@ -185,9 +185,7 @@ class Run:
             )
 
     def _declared_language(self) -> str:
-        first = islice(chain.from_iterable(map(read, self.job.corpora)), 50)
-        declared = Counter(base_language(document.language or "en") for document in first)
-        return declared.most_common(1)[0][0] if declared else "en"
+        return declared_language(chain.from_iterable(map(read, self.job.corpora)))
 
     def _documents(self, label: str) -> Iterator[Document]:
         """The corpora are read once and kept as plain text, since a dump is slow to parse and is gone over often."""
@@ -203,7 +201,3 @@ class Run:
     def _report(self, finding: str) -> None:
         self.findings.append(finding)
         self._say(finding)
-
-
-def _bundled_embedding() -> embedding.Embedding:
-    return embedding.from_arrays(ModelFolder.open(BUNDLED / "fast").arrays("words"))

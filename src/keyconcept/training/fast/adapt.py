@@ -11,7 +11,7 @@ from keyconcept.catalog.fast import FastModel
 from keyconcept.evaluation.metrics import Counts, set_counts, span_counts
 from keyconcept.models.fast.detector import FastDetector
 from keyconcept.models.fast.lexicon import Lexicon
-from keyconcept.models.fast.tagger import OUTSIDE
+from keyconcept.models.tags import OUTSIDE
 from keyconcept.pipeline import Pipeline
 from keyconcept.ranking.learned import LearnedRanker
 from keyconcept.readers.examples import Example

@@ -1,4 +1,4 @@
-"""Word vectors from a file or from the corpus, and Word2Vec-plus (section 3.2)."""
+"""Word vectors from a file or from the corpus, and Word2Vec-plus (Waldis et al., section 3.2)."""
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ import numpy as np
 
 from keyconcept.arrays import Floats, Ints
 from keyconcept.errors import InputError, require
-from keyconcept.models.cnn.embedding import ListEmbedding
+from keyconcept.models.embedding import ListEmbedding
 from keyconcept.pipeline import batches
 from keyconcept.readers.files import format_suffix, opened
 from keyconcept.records import Document

@@ -1,4 +1,4 @@
-"""A word's row of the input matrix (section 3.2), from the bundled table or from a list of whole words."""
+"""A word's static vector, from the bundled table or from a list of whole words."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -7,6 +7,7 @@ import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, unit_rows
 from keyconcept.models.exact import snap
+from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.shapes import shapes
 from keyconcept.models.word_table import WordTable, quantize_rows
 
@@ -67,8 +68,12 @@ def from_arrays(arrays: Arrays) -> Embedding:
     return PieceEmbedding(WordTable(arrays)) if "pieces" in arrays else ListEmbedding(arrays)
 
 
+def bundled() -> Embedding:
+    return from_arrays(ModelFolder.open(BUNDLED / "fast").arrays("words"))
+
+
 def input_rows(embedding: Embedding, forms: Sequence[str], *, spelling: bool) -> Floats:
-    """The empty form, which pads short n-grams, gets zeros."""
+    """The empty form, which is padding, gets zeros."""
     parts = [embedding.embed(forms), *([2 * shapes(forms)] if spelling else [])]
     rows = np.hstack(parts, dtype=np.float32)
     rows[[not form for form in forms]] = 0

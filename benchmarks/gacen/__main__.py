@@ -1,0 +1,57 @@
+"""Reproduce Fang et al., and write the tables and plots into the model's docs page."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import torch
+
+from benchmarks import common
+from benchmarks.gacen import baselines, plan, plots, synonyms, tables
+from benchmarks.gacen.corpora import CORPORA, Corpus
+from benchmarks.gacen.runs import Trial
+from benchmarks.gacen.scale import FULL, SMALL
+from benchmarks.results import DOCS, publish, remember
+
+
+def untrained(corpus: Corpus) -> dict:
+    """Also fits what the corpus's runs share, so that two processes do not both do it."""
+    return remember(corpus.work / f"{corpus.name}-baselines.json", partial(baselines.results, corpus))
+
+
+def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument("--vectors", default="en_core_web_lg", help="300-wide vectors: a spaCy model or a file")
+    parser.add_argument("--full-scale", action="store_true", help="all sentences, until early stopping")
+    parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
+    parser.add_argument("--work", type=Path, help="keeps finished experiments for a re-run")
+    parser.add_argument("--page", type=Path, default=DOCS / "gacen-results.md")
+    arguments = parser.parse_args()
+    scale = FULL if arguments.full_scale else SMALL
+    work = arguments.work or Path("build") / ("gacen-full-scale" if arguments.full_scale else "gacen-study")
+    work.mkdir(parents=True, exist_ok=True)
+    corpora = {name: Corpus(name, arguments.data, work, arguments.vectors, scale.acm_share) for name in CORPORA}
+
+    with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), torch.set_num_threads, (1,)) as pool:
+
+        def run(trials: dict[tuple, list[Trial]]) -> dict[tuple, list[dict]]:
+            futures = {key: [pool.submit(trial.result) for trial in some] for key, some in trials.items()}
+            return {key: [future.result() for future in some] for key, some in futures.items()}
+
+        found = dict(zip(corpora, pool.map(untrained, corpora.values()), strict=True))
+        overall = {(corpus, name): [result] for corpus, each in found.items() for name, result in each.items()}
+        search = run(plan.rate_search(corpora, scale))
+        rates = plan.best_rates(search)
+        overall |= run(plan.overall(corpora, scale, rates))
+        curves = run(plan.curves(corpora, scale, rates))
+
+    made = tables.overall(overall) | tables.rates(search) | tables.curves(curves) | tables.attention(overall)
+    textbooks = corpora["textbooks"]
+    made["synonyms"] = synonyms.table(textbooks.published_guide(textbooks.training).finder)
+    publish(arguments.page, made)
+    plots.curves(curves, arguments.page.parent / "images" / "gacen-curves.png")
+
+
+if __name__ == "__main__":
+    main()

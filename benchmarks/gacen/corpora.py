@@ -1,0 +1,135 @@
+"""The five corpora, and everything about each that all its runs share."""
+
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from benchmarks.vectors import vector_file
+from keyconcept.models import embedding
+from keyconcept.models.gacen.clue_finder import ClueFinder
+from keyconcept.models.gacen.detector import guided
+from keyconcept.models.gacen.guide import Guide
+from keyconcept.readers.examples import Example, read_examples
+from keyconcept.text.tokens import phrase_forms
+from keyconcept.training.checks import check_labels
+from keyconcept.training.gacen import clues
+from keyconcept.training.gacen.dev import Judge
+from keyconcept.training.gacen.fit import Lesson, lessons_of
+from keyconcept.training.gacen.guidance import fit_guide
+from keyconcept.training.gacen.marks import Marked
+from keyconcept.training.gacen.settings import Guidance
+from keyconcept.training.labels import in_batches
+from keyconcept.training.vectors import load_vectors
+from keyconcept.training.workspace import replacing
+
+# Each corpus's list of clue words, and its number of topics by section 5.3.
+CORPORA = {
+    "ecoen": ("lectures", 50),
+    "acm": ("papers", 100),
+    "maths": ("textbooks", 50),
+    "textbooks": ("textbooks", 50),
+    "scienceie": ("papers", 50),
+}
+_ABSTRACTS = 20_000
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A corpus as one guide sees it."""
+
+    guide: Guide
+    lessons: list[Lesson]
+    dev: Judge
+    test: Judge
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    data: Path
+    work: Path
+    vectors: str
+    acm_share: float  # of each of its three parts
+
+    @cached_property
+    def parts(self) -> tuple[list[Example], list[Example], list[Example]]:
+        """Training, dev and test."""
+        if self.name == "acm":
+            return self._kept("parts", self._project_keywords)
+        folder = self.data / "spans" / self.name
+        return tuple(list(read_examples(folder / f"{part}.jsonl.gz")) for part in ("train", "dev", "test"))
+
+    def _project_keywords(self) -> tuple[list[Example], ...]:
+        abstracts = Random(0).sample(list(read_examples(self.data / "keyphrases/acm/train.jsonl.gz")), _ABSTRACTS)
+        pooled = sorted({phrase for example in abstracts for phrase in example.gold_phrases if phrase_forms(phrase)})
+        parts = []
+        for start, share in ((0, 0.7), (0.7, 0.1), (0.8, 0.2)):
+            part = abstracts[round(start * _ABSTRACTS) :][: round(share * self.acm_share * _ABSTRACTS)]
+            projected = check_labels([Example(example.document) for example in part], pooled).examples
+            parts.append([Marked.of(example, "en").example for example in projected])
+        return tuple(parts)
+
+    @cached_property
+    def training(self) -> list[Marked]:
+        return [Marked.of(example, "en") for example in self.parts[0]]
+
+    @cached_property
+    def wide_vectors(self) -> embedding.Embedding:
+        def load() -> embedding.Embedding:
+            forms = {form: 1 for part in self.parts for batch, _ in in_batches(part) for form in batch.forms}
+            forms |= {form: 1 for clue in self.clues for form in phrase_forms(clue)}
+            return load_vectors(vector_file(self.vectors, forms, self.work / f"{self.name}-vectors.bin"), forms)
+
+        return self._kept("vectors", load)
+
+    @property
+    def clues(self) -> list[str]:
+        return clues.read_clues(CORPORA[self.name][0])
+
+    def published_guide(self, training: list[Marked]) -> Guide:
+        wanted = Guidance(CORPORA[self.name][1], hints=False)
+        return self._kept(
+            f"guide-{len(training)}", lambda: fit_guide(training, self.clues, self.wide_vectors, wanted, seed=0)
+        )
+
+    def prepared(self, guidance: str, data_share: float = 1.0, clue_share: float = 1.0) -> Prepared:
+        """`guidance` is `none`, `soft`, `exact`, `mined` (soft, with mined clues) or `hints`."""
+
+        def prepare() -> Prepared:
+            training = _share(self.training, data_share)
+            guide = self._guide(guidance, training, clue_share)
+            judges = [Judge(part, training) for part in self.parts[1:]]
+            for batch, _ in (part for judge in judges for part in judge.parts):
+                guided(guide, batch)
+            return Prepared(guide, lessons_of(guide, training), *judges)
+
+        return self._kept(f"{guidance}-{data_share}-{clue_share}", prepare)
+
+    def _guide(self, guidance: str, training: list[Marked], clue_share: float) -> Guide:
+        if guidance == "none":
+            return Guide("en", ClueFinder([], "en", self.wide_vectors, None))
+        if guidance == "hints":
+            both = list(dict.fromkeys([*clues.mine_clues(training), *self.clues]))
+            return fit_guide(training, both, embedding.bundled(), Guidance(CORPORA[self.name][1]), seed=0)
+        guide = self.published_guide(training)
+        listed = clues.mine_clues(training) if guidance == "mined" else _share(self.clues, clue_share)
+        matcher = None if guidance == "exact" else guide.finder.matcher
+        return replace(guide, finder=replace(guide.finder, clues=listed, matcher=matcher))
+
+    def _kept(self, name: str, compute: Callable[[], Any]) -> Any:
+        file = self.work / f"{self.name}-{name}.pickle"
+        if not file.exists():
+            value = pickle.dumps(compute())
+            with replacing(file) as scratch:
+                scratch.write_bytes(value)
+        return pickle.loads(file.read_bytes())
+
+
+def _share(items: list, share: float) -> list:
+    """A smaller share lies inside every larger one."""
+    order = Random(0).sample(range(len(items)), len(items))
+    return [items[row] for row in sorted(order[: round(share * len(items))])]

@@ -1,0 +1,60 @@
+"""Which trials each table needs."""
+
+from benchmarks.gacen import runs
+from benchmarks.gacen.corpora import Corpus
+from benchmarks.gacen.runs import Trial
+from benchmarks.gacen.scale import Scale
+from keyconcept.training.gacen.settings import Settings
+
+RATES = (2e-3, 5e-3, 1e-2)
+SEEDS = 3
+CURVE_CORPUS = "maths"  # stands in for MTB, on which Figure 4 was drawn
+DATA_SHARES = (0.2, 0.4, 0.7, 1.0)
+CLUE_SHARES = (0.2, 0.5, 1.0)
+_TUNED = (runs.JOINT, runs.PLAIN, runs.GACEN)
+_CLOSE = (runs.PLAIN, runs.NO_TOPIC, runs.NO_POSITION, runs.EXACT, runs.GACEN)
+
+Corpora = dict[str, Corpus]
+Trials = dict[tuple, list[Trial]]
+
+
+def rate_search(corpora: Corpora, scale: Scale) -> Trials:
+    """The baselines get the same search as GACEN, on dev."""
+    return {
+        (system, rate): [Trial.of(corpora["scienceie"], system, scale, rate, tested=False)]
+        for system in _TUNED
+        for rate in RATES
+    }
+
+
+def best_rates(search: dict[tuple, list[dict]]) -> dict[str, float]:
+    """The ablations take GACEN's rate, and the systems with hints or an encoder the command's."""
+    best = {system: max(RATES, key=lambda rate: search[system, rate][0]["dev"]) for system in _TUNED}
+    usual = dict.fromkeys((runs.BERT, runs.HINTS, runs.BEST), Settings.rate)
+    return dict.fromkeys(runs.SYSTEMS, best[runs.GACEN]) | best | usual
+
+
+def overall(corpora: Corpora, scale: Scale, rates: dict[str, float]) -> Trials:
+    """Table 3. Systems that differ little run with several seeds."""
+    return {
+        (name, system): [
+            Trial.of(corpus, system, scale, rates[system], seed) for seed in range(SEEDS if system in _CLOSE else 1)
+        ]
+        for name, corpus in corpora.items()
+        for system in runs.SYSTEMS
+        if system not in (runs.MINED, runs.BEST) or name in ("textbooks", "scienceie")
+    }
+
+
+def curves(corpora: Corpora, scale: Scale, rates: dict[str, float]) -> Trials:
+    """Figure 4."""
+    axes = {"data_share": (DATA_SHARES, runs.PLAIN), "clue_share": (CLUE_SHARES, runs.EXACT)}
+    return {
+        (axis, system, share): [
+            Trial.of(corpora[CURVE_CORPUS], system, scale, rates[system], seed, **{axis: share})
+            for seed in range(scale.curve_seeds)
+        ]
+        for axis, (shares, rival) in axes.items()
+        for system in (runs.GACEN, rival)
+        for share in shares
+    }

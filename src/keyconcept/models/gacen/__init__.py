@@ -1,0 +1,1 @@
+"""The guided attention tagger of Fang et al. It runs on torch."""

@@ -1,0 +1,8 @@
+"""The tags that mark spans token by token."""
+
+OUTSIDE, SINGLE, BEGIN, INSIDE, END = range(5)
+TAG_COUNT = 5
+
+
+def tags_of_span(length: int) -> list[int]:
+    return [SINGLE] if length == 1 else [BEGIN, *[INSIDE] * (length - 2), END]

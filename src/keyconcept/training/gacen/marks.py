@@ -1,0 +1,91 @@
+"""Each document's labels as spans of tokens that do not overlap, and the tags that they allow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from keyconcept.arrays import Bools, Hashes, Ints, expand
+from keyconcept.errors import InputError
+from keyconcept.models.phrase_tables import PhraseCounts
+from keyconcept.models.tags import BEGIN, END, OUTSIDE, SINGLE, TAG_COUNT
+from keyconcept.readers.examples import Example
+from keyconcept.text.batch import TokenBatch
+from keyconcept.training.labels import LONGEST_LABEL, marked_spans, phrase_spans, span_tags
+
+_OVERLAPS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Marked:
+    example: Example
+    batch: TokenBatch  # of this document alone
+    start: Ints
+    stop: Ints
+
+    @classmethod
+    def of(cls, example: Example, language: str) -> "Marked":
+        """A document with phrases and no spans has them projected onto every occurrence."""
+        batch = TokenBatch([example.document], language)
+        found = phrase_spans(batch, [example]) if example.spans is None else marked_spans(batch, [example.spans])
+        tags = np.where(batch.in_title, OUTSIDE, span_tags(batch, *found))
+        start, stop = np.flatnonzero(np.isin(tags, (SINGLE, BEGIN))), np.flatnonzero(np.isin(tags, (SINGLE, END))) + 1
+        if example.spans is None:
+            spans = tuple(zip(batch.start[start].tolist(), batch.end[stop - 1].tolist(), strict=True))
+            example = replace(example, spans=spans, phrases=None)
+        return cls(example, batch, start, _before_brackets(batch, start, stop))
+
+    @cached_property
+    def terms(self) -> Hashes:
+        return np.unique(self.batch.span_hashes(self.start, self.stop))
+
+    @cached_property
+    def repeats(self) -> Ints:
+        """The tokens of the unmarked occurrences of marked terms."""
+        tokens = expand(*self.batch.find(self.terms, LONGEST_LABEL, local=False))
+        return np.setdiff1d(tokens[~self.batch.in_title[tokens]], expand(self.start, self.stop))
+
+    def allowed_tags(self, sentences: Ints) -> Bools:
+        """Token × tag. Any tag is allowed in a span that runs over a sentence's end, and in an unmarked repeat."""
+        allowed = span_tags(self.batch, self.start, self.stop)[:, None] == np.arange(TAG_COUNT)
+        cuts = np.unique(sentences)
+        is_cut = np.searchsorted(cuts, self.start, "right") != np.searchsorted(cuts, self.stop, "left")
+        allowed[expand(self.start[is_cut], self.stop[is_cut])] = True
+        allowed[self.repeats] = True
+        return allowed
+
+
+def _before_brackets(batch: TokenBatch, start: Ints, stop: Ints) -> Ints:
+    """`gross domestic product (GDP)` is taught without its bracket, since no concept holds one."""
+    openings = np.append(np.flatnonzero(batch.is_any_of(frozenset("("))), len(batch))
+    opening = openings[np.searchsorted(openings, start, "right")]
+    return np.where((opening < stop) & batch.is_any_of(frozenset(")"))[stop - 1], opening, stop)
+
+
+def check_overlaps(examples: Sequence[Example], *, keep_longest: bool) -> list[str]:
+    """A token has one tag, so spans that overlap stop the run, unless the user lets the longest stay."""
+    found = []
+    for example in examples:
+        furthest = (0, 0)
+        for span in example.spans or ():
+            if span[0] < furthest[1]:
+                pair = (
+                    f"[{start}, {end}] {example.document.text[start:end][:60]!r}" for start, end in (span, furthest)
+                )
+                found.append(f"{example.place_of(span)}: {' overlaps '.join(pair)}")
+            furthest = max(furthest, span, key=lambda each: each[1])
+    shown = "; ".join(found[:_OVERLAPS_SHOWN]) + (f"; {len(found):,} in all" if len(found) > 1 else "")
+    if found and not keep_longest:
+        raise InputError(f"{shown}. Mend the spans, or add --keep-longest")
+    return [f"Of spans that overlap, the longest is kept. {shown}"] if found else []
+
+
+def term_memory(documents: Sequence[Marked]) -> PhraseCounts:
+    """For each marked term, the documents that hold it and those that mark it."""
+    terms, markers = np.unique(np.concatenate([marked.terms for marked in documents]), return_counts=True)
+    holders = np.zeros(len(terms), np.int64)
+    for marked in documents:
+        held = marked.batch.span_hashes(*marked.batch.find(terms, LONGEST_LABEL, local=False))
+        holders[np.searchsorted(terms, np.unique(held))] += 1
+    return PhraseCounts.of(terms, np.stack([holders, markers], axis=1))

@@ -1,0 +1,132 @@
+"""From labelled corpora to a model. The guide and each epoch are kept, so that a run can resume."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from random import Random
+
+from keyconcept.catalog.gacen import GacenModel, guide_parts, load_guide
+from keyconcept.errors import InputError, KeyconceptError
+from keyconcept.models import embedding, folder
+from keyconcept.models.gacen.guide import Guide
+from keyconcept.models.gacen.pretrained import PretrainedWords
+from keyconcept.readers.examples import Example, read_examples
+from keyconcept.readers.terms import read_terms
+from keyconcept.training import vectors
+from keyconcept.training.checks import check_labels, declared_language
+from keyconcept.training.gacen import clues, fit
+from keyconcept.training.gacen.dev import Judge
+from keyconcept.training.gacen.guidance import fit_guide
+from keyconcept.training.gacen.marks import Marked, check_overlaps
+from keyconcept.training.gacen.settings import Guidance, Settings
+from keyconcept.training.workspace import Workspace, file_stamps
+
+_LEARNED_WIDTH = 300
+_FEWEST_FOR_DEV, _DEV_SHARE = 10, 0.1
+
+
+@dataclass(frozen=True)
+class Job:
+    corpora: tuple[Path, ...]
+    dev: Path | None = None
+    terms: Path | None = None
+    keep_longest: bool = False
+    # None leaves the choice to the corpus: its declared language, and the vectors and clues that suit that.
+    language: str | None = None
+    vectors: str | None = None
+    clues: tuple[str, ...] | None = None
+    guidance: Guidance = field(default_factory=Guidance)
+    settings: Settings = field(default_factory=Settings)
+
+
+def _content(example: Example) -> object:
+    return example.document.title, example.document.text, example.spans
+
+
+class Run:
+    def __init__(self, job: Job, output: Path, say: Callable[[str], None]) -> None:
+        """Reads and checks every input."""
+        folder.check_writable(output)
+        self.job, self._say = job, say
+        self.findings: list[str] = []
+        examples = [example for corpus in job.corpora for example in read_examples(corpus)]
+        self.language = job.language or declared_language(example.document for example in examples)
+        self.vector_source = job.vectors or ("bundled" if self.language == "en" else "train")
+        usual_clues = (clues.MINED, "textbooks") if self.language == "en" else (clues.MINED,)
+        self.clue_sources = usual_clues if job.clues is None else job.clues
+        self._listed = [clue for name in self.clue_sources if name != clues.MINED for clue in clues.read_clues(name)]
+        self._terms = read_terms(job.terms) if job.terms else None
+        self.training = self._marked(examples, "Training")
+        self.dev = self._marked(list(read_examples(job.dev)), "Dev") if job.dev else self._hold_out()
+        if job.settings.encoder:
+            PretrainedWords.download(job.settings.encoder)  # a wrong name must not wait for the guide
+        # By content, since a corpus may come from a pipe, and a brat file's text lies beside it.
+        content = sha256(ascii([self._listed, *(_content(each.example) for each in self.training + self.dev)]).encode())
+        self.workspace = Workspace(output, [asdict(job), file_stamps([Path(self.vector_source)]), content.hexdigest()])
+        if self.workspace.resumed:
+            say("Resuming an interrupted run.")
+
+    def train(self, adjust: Callable[[Guide], Guide] = lambda guide: guide) -> GacenModel:
+        """`adjust` lets a recipe change the fitted guide."""
+        try:
+            guide, settings = self._guide(adjust), self.job.settings
+        except KeyconceptError:
+            self.workspace.remove()  # the same input would fail again
+            raise
+        if guide.finder.clues:
+            self._say(f"{len(guide.finder.clues)} clues, such as: {'; '.join(guide.finder.clues[:8])}")
+        lessons = fit.lessons_of(guide, self.training)
+        judge = Judge([marked.example for marked in self.dev], self.training) if self.dev else None
+        network, checkpoint = fit.new_network(settings, guide, lessons), self.workspace.path / "network.pt"
+        detector, verdict = fit.fit(network, guide, lessons, settings, judge, checkpoint=checkpoint, say=self._say)
+        if verdict:
+            self._report(f"The best epoch. {verdict}.")
+        return GacenModel(detector)
+
+    def _marked(self, examples: Sequence[Example], part: str) -> list[Marked]:
+        try:
+            checked = check_labels(examples, self._terms, self.language)
+        except InputError as error:
+            raise InputError(f"{self.job.dev}: {error}") if part == "Dev" else error from None
+        overlaps = check_overlaps(checked.examples, keep_longest=self.job.keep_longest)
+        self._report(f"{part}: {checked.findings[0]}")
+        for finding in (*checked.findings[1:], *overlaps):
+            self._say(finding)
+        documents = [Marked.of(example, self.language) for example in checked.examples]
+        if not any(len(marked.start) for marked in documents):
+            raise InputError(f"{examples[0].where}: labels occur only in titles, and the tagger learns from the text")
+        return documents
+
+    def _hold_out(self) -> list[Marked]:
+        labelled = [row for row, marked in enumerate(self.training) if len(marked.start)]
+        if len(labelled) < _FEWEST_FOR_DEV:
+            self._report("Too few documents to hold any out, and no --dev: nothing measures this model.")
+            return []
+        rows = set(Random(0).sample(labelled, round(len(labelled) * _DEV_SHARE)))
+        dev = [self.training[row] for row in sorted(rows)]
+        self.training = [marked for row, marked in enumerate(self.training) if row not in rows]
+        self._report(f"{len(dev):,} of the documents are held out as dev.")
+        return dev
+
+    def _guide(self, adjust: Callable[[Guide], Guide]) -> Guide:
+        path = self.workspace.path / "guide"
+        if not path.exists():
+            mined = clues.mine_clues(self.training) if clues.MINED in self.clue_sources else []
+            chosen = list(dict.fromkeys([*mined, *self._listed]))
+            guide = fit_guide(self.training, chosen, self._vectors(), self.job.guidance, self.job.settings.seed)
+            folder.save(path, *guide_parts(adjust(guide)), card="")
+        return load_guide(folder.ModelFolder.open(path))
+
+    def _vectors(self) -> embedding.Embedding:
+        if self.vector_source == "bundled":
+            return embedding.bundled()
+        if self.vector_source == "train":
+            documents, seed = [marked.example.document for marked in self.training], self.job.settings.seed
+            return vectors.train_vectors(lambda: documents, language=self.language, width=_LEARNED_WIDTH, seed=seed)
+        forms = {form: 1 for marked in (*self.training, *self.dev) for form in marked.batch.forms}
+        return vectors.load_vectors(Path(self.vector_source), forms)
+
+    def _report(self, finding: str) -> None:
+        self.findings.append(finding)
+        self._say(finding)
