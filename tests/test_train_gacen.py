@@ -69,8 +69,9 @@ def test_every_option_changes_the_model(train, write, tmp_path):
     write("vectors.txt", "called 1 0\nwalked 0 1\nlava 1 1\n")
     changes = """--seed=0 --seed=1 --plain --no-hints --no-topic-attention --no-position-attention --matching=exact
         --match-threshold=0.1 --window=2 --topics=3 --mix=0.9 --hidden=8 --dropout=0.5 --batch-size=3 --negatives=0
-        --focus=1 --learning-rate=0.01 --epochs=2 --epoch-sentences=5 --tune-vectors --vectors=train --vectors=vectors.txt
-        --clues=clues.txt --clues=lectures --clues=papers --dev=dev.jsonl --terms=terms.txt --language=it""".split()
+        --learning-rate=0.01 --epochs=2 --epoch-sentences=5 --tune-vectors --vectors=train --vectors=vectors.txt
+        --clues=clues.txt --clues=lectures --clues=papers --dev=dev.jsonl --terms=terms.txt --language=it
+        --focus=1""".split()
     configs = set()
     for change in changes:
         assert train(change, epochs=1).status == 0, change
@@ -169,11 +170,11 @@ def test_wrong_options(train, write, options, status, cause):
     assert ran.status == status and cause in ran.err
 
 
-def test_repeats_and_brackets_are_not_taught_wrongly():
-    text = "The price index (CPI) rose. Any price index may."
-    marked = Marked.of(Example(Document(text), spans=((4, 21),)), "en")
+def test_repeats_brackets_and_word_parts_are_not_taught_wrongly():
+    text = "The price index (CPI) rose. Any price index may. Add x-terms."
+    marked = Marked.of(Example(Document(text), spans=((4, 21), (55, 60))), "en")
     allowed = marked.allowed_tags(sentences(marked.batch, 0))[marked.batch.body_start[0] : marked.batch.body_stop[0]]
-    assert "".join("?" if row.all() else "OSBIE"[row.argmax()] for row in allowed) == "OBEOOOOOO??OO"
+    assert "".join("?" if row.all() else "OSBIE"[row.argmax()] for row in allowed) == "OBEOOOOOO??OOOOO"
 
 
 def test_a_clue_file_as_people_save_it(write):

@@ -13,6 +13,7 @@ DATA_SHARES = (0.2, 0.4, 0.7, 1.0)
 CLUE_SHARES = (0.2, 0.5, 1.0)
 _TUNED = (runs.JOINT, runs.PLAIN, runs.GACEN)
 _CLOSE = (runs.PLAIN, runs.NO_TOPIC, runs.NO_POSITION, runs.EXACT, runs.GACEN)
+_ONLY_ON = {runs.MINED: ("textbooks", "scienceie"), runs.BEST: ("maths", "textbooks", "scienceie")}
 
 Corpora = dict[str, Corpus]
 Trials = dict[tuple, list[Trial]]
@@ -42,7 +43,7 @@ def overall(corpora: Corpora, scale: Scale, rates: dict[str, float]) -> Trials:
         ]
         for name, corpus in corpora.items()
         for system in runs.SYSTEMS
-        if system not in (runs.MINED, runs.BEST) or name in ("textbooks", "scienceie")
+        if name in _ONLY_ON.get(system, corpora)
     }
 
 

@@ -11,10 +11,12 @@ from keyconcept.errors import InputError
 from keyconcept.models.phrase_tables import PhraseCounts
 from keyconcept.models.tags import BEGIN, END, OUTSIDE, SINGLE, TAG_COUNT
 from keyconcept.readers.examples import Example
+from keyconcept.records import Range
 from keyconcept.text.batch import TokenBatch
 from keyconcept.training.labels import LONGEST_LABEL, marked_spans, phrase_spans, span_tags
 
 _OVERLAPS_SHOWN = 5
+_HYPHENS = frozenset("-‐‑–")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,10 @@ class Marked:
     def of(cls, example: Example, language: str) -> "Marked":
         """A document with phrases and no spans has them projected onto every occurrence."""
         batch = TokenBatch([example.document], language)
-        found = phrase_spans(batch, [example]) if example.spans is None else marked_spans(batch, [example.spans])
+        if example.spans is None:
+            found = phrase_spans(batch, [example])
+        else:
+            found = marked_spans(batch, [_without_word_parts(batch, example.spans)])
         tags = np.where(batch.in_title, OUTSIDE, span_tags(batch, *found))
         start, stop = np.flatnonzero(np.isin(tags, (SINGLE, BEGIN))), np.flatnonzero(np.isin(tags, (SINGLE, END))) + 1
         if example.spans is None:
@@ -54,6 +59,14 @@ class Marked:
         allowed[expand(self.start[is_cut], self.stop[is_cut])] = True
         allowed[self.repeats] = True
         return allowed
+
+
+def _without_word_parts(batch: TokenBatch, spans: Sequence[Range]) -> Ints:
+    """A label on `terms` in `x-terms` does not make `x-terms` a concept."""
+    ranges, text = np.array(spans, np.int64).reshape(-1, 2), batch.documents[0].text
+    start, stop, is_exact = batch.align(0, ranges)
+    at_hyphen = np.array([not _HYPHENS.isdisjoint(text[a - 1 : a] + text[b : b + 1]) for a, b in spans], bool)
+    return ranges[is_exact | (stop - start > 1) | ~at_hyphen]
 
 
 def _before_brackets(batch: TokenBatch, start: Ints, stop: Ints) -> Ints:
