@@ -37,7 +37,7 @@ def main() -> None:
     job = Job(
         (spans / "scienceie/train.jsonl.gz", spans / "scierc/train.jsonl.gz"),
         spans / "scienceie/dev.jsonl.gz",
-        clues=("textbooks", "papers"),
+        clues=("textbooks", "lectures", "papers"),
         settings=Settings(epochs=2, dropout=0.3, focus=0.3, seed=arguments.seed),
     )
     run = Run(job, arguments.output, say)

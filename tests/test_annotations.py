@@ -62,6 +62,8 @@ def test_brat_without_its_text(write):
         ("a.conll", conll(" NN I-NP ")),
         ("train.txt", conll(" ", "\r\n")),
         ("a.csv", conll(";")),
+        ("a.tsv", conll(" \t ")),
+        ("a.tsv", "".join("\t".join((str(at), *row)) * bool(row) + "\n" for at, row in enumerate(ROWS))),
         ("a.csv", conll(",").replace(",,O", '",",O').replace("\n\n", "\n,\n")),
         ("A.TSV", "\ufeffMy corpus\ntoken\ttag\n\n" + conll().replace("\tB", "\tb") + "\n\n"),
         ("a.iob", "# a comment\n" + conll().replace("\tB", "\tI-TERM").replace("\tI\n", "\tI-TERM\n")),
@@ -79,6 +81,34 @@ def test_conll_neighbours_hyphens_and_documents(write):
         ("T-cell gene - like #", ("T-cell", "gene")),
         ("Paris Ada", ("Paris", "Ada")),
     ]
+
+
+def test_conll_comments_and_unspaced_scripts(write):
+    rows = "# sent_id = s-1\n# text = Take vitamin B\n用 O\n哈 B-T\n希 M-T\n表 E\n。 O\n"
+    assert marked(write("a.conll", rows)) == [("用哈希表。", ("哈希表",))]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("hash\tTERM\nis\tO\n", ":1: expected a token"), ("Sentence,Word,Tag\nS1,A,O\n,hash,B\n", ":3: the first column")],
+)
+def test_other_layouts_are_refused(write, content, cause):
+    with pytest.raises(InputError, match=cause):
+        marked(write("a.csv", content))
+
+
+def test_a_table_does_not_displace_a_folder_of_notes(write):
+    write("notes/blood.csv", "name,group\nAnn,O\nBob,B\nCy,O\nDi,O\n")
+    folder = write("notes/a.md", "---\ntags: [blood]\n---\nOn blood.").parent
+    assert [phrases for _, phrases in marked(folder)] == [("blood",)]
+    write("notes/b.conll", conll())
+    with pytest.raises(InputError, match="both notes"):
+        marked(folder)
+
+
+def test_brat_offsets_that_count_the_byte_order_mark(write):
+    write("a.txt", "\ufeffHeat flows.")
+    assert marked(write("a.ann", "T1\tTerm 1 5\tHeat"))[0][1] == ("Heat",)
 
 
 def test_a_long_conll_file_is_cut_into_passages(write):

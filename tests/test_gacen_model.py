@@ -51,6 +51,14 @@ def test_sentences():
     ]
 
 
+def test_slices_do_not_change_the_sentences(monkeypatch):
+    text = "See Fig. 3 now. It fell far. " * 40
+    whole = split(text)
+    monkeypatch.setattr("keyconcept.text.sentences._SLICE_CHARS", 101)
+    monkeypatch.setattr("keyconcept.text.sentences._OVERLAP_CHARS", 60)
+    assert split(text) == whole
+
+
 def test_a_long_sentence_is_cut_between_phrases():
     parts = split("the heat engine which " * 200)
     assert all(len(part.split()) <= LONGEST_SENTENCE and part.endswith("which") for part in parts)

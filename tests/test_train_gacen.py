@@ -160,6 +160,8 @@ def test_overlaps_in_brat_name_their_line_and_can_be_let_through(train, write):
         (("--clues", "novels"), 1, "novels: neither a file of clue words nor one of"),
         (("--encoder", "."), 1, "cannot be loaded as a Hugging Face encoder"),
         (("--plain", "--clues", "papers"), 2, "--clues has no effect with --plain"),
+        (("--plain", "--no-hints"), 2, "--no-hints has no effect"),
+        (("--mix", 0.2, "--no-topic-attention"), 2, "--mix needs both"),
         (("--stack",), 2, "--stack needs --encoder"),
         (("--hidden", 7), 2, "must be even"),
     ],
@@ -175,6 +177,31 @@ def test_repeats_brackets_and_word_parts_are_not_taught_wrongly():
     marked = Marked.of(Example(Document(text), spans=((4, 21), (55, 60))), "en")
     allowed = marked.allowed_tags(sentences(marked.batch, 0))[marked.batch.body_start[0] : marked.batch.body_stop[0]]
     assert "".join("?" if row.all() else "OSBIE"[row.argmax()] for row in allowed) == "OBEOOOOOO??OOOOO"
+
+
+@pytest.mark.parametrize(
+    ("label", "taught"), [("print()", "print"), ("SU(2)", "SU(2)"), ("pulse rate(PR)", "pulse rate")]
+)
+def test_only_an_aside_in_brackets_is_dropped(label, taught):
+    marked = Marked.of(Example(Document(label), spans=((0, len(label)),)), "en")
+    assert marked.batch.written(marked.start[0], marked.stop[0]) == taught
+
+
+def test_labels_that_no_result_can_hold(train, write):
+    beyond = {"text": "It lives in St. John. Bay water is cold.", "spans": [[12, 25]]}
+    ran = train("--plain", corpus=write("a.jsonl", [beyond]))
+    assert ran.status == 1 and "no label could ever be found" in ran.err
+    ran = train("--plain", corpus=write("a.jsonl", [beyond, LESSONS[0], {"text": "Bye."}]), epochs=1)
+    assert "1 labels can never be found" in ran.err and "1 documents have no label" in ran.err
+
+
+@pytest.mark.parametrize(("file", "cause"), [("tokenizer*", "has no tokenizer"), ("*.safetensors", "cannot be loaded")])
+def test_a_broken_encoder_folder(train, tmp_path, file, cause):
+    tiny_encoder(tmp_path / "encoder", "bert")
+    for path in (tmp_path / "encoder").glob(file):
+        path.write_bytes(b"cut") if path.suffix == ".safetensors" else path.unlink()
+    ran = train("--encoder", "encoder")
+    assert ran.status == 1 and cause in ran.err
 
 
 def test_a_clue_file_as_people_save_it(write):
@@ -208,7 +235,7 @@ def tiny_encoder(path, kind):
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(path)
 
 
-@pytest.mark.parametrize(("kind", "options"), [("bert", ("--plain",)), ("xlm-roberta", ()), ("bert", ("--stack",))])
+@pytest.mark.parametrize(("kind", "options"), [("bert", ("--plain", "--hidden", 200)), ("xlm-roberta", ()), ("bert", ("--stack",))])
 def test_an_encoder_trains_and_its_folder_stands_alone(train, tmp_path, monkeypatch, kind, options):
     tiny_encoder(tmp_path / "encoder", kind)
     ran = train("--encoder", "encoder", "--encoder-learning-rate", 0.01, "--dev", "train.jsonl", *options, epochs=25)

@@ -18,6 +18,7 @@ from keyconcept.training.gacen import fit
 from keyconcept.training.gacen.settings import Settings
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_SHARE_OF_AN_EPOCH = 0.37  # of the training sentences of maths, at the small scale
 _UNGUIDED = Architecture(topic_attention=False, position_attention=False)
 JOINT, PLAIN, GACEN, EXACT = "Joint-layer RNN", "BiLSTM-CRF", "GACEN", "GACEN, exact matching"
 NO_TOPIC, NO_POSITION, MINED = "GACEN, no topic attention", "GACEN, no position attention", "GACEN, mined clues"
@@ -52,7 +53,9 @@ class Trial:
         sized = (scale.encoder if pretrained else scale.hints if system == HINTS else scale.lstm)[corpus.name]
         encoder = ENCODER if pretrained else None
         settings = replace(sized, architecture=SYSTEMS[system][1], encoder=encoder, rate=rate, seed=seed)
-        return cls(corpus, system, settings, **more)
+        # A small share of the data is gone over more often, so that it gets about as many steps.
+        repeats = max(1, round(_SHARE_OF_AN_EPOCH / more.get("data_share", 1)))
+        return cls(corpus, system, replace(settings, epochs=settings.epochs * repeats), **more)
 
     @property
     def name(self) -> str:

@@ -32,7 +32,8 @@ SMALL = Scale(
     acm_share=0.05,
     lstm=_LSTM,
     hints={name: replace(sized, tune_vectors=False) for name, sized in _LSTM.items()} | {"maths": _sized(3, 5000)},
-    encoder=dict.fromkeys(_LSTM, _sized(1, 2500)) | {"maths": _sized(1, 7000), "textbooks": _sized(1, _ALL), "scienceie": _sized(2, _ALL)},
+    encoder=dict.fromkeys(_LSTM, _sized(1, 2500))
+    | {"maths": _sized(1, 7000), "textbooks": _sized(1, _ALL), "scienceie": _sized(2, _ALL)},
     curve_seeds=3,
 )
 FULL = Scale(

@@ -43,9 +43,11 @@ def overall(results: Results) -> dict[str, str]:
 
 
 def rates(search: Results) -> dict[str, str]:
-    systems = dict.fromkeys(system for system, _ in search)
-    rows = ([system, *(f"{100 * search[system, rate][0]['dev']:.1f}" for rate in plan.RATES)] for system in systems)
-    return {"rates": markdown_table(["Dev F1 by learning rate", *map(str, plan.RATES)], rows)}
+    rows = (
+        [corpus, system, *(f"{100 * search[corpus, system, rate][0]['dev']:.1f}" for rate in plan.RATES)]
+        for corpus, system in dict.fromkeys(key[:2] for key in search)
+    )
+    return {"rates": markdown_table(["Corpus", "System", *map(str, plan.RATES)], rows, text_columns=2)}
 
 
 def curves(results: Results) -> dict[str, str]:

@@ -80,4 +80,6 @@ def _implied_format(output: Path | None) -> str:
     suffix = output.suffix.lower() if output else ""
     if suffix in (".gz", ".bz2"):
         raise typer.BadParameter(f"{output}: output is not compressed. Pipe it through gzip instead")
+    if suffix in (".html", ".htm"):
+        raise typer.BadParameter(f"{output}: for a page of explanations, add --format heatmap")
     return next((name for name, suffixes in writers.FORMATS.items() if suffix in suffixes), "table")

@@ -69,6 +69,11 @@ def gacen(
     _refuse(context, not encoder, ("stack", "encoder_learning_rate"), "needs --encoder")
     _refuse(context, bool(encoder), ("tune_vectors",), "has no effect with --encoder")
     _refuse(context, matching == "exact", ("match_threshold", "window"), "has no effect with --matching exact")
+    _refuse(context, not (topic_attention and position_attention), ("mix",), "needs both attentions")
+    _refuse(context, not (topic_attention or position_attention), ("focus",), "needs an attention")
+    _refuse(context, not (position_attention or hints), ("clues",), "needs the position attention or hints")
+    _refuse(context, bool(encoder) and plain and not stack, ("hidden",), "has no effect without a BiLSTM")
+    _refuse(context, bool(encoder) and (plain or matching == "exact"), ("vectors",), "has no effect here")
     if hidden % 2:
         raise typer.BadParameter("--hidden is shared by two directions, so it must be even")
     require("torch", extra="train")
@@ -91,7 +96,7 @@ def gacen(
         seed=seed,
     )
     guidance = Guidance(0 if plain else topics, matching == "soft", match_threshold, window, hints and not plain)
-    chosen_clues = () if plain else tuple(clues) if clues else None
+    chosen_clues = () if plain or not (position_attention or hints) else tuple(clues) if clues else None
     job = Job(
         tuple(corpora), dev, terms, keep_longest, language_code(language), vectors, chosen_clues, guidance, settings
     )
@@ -114,4 +119,4 @@ def _listed(part: str, sources: Iterable[object]) -> str:
 def _refuse(context: typer.Context, condition: bool, options: Sequence[str], reason: str) -> None:
     for option in context.command.params if condition else ():
         if option.name in options and context.params[option.name] not in (option.default, ()):
-            raise typer.BadParameter(f"{option.opts[0]} {reason}")
+            raise typer.BadParameter(f"{(option.secondary_opts or option.opts)[0]} {reason}")

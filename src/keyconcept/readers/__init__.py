@@ -20,6 +20,7 @@ _READERS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
 _NAMED_ONLY = {".xml": "mediawiki"}
 # Read as plain text, these would give concepts made of their markup.
 _NOT_PLAIN_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html", ".json", ".csv", ".tsv"}
+_NOT_PLAIN_TEXT |= {".ann", ".conll", ".iob", ".iob2", ".bio"}
 STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl"}
 
 

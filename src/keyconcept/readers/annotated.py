@@ -12,11 +12,12 @@ from keyconcept.readers.files import StrPath, format_suffix
 
 
 def entries(path: StrPath) -> Iterator[Entry | InputError] | None:
-    """None if `path` is in no such format. Beside annotation files, other text files are their sources or notes."""
+    """None if `path` is in no such format. Beside annotation files, plain text files are their sources."""
     path = Path(path)
     if not path.is_dir():
         marks = brat.annotations_beside(path)
-        return _read(marks or path) if marks or _is_annotation(path) else None
+        is_table = format_suffix(path) in (".tsv", ".csv")  # the CoNLL reader can say what is wrong with it
+        return _read(marks or path) if marks or is_table or _is_annotation(path) else None
     files = [
         file
         for file in sorted(path.rglob("*"))
@@ -24,7 +25,13 @@ def entries(path: StrPath) -> Iterator[Entry | InputError] | None:
     ]
     if not (marked := list(filter(_is_annotation, files))):
         return None
-    lines = (file for file in files if format_suffix(file) in (".jsonl", ".ndjson"))
+    others = [file for file in files if format_suffix(file) in (".jsonl", ".ndjson", ".md", ".markdown")]
+    notes = [file for file in others if format_suffix(file) in (".md", ".markdown") and file.stem.lower() != "readme"]
+    if notes:
+        if certain := next((file for file in marked if format_suffix(file) in (brat.SUFFIX, *conll.SUFFIXES)), None):
+            raise InputError(f"{path}: holds both notes ({notes[0].name}) and annotations ({certain.name}). Part them")
+        return None  # a table among notes only looks like CoNLL
+    lines = (file for file in others if format_suffix(file) in (".jsonl", ".ndjson"))
     return chain.from_iterable(chain(map(_read, marked), map(plain_entries, lines)))
 
 

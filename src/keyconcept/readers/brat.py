@@ -1,5 +1,6 @@
 """brat's standoff format: `name.ann` marks spans of `name.txt`. Kinds, relations and notes are passed over."""
 
+import codecs
 from pathlib import Path
 
 import regex
@@ -35,9 +36,12 @@ def read(file: Path) -> Entry:
             marks.append((f"{file}:{number}", ranges, mark["text"]))
         elif not _OTHER_LINE.fullmatch(line):
             raise InputError(f"{file}:{number}: not a brat annotation, such as 'T1<tab>Term 0 7<tab>Osmosis'")
-    # A text may have been given Windows line ends after it was marked.
+    # Offsets may count a byte-order mark, or date from before the text was given Windows line ends.
     saved = read_text(source)
-    text = min((saved, saved.replace("\r\n", "\n")), key=lambda text: sum(bool(_fault(text, *m[1:])) for m in marks))
+    readings = saved, saved.replace("\r\n", "\n"), " " + saved
+    text = min(readings, key=lambda text: sum(bool(_fault(text, *mark[1:])) for mark in marks))
+    if text is readings[2] and not source.read_bytes().startswith(codecs.BOM_UTF8):
+        text = saved
     places = {}
     for where, ranges, quoted in marks:
         if fault := _fault(text, ranges, quoted):

@@ -11,19 +11,24 @@ from keyconcept.readers.entry import Entry
 from keyconcept.readers.files import format_suffix
 from keyconcept.readers.plain import read_text
 from keyconcept.records import Document, Range
+from keyconcept.text.tokens import UNSPACED
 
-_SUFFIXES = frozenset({".conll", ".iob", ".iob2", ".bio"})
+SUFFIXES = frozenset({".conll", ".iob", ".iob2", ".bio"})
 _VAGUE_SUFFIXES = frozenset({".tsv", ".csv", ".txt", "", ".train", ".dev", ".test"})
 _LINE = regex.compile(r"[^\r\n]*+(?:\r\n?|\n|$)")
 # The token, any columns between, and the tag.
 _ROW = regex.compile(
     r"""(?:"(?P<quoted>(?:[^"]|"")++)"|(?P<token>[^\t]+?(?=\t)|\S+?(?=\ )|.[^,;]*+))
-        (?:[\s,;].*?)?[\s,;]"?(?P<tag>O|[BIELSU](?:[-_][^\s,;"]+)?)"?[,;]*""",
+        (?:[\s,;].*?)?[\s,;]"?(?P<tag>O|[BIMELSU](?:[-_][^\s,;"]+)?)"?[,;]*""",
     regex.VERBOSE | regex.IGNORECASE,
 )
+_NUMBERING = regex.compile(r"^\d+[\s,;](?=.+[\s,;].)")
+_COMMENT = regex.compile(r"# ?[\w.]+ ?=")
+_HEADER = regex.compile(r"(?i).*\b(?:tag|label|iob|bio|ner)s?\W*")
+_UNSPACED = regex.compile(f"[{UNSPACED}\u3000-\u303f\uff01-\uff1f]")
 _LONGEST_ROW = 2000
 _NEW_DOCUMENT = regex.compile(r"-DOCSTART-|# ?newdoc")
-_LINES_SEEN, _LINES_ABOVE = 40, 2
+_LINES_SEEN = 40
 # A file that marks no documents is cut into passages, since topics and a dev split need several.
 _PASSAGE_SENTENCES = 100
 
@@ -31,18 +36,29 @@ Row = tuple[str, str, int]  # token, tag, line
 
 
 def _row(line: str) -> regex.Match[str] | None:
-    return _ROW.fullmatch(line) if len(line) < _LONGEST_ROW else None
+    return _ROW.fullmatch(line) if len(line) < _LONGEST_ROW and not _COMMENT.match(line) else None
+
+
+def _is_heading(line: str) -> bool:
+    """A title or column names above the data, as against a row with a wrong tag."""
+    return "\t" not in line.strip() or bool(_HEADER.fullmatch(line[:_LONGEST_ROW]))
+
+
+def _first_lines(text: str) -> list[str]:
+    lines = (line[0].strip() for line in _LINE.finditer(text))
+    return list(
+        islice((line for line in lines if line.strip(",;") and not line.startswith(("#", "-DOC"))), _LINES_SEEN)
+    )
 
 
 def is_conll(file: Path) -> bool:
     """By its suffix, or else by its first lines."""
-    if (suffix := format_suffix(file)) in _SUFFIXES or suffix not in _VAGUE_SUFFIXES or not file.is_file():
-        return suffix in _SUFFIXES
+    if (suffix := format_suffix(file)) in SUFFIXES or suffix not in _VAGUE_SUFFIXES or not file.is_file():
+        return suffix in SUFFIXES
     try:
-        lines = (line[0].strip() for line in _LINE.finditer(read_text(file)))
+        seen = _first_lines(read_text(file))
     except InputError:
         return False
-    seen = list(islice((line for line in lines if line.strip(",;") and not line.startswith("#")), _LINES_SEEN))
     tags = [row["tag"].upper() for row in map(_row, seen) if row]
     return "O" in tags and len(tags) > 0.7 * len(seen)  # a line of prose may end in `vitamin B`
 
@@ -50,8 +66,9 @@ def is_conll(file: Path) -> bool:
 def read(file: Path) -> Iterator[Entry]:
     text = read_text(file)
     longest = len(text) if _NEW_DOCUMENT.search(text) else _PASSAGE_SENTENCES
+    is_numbered = all(_NUMBERING.match(line) for line in _first_lines(text) if _row(line))
     sentences: list[list[Row]] = [[]]
-    spare_lines = _LINES_ABOVE  # a title or a header
+    has_begun = False
     for number, line in enumerate((line[0].strip() for line in _LINE.finditer(text)), 1):
         is_blank = not line.strip(",;")
         if _NEW_DOCUMENT.match(line) or (is_blank and len(sentences) >= longest):
@@ -59,10 +76,13 @@ def read(file: Path) -> Iterator[Entry]:
             sentences = [[]]
         elif is_blank:
             sentences += [[]] if sentences[-1] else []
-        elif row := _row(line):
-            sentences[-1].append((row["token"] or row["quoted"].replace('""', '"'), row["tag"].upper(), number))
-            spare_lines = 0
-        elif not line.startswith("#") and (spare_lines := spare_lines - 1) < 0:
+        elif row := _row(_NUMBERING.sub("", line) if is_numbered else line):
+            token = (row["token"] or row["quoted"].replace('""', '"')).strip() or "_"
+            sentences[-1].append((token, row["tag"].upper(), number))
+            has_begun = True
+            if len(token) > 1 and token[0] in ",;" and token[1].isalnum():
+                raise InputError(f"{file}:{number}: the first column is empty. It must hold the token")
+        elif not line.startswith("#") and (has_begun or not _is_heading(line)):
             raise InputError(f"{file}:{number}: expected a token and then a tag such as B, I or O, not {line[:60]!r}")
     yield from _passage(sentences, file)
 
@@ -78,7 +98,7 @@ def _passage(sentences: list[list[Row]], file: Path) -> Iterator[Entry]:
             gap = _gap(rows, index) if index else "\n\n" * bool(pieces)
             start, size = size + len(gap), size + len(gap) + len(token)
             pieces += [gap, token]
-            if tag[0] in "IEL" and previous[0] in "BI" and tag[1:] == previous[1:]:
+            if tag[0] in "IMEL" and previous[0] in "BIM" and tag[1:] in ("", previous[1:]):
                 spans[-1] = (spans[-1][0][0], size), spans[-1][1]
             elif tag != "O":
                 spans.append(((start, size), line))
@@ -93,9 +113,11 @@ def _gap(rows: list[Row], index: int) -> str:
     token, before = rows[index][0], rows[index - 1][0]
     if token in (".", ",", ";", ":", "!", "?", ")", "]", "%", "'s", "’s") or before in ("(", "["):
         return ""
+    if _UNSPACED.match(token) or _UNSPACED.match(before[-1]):
+        return ""
     hyphen = index if token == "-" else index - 1
     if rows[hyphen][0] == "-" and 0 < hyphen < len(rows) - 1:
         tags = "".join(tag[0] for _, tag, _ in rows[hyphen - 1 : hyphen + 2])
-        if regex.fullmatch("OOO|[BI]I[IEL]", tags):
+        if regex.fullmatch("OOO|[BIM][IM][IMEL]", tags):
             return ""
     return " "

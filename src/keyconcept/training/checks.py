@@ -59,7 +59,7 @@ def _with_spans(examples: list[Example], language: str) -> Checked:
     found = f"{exact:,} of {total:,} spans start and end at word boundaries"
     if exact < total / 2:
         raise InputError(f"only {found} ({first_miss}). Offsets count characters of the text from 0, the end excluded")
-    widened = [f"The others are widened to whole words. The first: {first_miss}"] if first_miss else []
+    widened = [f"The others cut through a word. The first: {first_miss}"] if first_miss else []
     return Checked(examples, [f"{found}, in {len(examples):,} documents.", *widened])
 
 

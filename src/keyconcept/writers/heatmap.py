@@ -53,16 +53,16 @@ def _concept(text: str, concept: Concept) -> Iterator[str]:
         "topic": [word.topic_attention for word in why.sentence],
         "position": [word.position_attention for word in why.sentence],
     }
-    for name, weights in rows.items():
-        if shares := [weight for weight in weights if weight is not None]:
-            yield f'<dt>{name}</dt><dd class="{name}">{"".join(_shaded(text, mention, why, shares))}</dd>'
+    shown = {name: shares for name, weights in rows.items() if (shares := [w for w in weights if w is not None])}
+    for name, shares in (shown or {"sentence": [0.0] * len(why.sentence)}).items():
+        yield f'<dt>{name}</dt><dd class="{name}">{"".join(_shaded(text, mention, why, shares))}</dd>'
     yield "</dl>"
 
 
 def _shaded(text: str, mention: Mention, why: Explanation, shares: list[float]) -> Iterator[str]:
     done = why.sentence[0].start
     for word, share in zip(why.sentence, shares, strict=True):
-        shade = f"--share:{_STRONGEST_SHADE * share / max(shares):.2f}"
+        shade = f"--share:{_STRONGEST_SHADE * share / (max(shares) or 1):.2f}"
         space, written = " " * any(map(str.isspace, text[done : word.start])), escape(text[word.start : word.end])
         yield f'{space}<span class="{_roles(word, mention, why)}" style="{shade}" title="{share:.1%}">{written}</span>'
         done = word.end

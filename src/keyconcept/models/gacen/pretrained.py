@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from keyconcept.errors import ModelError, require
@@ -37,13 +38,16 @@ class PretrainedWords(nn.Module):
         transformers = require("transformers", extra="train")
         try:
             model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name).backend_tokenizer.to_str()
-        except (OSError, ValueError, AttributeError) as error:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+            description = tokenizer.backend_tokenizer.to_str()
+        except (OSError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise ModelError(f"{name}: cannot be loaded as a Hugging Face encoder ({cause})") from error
         if model.config.is_encoder_decoder:
             raise ModelError(f"{name}: has a decoder too. Choose an encoder, such as a BERT or a RoBERTa")
-        return cls(model, tokenizer)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ModelError(f"{name}: has no tokenizer. Save the tokenizer into the same folder")
+        return cls(model, description)
 
     @classmethod
     def blank(cls, settings: dict[str, Any], tokenizer: str) -> "PretrainedWords":

@@ -30,11 +30,11 @@ def read_clues(source: str) -> list[str]:
         raise InputError(f"{source}: neither a file of clue words nor one of {', '.join([*LISTS, MINED])}")
     clues = []
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        for cell in [] if line.lstrip().startswith("# ") else _SEPARATOR.split(line):
+        for cell in [] if line.lstrip().startswith("#") else _SEPARATOR.split(line):
             clue = " ".join(_DECORATION.sub("", cell.strip()).lower().split())
             if len(phrase_forms(clue)) > _LONGEST_LISTED:
                 raise InputError(f"{path}:{number}: a clue has at most {_LONGEST_LISTED} words. Give one a line")
-            clues += [clue] if phrase_forms(clue) else []
+            clues += [clue] if any(map(str.isalpha, clue)) else []
     if not clues:
         raise InputError(f"{path}: holds no clue words")
     return list(dict.fromkeys(clues))

@@ -12,6 +12,7 @@ from keyconcept.models.phrase_tables import PhraseCounts
 from keyconcept.models.tags import BEGIN, END, OUTSIDE, SINGLE, TAG_COUNT
 from keyconcept.readers.examples import Example
 from keyconcept.records import Range
+from keyconcept.text.acronyms import looks_like_acronym
 from keyconcept.text.batch import TokenBatch
 from keyconcept.training.labels import LONGEST_LABEL, marked_spans, phrase_spans, span_tags
 
@@ -70,10 +71,12 @@ def _without_word_parts(batch: TokenBatch, spans: Sequence[Range]) -> Ints:
 
 
 def _before_brackets(batch: TokenBatch, start: Ints, stop: Ints) -> Ints:
-    """`gross domestic product (GDP)` is taught without its bracket, since no concept holds one."""
-    openings = np.append(np.flatnonzero(batch.is_any_of(frozenset("("))), len(batch))
+    """No concept holds a bracket, so `price index (CPI)` and `print()` are taught without. `SU(2)` is not `SU`."""
+    openings = np.append(np.flatnonzero(batch.is_any_of(frozenset("("))), len(batch) - 2)
     opening = openings[np.searchsorted(openings, start, "right")]
-    return np.where((opening < stop) & batch.is_any_of(frozenset(")"))[stop - 1], opening, stop)
+    is_aside = (batch.start[opening] > batch.end[opening - 1]) | (opening + 2 == stop)
+    is_aside |= looks_like_acronym(batch)[opening + 1] & (opening + 3 == stop)
+    return np.where((opening < stop) & is_aside & batch.is_any_of(frozenset(")"))[stop - 1], opening, stop)
 
 
 def check_overlaps(examples: Sequence[Example], *, keep_longest: bool) -> list[str]:
@@ -92,6 +95,25 @@ def check_overlaps(examples: Sequence[Example], *, keep_longest: bool) -> list[s
     if found and not keep_longest:
         raise InputError(f"{shown}. Mend the spans, or add --keep-longest")
     return [f"Of spans that overlap, the longest is kept. {shown}"] if found else []
+
+
+def check_reach(documents: Sequence[Marked]) -> list[str]:
+    """What the labels will not teach, or no result can hold."""
+    beyond, total = [], 0
+    for marked in documents:
+        possible, spans = marked.batch.phrases, list(zip(marked.start.tolist(), marked.stop.tolist(), strict=True))
+        phrases = set(zip(possible[0].tolist(), possible[1].tolist(), strict=True))
+        beyond += [marked.batch.written(*span) for span in spans if span not in phrases]
+        total += len(spans)
+    if not total:
+        raise InputError("no label covers a whole word of a text, and the tagger does not learn from titles")
+    rule = "a concept has at most seven words, no punctuation, and no stop word at an end"
+    if len(beyond) == total:
+        raise InputError(f"no label could ever be found, such as {beyond[0][:80]!r}: {rule}")
+    findings = [f"{len(beyond):,} labels can never be found, such as {beyond[0][:80]!r}: {rule}."] if beyond else []
+    if empty := sum(not len(marked.start) for marked in documents):
+        findings.append(f"{empty:,} documents have no label, and count as holding no concept.")
+    return findings
 
 
 def term_memory(documents: Sequence[Marked]) -> PhraseCounts:

@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from keyconcept.catalog.gacen import GacenModel, guide_parts, load_guide
 from keyconcept.errors import InputError, KeyconceptError
 from keyconcept.models import embedding, folder
@@ -18,7 +20,7 @@ from keyconcept.training.checks import check_labels, declared_language
 from keyconcept.training.gacen import clues, fit
 from keyconcept.training.gacen.dev import Judge
 from keyconcept.training.gacen.guidance import fit_guide
-from keyconcept.training.gacen.marks import Marked, check_overlaps
+from keyconcept.training.gacen.marks import Marked, check_overlaps, check_reach
 from keyconcept.training.gacen.settings import Guidance, Settings
 from keyconcept.training.workspace import Workspace, file_stamps
 
@@ -52,7 +54,9 @@ class Run:
         self.findings: list[str] = []
         examples = [example for corpus in job.corpora for example in read_examples(corpus)]
         self.language = job.language or declared_language(example.document for example in examples)
-        self.vector_source = job.vectors or ("bundled" if self.language == "en" else "train")
+        matches_softly = job.guidance.soft_matching and job.clues != ()
+        usual_vectors = "bundled" if self.language == "en" else "train"
+        self.vector_source = job.vectors or usual_vectors if matches_softly or not job.settings.encoder else None
         usual_clues = (clues.MINED, "textbooks") if self.language == "en" else (clues.MINED,)
         self.clue_sources = usual_clues if job.clues is None else job.clues
         self._listed = [clue for name in self.clue_sources if name != clues.MINED for clue in clues.read_clues(name)]
@@ -62,8 +66,9 @@ class Run:
         if job.settings.encoder:
             PretrainedWords.download(job.settings.encoder)  # a wrong name must not wait for the guide
         # By content, since a corpus may come from a pipe, and a brat file's text lies beside it.
+        files = [Path(self.vector_source)] if self.vector_source else []
         content = sha256(ascii([self._listed, *(_content(each.example) for each in self.training + self.dev)]).encode())
-        self.workspace = Workspace(output, [asdict(job), file_stamps([Path(self.vector_source)]), content.hexdigest()])
+        self.workspace = Workspace(output, [asdict(job), file_stamps(files), content.hexdigest()])
         if self.workspace.resumed:
             say("Resuming an interrupted run.")
 
@@ -77,14 +82,21 @@ class Run:
         if guide.finder.clues:
             self._say(f"{len(guide.finder.clues)} clues, such as: {'; '.join(guide.finder.clues[:8])}")
         lessons = fit.lessons_of(guide, self.training)
+        if not any(lesson.has_concept for lesson in lessons):
+            self.workspace.remove()
+            raise InputError("every label runs over the end of a sentence, so none can be learned")
         judge = Judge([marked.example for marked in self.dev], self.training) if self.dev else None
         network, checkpoint = fit.new_network(settings, guide, lessons), self.workspace.path / "network.pt"
         detector, verdict = fit.fit(network, guide, lessons, settings, judge, checkpoint=checkpoint, say=self._say)
         if verdict:
             self._report(f"The best epoch. {verdict}.")
+            if not verdict.score:
+                self._say("warning: the model finds none of the dev concepts. Give more labels, or more --epochs")
         return GacenModel(detector)
 
     def _marked(self, examples: Sequence[Example], part: str) -> list[Marked]:
+        if self._terms and (marked := next((example for example in examples if example.spans), None)):
+            self._say(f"{marked.where}: with --terms, its spans only add their words to the terms.")
         try:
             checked = check_labels(examples, self._terms, self.language)
         except InputError as error:
@@ -94,8 +106,8 @@ class Run:
         for finding in (*checked.findings[1:], *overlaps):
             self._say(finding)
         documents = [Marked.of(example, self.language) for example in checked.examples]
-        if not any(len(marked.start) for marked in documents):
-            raise InputError(f"{examples[0].where}: labels occur only in titles, and the tagger learns from the text")
+        for finding in check_reach(documents):
+            self._say(finding)
         return documents
 
     def _hold_out(self) -> list[Marked]:
@@ -119,6 +131,8 @@ class Run:
         return load_guide(folder.ModelFolder.open(path))
 
     def _vectors(self) -> embedding.Embedding:
+        if not self.vector_source:  # only the encoder reads words
+            return embedding.ListEmbedding.of([""], np.zeros((1, 1)))
         if self.vector_source == "bundled":
             return embedding.bundled()
         if self.vector_source == "train":
