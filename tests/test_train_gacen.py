@@ -235,7 +235,9 @@ def tiny_encoder(path, kind):
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(path)
 
 
-@pytest.mark.parametrize(("kind", "options"), [("bert", ("--plain", "--hidden", 200)), ("xlm-roberta", ()), ("bert", ("--stack",))])
+@pytest.mark.parametrize(
+    ("kind", "options"), [("bert", ("--plain", "--hidden", 200)), ("xlm-roberta", ()), ("bert", ("--stack",))]
+)
 def test_an_encoder_trains_and_its_folder_stands_alone(train, tmp_path, monkeypatch, kind, options):
     tiny_encoder(tmp_path / "encoder", kind)
     ran = train("--encoder", "encoder", "--encoder-learning-rate", 0.01, "--dev", "train.jsonl", *options, epochs=25)

@@ -9,7 +9,7 @@ from keyconcept.training.gacen.settings import Settings
 RATES = (2e-3, 5e-3, 1e-2)
 SEEDS = 3
 CURVE_CORPUS = "maths"  # stands in for MTB, on which Figure 4 was drawn
-DATA_SHARES = (0.1, 0.2, 0.7, 1.0)
+DATA_SHARES = (0.2, 0.7, 1.0)
 CLUE_SHARES = (0.2, 0.5, 1.0)
 _TUNED = (runs.JOINT, runs.PLAIN, runs.GACEN)
 _CLOSE = (runs.PLAIN, runs.NO_TOPIC, runs.NO_POSITION, runs.EXACT, runs.GACEN)
@@ -32,10 +32,15 @@ def rate_search(corpora: Corpora, scale: Scale) -> Trials:
 
 
 def best_rates(search: dict[tuple, list[dict]]) -> Rates:
-    """The ablations take GACEN's rate, and the systems with hints or an encoder the command's."""
+    """By dev F1 in whole points, a tie going to the lower rate.
+
+    The ablations take GACEN's rate, and the systems with hints or an encoder the command's.
+    """
     rates = {}
     for searched, names in _SEARCHED_FOR.items():
-        best = {system: max(RATES, key=lambda rate: search[searched, system, rate][0]["dev"]) for system in _TUNED}
+        best = {
+            system: max(RATES, key=lambda rate: round(search[searched, system, rate][0]["dev"], 2)) for system in _TUNED
+        }
         best |= dict.fromkeys((runs.BERT, runs.HINTS, runs.BEST), Settings.rate)
         rates |= {(name, system): best.get(system, best[runs.GACEN]) for name in names for system in runs.SYSTEMS}
     return rates

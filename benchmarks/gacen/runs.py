@@ -49,9 +49,10 @@ class Trial:
 
     @classmethod
     def of(cls, corpus: Corpus, system: str, scale: Scale, rate: float, seed: int = 0, **more: float) -> "Trial":
-        pretrained = system in (BERT, BEST)
-        sized = (scale.encoder if pretrained else scale.hints if system == HINTS else scale.lstm)[corpus.name]
-        encoder = ENCODER if pretrained else None
+        sized = {BERT: scale.plain_encoder, BEST: scale.encoder, HINTS: scale.hints}.get(system, scale.lstm)[
+            corpus.name
+        ]
+        encoder = ENCODER if system in (BERT, BEST) else None
         settings = replace(sized, architecture=SYSTEMS[system][1], encoder=encoder, rate=rate, seed=seed)
         # A small share of the data is gone over more often, so that it gets about as many steps.
         repeats = max(1, round(_SHARE_OF_AN_EPOCH / more.get("data_share", 1)))

@@ -13,6 +13,7 @@ class Scale:
     lstm: dict[str, Settings]
     hints: dict[str, Settings]
     encoder: dict[str, Settings]
+    plain_encoder: dict[str, Settings]
     curve_seeds: int
 
 
@@ -28,18 +29,21 @@ _LSTM = {
     "textbooks": _sized(1, _ALL),
     "scienceie": _sized(2, _ALL),
 }
+_ENCODER = dict.fromkeys(_LSTM, _sized(1, 2500))
+_ENCODER |= {"maths": _sized(1, 5000), "textbooks": _sized(1, _ALL), "scienceie": _sized(2, _ALL)}
 SMALL = Scale(
     acm_share=0.05,
     lstm=_LSTM,
     hints={name: replace(sized, tune_vectors=False) for name, sized in _LSTM.items()} | {"maths": _sized(3, 5000)},
-    encoder=dict.fromkeys(_LSTM, _sized(1, 2500))
-    | {"maths": _sized(1, 7000), "textbooks": _sized(1, _ALL), "scienceie": _sized(2, _ALL)},
-    curve_seeds=3,
+    encoder=_ENCODER,
+    plain_encoder=_ENCODER | {"textbooks": _sized(1, 6000)},
+    curve_seeds=1,
 )
 FULL = Scale(
     acm_share=1.0,
     lstm={name: _sized(30, _ALL, tune_vectors=sized.tune_vectors) for name, sized in _LSTM.items()},
     hints=dict.fromkeys(_LSTM, _sized(30, 20_000)),
     encoder=dict.fromkeys(_LSTM, _sized(6, _ALL)),
+    plain_encoder=dict.fromkeys(_LSTM, _sized(6, _ALL)),
     curve_seeds=3,
 )
