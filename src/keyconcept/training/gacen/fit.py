@@ -52,8 +52,8 @@ def lessons_of(guide: Guide, documents: Sequence[Marked]) -> list[Lesson]:
         if guide.memory:
             is_new[marked.start] = guide.memory.lookup(marked.batch.span_hashes(marked.start, marked.stop))[:, 1] < 2
         for start, stop in guided.sentences[guided.sentences[:, 0] >= marked.batch.body_start[0]].tolist():
-            tags = allowed[start:stop]
-            lessons.append(Lesson((guided, start, stop), tags, not tags[:, OUTSIDE].all(), is_new[start:stop].any()))
+            tags, has_new_term = allowed[start:stop], bool(is_new[start:stop].any())
+            lessons.append(Lesson((guided, start, stop), tags, not tags[:, OUTSIDE].all(), has_new_term))
     return lessons
 
 
