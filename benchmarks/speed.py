@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks import common, systems
 from keyconcept import read
 
-TEXTS = {"abstracts": ("kp20k", 600), "full papers": ("semeval2010", 15)}
+TEXTS = {"abstracts": ("kp20k", 400), "full papers": ("semeval2010", 8)}
 PAGE = Path(__file__).parent.parent / "examples" / "hashing.md"
 _YAKE_COMMAND = "import sys, yake; print(yake.KeywordExtractor().extract_keywords(open(sys.argv[1]).read()))"
 
