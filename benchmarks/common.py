@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-SYSTEMS = ["first-phrases", "tfidf", "yake", "yake-rust", "keybert", "cnn", "gacen", "fast"]
+SYSTEMS = ["first-phrases", "tfidf", "yake", "yake-rust", "keybert", "cnn", "fast"]
 # Measured from a small parent, since a child's peak memory starts at that of the process it was forked from.
 _MEASURE = """import resource, subprocess, sys, time
 began = time.perf_counter()
