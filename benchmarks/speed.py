@@ -35,7 +35,9 @@ def cold_start(command: list[str]) -> tuple[float, float]:
 
 def main() -> None:
     parser = common.parser(__doc__)
-    parser.add_argument("--systems", nargs="+", default=[*common.SYSTEMS, "gacen"], help="peers, bundled models or folders")
+    parser.add_argument(
+        "--systems", nargs="+", default=[*common.SYSTEMS, "gacen"], help="peers, bundled models or folders"
+    )
     arguments = parser.parse_args()
     os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})

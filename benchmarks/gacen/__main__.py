@@ -2,7 +2,6 @@
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -12,12 +11,7 @@ from benchmarks.gacen import baselines, plan, plots, synonyms, tables
 from benchmarks.gacen.corpora import CORPORA, Corpus
 from benchmarks.gacen.runs import Trial
 from benchmarks.gacen.scale import FULL, SMALL
-from benchmarks.results import DOCS, publish, remember
-
-
-def untrained(corpus: Corpus) -> dict:
-    """Also fits what the corpus's runs share, so that two processes do not both do it."""
-    return remember(corpus.work / f"{corpus.name}-baselines.json", partial(baselines.results, corpus))
+from benchmarks.results import DOCS, publish
 
 
 def main() -> None:
@@ -39,7 +33,7 @@ def main() -> None:
             futures = {key: [pool.submit(trial.result) for trial in some] for key, some in trials.items()}
             return {key: [future.result() for future in some] for key, some in futures.items()}
 
-        found = dict(zip(corpora, pool.map(untrained, corpora.values()), strict=True))
+        found = dict(zip(corpora, pool.map(baselines.results, corpora.values()), strict=True))
         overall = {(corpus, name): [result] for corpus, each in found.items() for name, result in each.items()}
         search = run(plan.rate_search(corpora, scale))
         rates = plan.best_rates(search)

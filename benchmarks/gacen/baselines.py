@@ -1,21 +1,26 @@
 """The systems that train no network: the graph rankers, and a dictionary of the training terms."""
 
+import re
 from dataclasses import astuple, replace
 
 from benchmarks.gacen.corpora import Corpus
+from benchmarks.results import remember
 from keyconcept import Concept, Mention, Result, catalog
 from keyconcept.evaluation.metrics import Counts, gold_stems, set_counts, span_counts
 from keyconcept.pipeline import Pipeline
 from keyconcept.ranking import graph
 from keyconcept.readers.examples import Example
-from keyconcept.training.checks import check_labels
-from keyconcept.training.gacen.marks import Marked
-from keyconcept.training.labels import in_batches
+from keyconcept.training.labels import LONGEST_LABEL, in_batches
 
 _LIKELY_PHRASE = 0.5
+_WORD = re.compile(r"\w+|\S")
 
 
 def results(corpus: Corpus) -> dict[str, dict]:
+    return remember(corpus.work / f"{corpus.name}-baselines.json", lambda: _scores(corpus))
+
+
+def _scores(corpus: Corpus) -> dict[str, dict]:
     training, _, test = corpus.parts
     seen = {stem for example in training for stem in gold_stems(example)}
     found = _graph_rankings(corpus) | {"Dictionary": _dictionary(training, test)}
@@ -44,11 +49,21 @@ def _graph_rankings(corpus: Corpus) -> dict[str, list[Result]]:
 
 
 def _dictionary(training: list[Example], test: list[Example]) -> list[Result]:
-    terms = sorted({phrase for example in training for phrase in example.gold_phrases})
+    """The leftmost, longest training terms, in any letter case."""
+    terms = {tuple(_WORD.findall(phrase.lower())) for example in training for phrase in example.gold_phrases}
     results = []
-    for example in check_labels([Example(example.document) for example in test], terms).examples:
-        text = example.document.text
-        mentions = [Mention(start, end, text[start:end]) for start, end in Marked.of(example, "en").example.spans]
-        concepts = tuple(Concept(text=mention.text, key="", score=1, mentions=(mention,)) for mention in mentions)
-        results.append(Result(id="", title="", language="en", concepts=concepts, text=text))
+    for text in (example.document.text for example in test):
+        words = list(_WORD.finditer(text))
+        keys, concepts, at = tuple(word[0].lower() for word in words), [], 0
+        while at < len(words):
+            size = next(
+                (size for size in range(min(LONGEST_LABEL, len(words) - at), 0, -1) if keys[at : at + size] in terms), 0
+            )
+            if size:
+                start, end = words[at].start(), words[at + size - 1].end()
+                concepts.append(
+                    Concept(text=text[start:end], key="", score=1, mentions=(Mention(start, end, text[start:end]),))
+                )
+            at += size or 1
+        results.append(Result(id="", title="", language="en", concepts=tuple(concepts), text=text))
     return results

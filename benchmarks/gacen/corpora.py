@@ -1,5 +1,6 @@
 """The five corpora, and everything about each that all its runs share."""
 
+import os
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,7 +25,6 @@ from keyconcept.training.gacen.marks import Marked
 from keyconcept.training.gacen.settings import Guidance
 from keyconcept.training.labels import in_batches
 from keyconcept.training.vectors import load_vectors
-from keyconcept.training.workspace import replacing
 
 # Each corpus's list of clue words, and its number of topics by section 5.3.
 CORPORA = {
@@ -123,9 +123,9 @@ class Corpus:
     def _kept(self, name: str, compute: Callable[[], Any]) -> Any:
         file = self.work / f"{self.name}-{name}.pickle"
         if not file.exists():
-            value = pickle.dumps(compute())
-            with replacing(file) as scratch:
-                scratch.write_bytes(value)
+            scratch = file.with_suffix(f".{os.getpid()}")  # another process may be making the same file
+            scratch.write_bytes(pickle.dumps(compute()))
+            scratch.replace(file)
         return pickle.loads(file.read_bytes())
 
 

@@ -11,7 +11,7 @@ from benchmarks.results import save_plot
 
 def curves(results: Results, path: Path) -> None:
     figure = Figure((10, 3.6), layout="constrained")
-    for axes, (axis, label) in zip(figure.subplots(1, 2), AXES.items(), strict=True):
+    for axes, (axis, label) in zip(figure.subplots(1, 2, sharey=True), AXES.items(), strict=True):
         for system in dict.fromkeys(system for kind, system, _ in results if kind == axis):
             shares = sorted(share for kind, name, share in results if (kind, name) == (axis, system))
             scores = np.array([percents(results[axis, system, share], "spans") for share in shares])
