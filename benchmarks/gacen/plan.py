@@ -7,6 +7,7 @@ from benchmarks.gacen.scale import Scale
 from keyconcept.training.gacen.settings import Settings
 
 RATES = (2e-3, 5e-3, 1e-2)
+SEEDS = 3
 CURVE_CORPUS = "maths"  # stands in for MTB, on which Figure 4 was drawn
 DATA_SHARES = (0.2, 0.7, 1.0)
 CLUE_SHARES = (0.2, 0.5, 1.0)
@@ -50,7 +51,7 @@ def overall(corpora: Corpora, scale: Scale, rates: Rates) -> Trials:
     return {
         (name, system): [
             Trial.of(corpus, system, scale, rates[name, system], seed)
-            for seed in range(scale.seeds[name] if system in _CLOSE else 1)
+            for seed in range(SEEDS if system in _CLOSE else 1)
         ]
         for name, corpus in corpora.items()
         for system in runs.SYSTEMS

@@ -14,7 +14,6 @@ class Scale:
     hints: dict[str, Settings]
     encoder: dict[str, Settings]
     plain_encoder: dict[str, Settings]
-    seeds: dict[str, int]  # for the systems that differ little
     curve_seeds: int
 
 
@@ -38,7 +37,6 @@ SMALL = Scale(
     hints={name: replace(sized, tune_vectors=False) for name, sized in _LSTM.items()} | {"maths": _sized(3, 5000)},
     encoder=_ENCODER,
     plain_encoder={name: sized for name, sized in _ENCODER.items() if name != "textbooks"},
-    seeds={"ecoen": 3, "acm": 3, "maths": 1, "textbooks": 1, "scienceie": 3},
     curve_seeds=1,
 )
 FULL = Scale(
@@ -47,6 +45,5 @@ FULL = Scale(
     hints=dict.fromkeys(_LSTM, _sized(30, 20_000)),
     encoder=dict.fromkeys(_LSTM, _sized(6, _ALL)),
     plain_encoder=dict.fromkeys(_LSTM, _sized(6, _ALL)),
-    seeds=dict.fromkeys(_LSTM, 3),
     curve_seeds=3,
 )
