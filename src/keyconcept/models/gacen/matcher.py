@@ -25,8 +25,11 @@ class SoftMatcher(nn.Module):
         for column in windows.T[1:]:
             key = (key * len(table) + column).unique(return_inverse=True)[1]
         distinct, which = key.unique(return_inverse=True)
-        states = self.lstm(table[windows.new_empty(len(distinct), windows.shape[1]).index_copy(0, which, windows)])[0]
-        return functional.normalize((self.attend(states).softmax(dim=1) * states).sum(dim=1) * self.diagonal)[which]
+        unique = windows.new_empty(len(distinct), windows.shape[1]).index_copy(0, which, windows)
+        # With plain indexing, threads would add up the gradients in an order that varies from run to run.
+        states = self.lstm(functional.embedding(unique, table))[0]
+        pooled = (self.attend(states).softmax(dim=1) * states).sum(dim=1)
+        return functional.embedding(which, functional.normalize(pooled * self.diagonal))
 
     def encode_queries(self, vectors: Tensor, queries: list[list[int]]) -> Tensor:
         table = self.project(vectors)

@@ -89,7 +89,7 @@ class GacenNetwork(nn.Module):
         is_padding = positions >= self._tensor(minibatch.sentences.lengths)[:, None]
         alpha = beta = None
         if self.topic_attention:
-            titles = self._summarize(minibatch.titles)[self._tensor(minibatch.title_of)]
+            titles = self._summarize(minibatch.titles).index_select(0, self._tensor(minibatch.title_of))
             alpha = self.topic_attention(states, titles[:, None], is_padding)
         if self.position_attention:
             beta = self.position_attention(states, self._clue_queries(minibatch, states, positions), is_padding)
