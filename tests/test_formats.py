@@ -252,7 +252,9 @@ def test_one_corrupt_file_costs_only_that_file(run, write):
     write("course/z.html", "<p>Tidal power")
     ran = run("extract", "course", "--format", "jsonl")
     assert (ran.status, [record["id"] for record in ran.records]) == (1, ["course/a.pdf", "course/z.html"])
-    assert [line.split(": ")[1] for line in ran.err.splitlines()] == [f"course/{name}" for name in broken]
+    *errors, summary = ran.err.splitlines()
+    assert [line.split(": ")[1] for line in errors] == [f"course/{name}" for name in broken]
+    assert summary == "course: passed over 1 file (1 .csv without documents)"
 
 
 @pytest.mark.parametrize("name", ["report.html", "tags.csv"])

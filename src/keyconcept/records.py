@@ -46,6 +46,14 @@ class Layout:
     landmarks: tuple[Landmark, ...] = ()
     headings: tuple[Range, ...] = ()
     bold: tuple[Range, ...] = ()
+    italic: tuple[Range, ...] = ()
+    # The words of each link, without its address.
+    links: tuple[Range, ...] = ()
+    # Each paragraph that stands in an item of a bulleted or numbered list.
+    list_items: tuple[Range, ...] = ()
+    # A definition list's terms, and the paragraphs that describe them. A term's description is the first after it.
+    terms: tuple[Range, ...] = ()
+    descriptions: tuple[Range, ...] = ()
 
     def landmark_at(self, offset: int) -> Landmark:
         before = bisect_right(self.landmarks, offset, key=_START)

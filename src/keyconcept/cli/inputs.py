@@ -10,6 +10,7 @@ from keyconcept import readers
 from keyconcept.cli.console import say
 from keyconcept.errors import InputError
 from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.folders import PassedOver
 from keyconcept.records import Document
 
 InputsArgument = Annotated[
@@ -29,7 +30,8 @@ class Inputs:
 
     def __iter__(self) -> Iterator[Document]:
         for source in self._sources:
-            for entry in readers.entries(source, self._options):
+            passed_over = PassedOver()
+            for entry in readers.entries(source, self._options, passed_over):
                 if isinstance(entry, InputError):
                     self.failures += 1
                     say(f"error: {entry}")
@@ -38,6 +40,8 @@ class Inputs:
                     if entry.where == "-" and entry.document.text.startswith('{"'):
                         say("warning: standard input looks like JSON Lines. To read it so: --stdin-format jsonl")
                     yield entry.document
+            if passed_over:
+                say(f"{source}: {passed_over}")
 
 
 def refuse_overwriting(output: Path | None, sources: Iterable[str | Path | None]) -> None:

@@ -14,6 +14,7 @@ from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_chars
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath, format_suffix, opened, read_limited
+from keyconcept.readers.folders import PassedOver, walk
 from keyconcept.records import Document
 
 # A reader has `parse(data, name, options)` if a file is one document, or `stream(file, name, options)` if it holds
@@ -54,23 +55,30 @@ def read(
             raise entry
 
 
-def entries(path: StrPath, options: ReadOptions = _DEFAULTS) -> Iterator[Entry | InputError]:
+def entries(
+    path: StrPath, options: ReadOptions = _DEFAULTS, passed_over: PassedOver | None = None
+) -> Iterator[Entry | InputError]:
     """Each document below `path`, or in its place the reason why it cannot be read."""
     name = os.fspath(path)
     if name == "-" or not Path(name).is_dir():
         yield from _caught(_file_entries(name, options))
         return
-    files = folder_files(name)
+    files = folder_files(name, passed_over)
     if not any(isinstance(file, InputError) or holds_documents(file, options) for file in files):
         yield InputError(f"{name}: holds no file of a known format ({', '.join(_READERS)})")
     for file in files:
-        yield from [file] if isinstance(file, InputError) else folder_file_entries(file, options)
+        yield from [file] if isinstance(file, InputError) else folder_file_entries(file, options, passed_over)
 
 
-def folder_file_entries(file: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def folder_file_entries(
+    file: str, options: ReadOptions, passed_over: PassedOver | None = None
+) -> Iterator[Entry | InputError]:
     """For a file that was not asked for by name, and so must not stop the run."""
     try:
-        yield from _caught(_file_entries(file, options)) if holds_documents(file, options) else ()
+        if holds_documents(file, options):
+            yield from _caught(_file_entries(file, options))
+        elif passed_over is not None:
+            passed_over.add(f"{format_suffix(file)} without documents")
     except MissingExtraError as error:
         yield InputError(f"{file}: {error}")
 
@@ -90,19 +98,9 @@ def _caught(found: Iterator[Entry | InputError]) -> Iterator[Entry | InputError]
         yield error
 
 
-def folder_files(folder: str) -> list[str | InputError]:
-    """In order of name, without hidden files and the lock files of Word."""
-    found: list[str | InputError] = []
-
-    def unreadable(error: OSError) -> None:
-        found.append(InputError(f"{error.filename}: cannot be read ({error.strerror})"))
-
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        known = (name for name in sorted(files) if not name.startswith((".", "~$")) and format_suffix(name) in _READERS)
-        prefix = str(Path(parent, "x"))[:-1]
-        found += (prefix + name for name in known)
-    return found
+def folder_files(folder: str, passed_over: PassedOver | None = None) -> list[str | InputError]:
+    """The files of a known format. `passed_over` counts the others."""
+    return list(walk(folder, _READERS, PassedOver() if passed_over is None else passed_over))
 
 
 def holds_documents(file: StrPath, options: ReadOptions = _DEFAULTS) -> bool:

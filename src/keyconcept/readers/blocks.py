@@ -1,7 +1,9 @@
 """Paragraphs and headings, as readers of formatted files find them, joined into a document's text and layout."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from itertools import chain
 
 import regex
@@ -25,10 +27,20 @@ class Run:
 
     text: str
     bold: bool = False
+    italic: bool = False
+    link: bool = False
     code: bool = False
     page: int | None = None
     page_label: str | None = None
     time: float | None = None
+
+
+class Role(Enum):
+    """What a paragraph is to its list. The value names the field of `Layout`."""
+
+    LIST_ITEM = "list_items"
+    TERM = "terms"
+    DESCRIPTION = "descriptions"
 
 
 @dataclass(slots=True)
@@ -36,6 +48,7 @@ class Block:
     runs: list[Run] = field(default_factory=list)
     # 0 for a paragraph, 1 for the highest heading.
     level: int = 0
+    role: Role | None = None
 
     @property
     def text(self) -> str:
@@ -62,12 +75,12 @@ def _lines(block: Block) -> Iterator[Block]:
     if block.level or not any(LINE_BREAK in run.text for run in block.runs):
         yield block
         return
-    line, after_break = Block(), False
+    line, after_break = Block(role=block.role), False
     for run in block.runs:
         for breaks, piece in enumerate(run.text.split(LINE_BREAK)):
             if (after_break or breaks) and piece.strip() and not piece.lstrip()[0].islower():
                 yield line
-                line = Block()
+                line = Block(role=block.role)
             after_break = bool(after_break or breaks) and not piece.strip()
             line.runs.append(replace(run, text=f" {piece}" if breaks else piece))
     yield line
@@ -78,9 +91,7 @@ def assemble(blocks: list[Block], name: str, title: str) -> Entry:
     texts = [block.text for block in blocks]
     is_apparatus = apparatus(texts, [block.level for block in blocks])
     pieces: list[str] = []
-    skipped: list[Range] = []
-    headings: list[Range] = []
-    bold: list[Range] = []
+    ranges: defaultdict[str, list[Range]] = defaultdict(list)
     landmarks: list[Landmark] = []
     size, heading, place = 0, None, (None, None, None, None)
     for block, block_text, is_skipped in zip(blocks, texts, is_apparatus, strict=True):
@@ -94,20 +105,31 @@ def assemble(blocks: list[Block], name: str, title: str) -> Entry:
             if (here := (heading, run.page, run.page_label, run.time)) != place:
                 landmarks.append(Landmark(min(size, end), *here))
                 place = here  # type: ignore[assignment]
-            if text.strip() and not is_skipped and (run.code or run.bold):
-                _extend(skipped if run.code else bold, size + text.startswith(" "), size + len(text.rstrip()))
+            for kind in _kinds(run) if text.strip() and not is_skipped else ():
+                _extend(ranges[kind], size + text.startswith(" "), size + len(text.rstrip()))
             size, after_space = size + len(text), text.endswith(" ")
-        skipped += [(begin, end)] if is_skipped else []
-        headings += [(begin, end)] if block.level else []
+        if is_skipped:
+            ranges["skipped"].append((begin, end))
+        elif block.role:
+            ranges[block.role.value].append((begin, end))
+        if block.level:
+            ranges["headings"].append((begin, end))
         pieces.append(block_text)
         size = end + 2
-    layout = Layout(tuple(skipped), (), tuple(landmarks), tuple(headings), tuple(bold))
+    layout = Layout(landmarks=tuple(landmarks), **{kind: tuple(found) for kind, found in ranges.items()})
     return Entry(Document("\n\n".join(pieces), title=tidy(title).strip(), id=name, layout=layout), name)
 
 
 def opening_heading(blocks: list[Block]) -> str:
     """The top-level heading that a document begins with, if it does."""
     return next((block.text for block in blocks[:3] if block.level == 1), "")
+
+
+def _kinds(run: Run) -> list[str]:
+    """The fields of `Layout` that list this run."""
+    if run.code:
+        return ["skipped"]
+    return [kind for kind, is_so in (("bold", run.bold), ("italic", run.italic), ("links", run.link)) if is_so]
 
 
 def _extend(ranges: list[Range], start: int, end: int) -> None:

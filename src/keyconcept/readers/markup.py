@@ -6,7 +6,7 @@ import regex
 from lxml import etree
 
 from keyconcept.errors import InputError
-from keyconcept.readers.blocks import LINE_BREAK, Block, Run
+from keyconcept.readers.blocks import LINE_BREAK, Block, Role, Run
 
 _UNSEEN = frozenset(
     "head script style template noscript svg iframe object canvas video audio nav button select textarea dialog rt rp"
@@ -17,6 +17,8 @@ BLOCK_TAGS = frozenset(
     " figcaption caption table ul ol dl hr address details summary hgroup form fieldset legend center".split()
 )
 _BOLD, _CODE = frozenset({"b", "strong", "dfn"}), frozenset({"pre", "code", "kbd", "samp", "math"})
+_ITALIC = frozenset({"i", "em"})
+_ROLES = {"li": Role.LIST_ITEM, "dt": Role.TERM, "dd": Role.DESCRIPTION}
 # ARIA and EPUB roles.
 _NOT_PROSE_ROLES = frozenset(
     "navigation banner contentinfo complementary search menu menubar dialog alertdialog toc landmarks pagebreak"
@@ -39,7 +41,8 @@ def tree(text: str, name: str) -> etree._Element:
 
 
 def blocks(root: etree._Element, is_dropped: Callable[[etree._Element], bool] = lambda _: False) -> Iterator[Block]:
-    block, level, bold, code = Block(), 0, 0, 0
+    block, level, bold, italic, link, code = Block(), 0, 0, 0, 0, 0
+    roles: list[Role | None] = [None]
     walk = etree.iterwalk(root, ("start", "end"))
     dropped = None
     for event, element in walk:
@@ -53,14 +56,17 @@ def blocks(root: etree._Element, is_dropped: Callable[[etree._Element], bool] = 
             block = Block()
         if element is not dropped:
             bold, code = bold + step * (tag in _BOLD), code + step * (tag in _CODE)
+            italic, link = italic + step * (tag in _ITALIC), link + step * (tag == "a" and "href" in element.attrib)
+            if tag in _ROLES:
+                roles = [*roles, _ROLES[tag]] if step > 0 else roles[:-1]
             if len(tag) == 2 and tag[0] == "h" and tag[1] in "123456":
                 level = int(tag[1]) if step > 0 else 0
         if tag == "sup" and step > 0 and block.runs and _WORD_END.fullmatch(block.runs[-1].text[-4:]):
             block.runs.append(Run(" "))  # the mark of a note, unlike the 2 of m2
         text = (LINE_BREAK if tag == "br" else element.text) if step > 0 else element is not root and element.tail
         if text and (block.runs or not text.isspace()):
-            block.runs.append(Run(text, bold=bold > 0, code=code > 0))
-            block.level = level
+            block.runs.append(Run(text, bold=bold > 0, italic=italic > 0, link=link > 0, code=code > 0))
+            block.level, block.role = level, roles[-1]
     yield block
 
 
