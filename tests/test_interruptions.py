@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.common import command
+from keyconcept.output import SCRATCH_PREFIX, replaced_file
 from tests.collection import state, write_notes
 from tests.test_tag import snapshot
 
@@ -116,3 +117,21 @@ def test_tag_on_a_full_disk_and_twice_at_once(notes_before_and_after):
     assert Path("notes/b/c.md").read_bytes() == before[Path("notes/b/c.md")]
     runs = [subprocess.Popen(command("tag", "notes", "--write")) for _ in range(2)]
     assert [each.wait() for each in runs] == [0, 0] and snapshot() == after
+
+
+def test_the_next_run_clears_a_killed_runs_scratch_file_but_not_a_live_one(run, write):
+    write("a.txt", "Tidal power")
+    assert died(0, "extract", "a.txt", "-o", "a.csv") and len(list(Path().glob(f"{SCRATCH_PREFIX}*"))) == 1
+    with replaced_file(Path("live.txt")) as stream:
+        stream.write("whole")
+        run("extract", "a.txt", "-o", "a.csv")
+    assert sorted(path.name for path in Path().iterdir()) == ["a.csv", "a.txt", "live.txt"]
+
+
+def test_an_output_file_keeps_its_hard_links_and_is_not_replaced_if_read_only(run, write):
+    write("a.txt", "Tidal power")
+    Path("link.csv").hardlink_to(write("a.csv", "old"))
+    run("extract", "a.txt", "-o", "a.csv")
+    assert "Tidal power" in Path("link.csv").read_text()
+    Path("a.csv").chmod(0o444)
+    assert "read-only" in run("extract", "a.txt", "-o", "a.csv").err

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -5,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keyconcept.notes import editing, ledger
+from keyconcept.notes import editing, ledger, tag_field
 from keyconcept.notes.spelling import tag_of
+from keyconcept.notes.vault import Vault
+from keyconcept.output import rewrite_file
 from tests.collection import write_notes
 from tests.support import FIXTURES
 
@@ -26,6 +29,15 @@ HEADS = [
     ("+++\ntags = [\n  'a]', # x\n]\n+++\n", "+++\ntags = [\n  'a]', \"cell-division\", # x\n]\n+++\n"),
     ("+++\nz = 1\n[params]\ntags = []\n+++\n", '+++\nz = 1\ntags = ["cell-division"]\n[params]\ntags = []\n+++\n'),
     ('{\n  "z": 1\n}\n', '{\n  "tags": ["cell-division"],\n  "z": 1\n}\n'),
+    ("---\ntags: todo later # x\n---\n", "---\ntags: todo later cell-division # x\n---\n"),
+    ("---\ntags: '#todo #later'\n---\n", '---\ntags: ["#todo", "#later", cell-division]\n---\n'),
+    ('---\n{"tags": ["todo"]}\n---\n', '---\n{"tags": ["todo", "cell-division"]}\n---\n'),
+    ('---\n{\n  "z": 1\n}\n---\n', '---\n{\n  "tags": ["cell-division"],\n  "z": 1\n}\n---\n'),
+    ("---\n{z: 1}\n---\n", "---\n{tags: [cell-division], z: 1}\n---\n"),
+    ('+++\n[taxonomies]\ntags = ["todo"]\n+++\n', '+++\n[taxonomies]\ntags = ["todo", "cell-division"]\n+++\n'),
+    ("+++\n[taxonomies]\n[extra]\n+++\n", '+++\n[taxonomies]\ntags = ["cell-division"]\n[extra]\n+++\n'),
+    ("+++\ntaxonomies.tags = []\n+++\n", '+++\ntaxonomies.tags = ["cell-division"]\n+++\n'),
+    ("---\ntaxonomies:\n  z: [a]\n---\n", "---\ntaxonomies:\n  tags:\n    - cell-division\n  z: [a]\n---\n"),
 ]
 
 
@@ -56,9 +68,9 @@ def test_only_the_tags_change_and_they_can_be_taken_back(run, write, before, aft
 def test_any_tags_are_read_back_and_removed(head, labels):
     tags = [tag for tag in dict.fromkeys(map(tag_of, labels)) if tag] or ["x"]
     edited = editing.with_tags(head, tags, "\n")
-    assert editing.tags_in(edited) == editing.tags_in(head) + tags
-    removed = editing.without_tags(edited, tags, had_key=editing.has_key(head), had_block=bool(head))
-    assert editing.tags_in(removed) == editing.tags_in(head)
+    assert tag_field.tags_in(edited) == tag_field.tags_in(head) + tags
+    removed = editing.without_tags(edited, tags, had_field=tag_field.has_tag_field(head), had_block=bool(head))
+    assert tag_field.tags_in(removed) == tag_field.tags_in(head)
 
 
 def test_spelling():
@@ -101,6 +113,13 @@ def test_taking_back_spares_what_the_user_did_since(run, write):
         "---\ntitle: [oops\n---\n",
         "---\ntags: {a: 1}\n---\n",
         "---\nx: &t [a]\ntags: *t\n---\n",
+        '---\ntags: "one or three"\n---\n',
+        "---\ntags: <% tp.file.folder() %>\n---\n",
+        "---\ndate: {{date}}\n---\n",
+        '+++\ntitle = "{{ .Name }}"\n+++\n',
+        "<%* await tp.file.move('x') -%>\n---\ntags: [garden]\n---\n",
+        "Title: Cells\nTags: biology\n\n",
+        "tags:: biology\n\n",
         "Caf\xe9. ".encode("cp1252"),
     ],
 )
@@ -139,7 +158,10 @@ def test_unusual_front_matter_stays_the_front_matter(run, write, head):
     note = write("notes/a.md", head + BODY)
     assert run("tag", "notes", "--write", "--top-n", 1).status == 0
     edited = editing.head_of(note.read_text())
-    assert note.read_text() == edited + BODY and editing.tags_in(edited) == [*editing.tags_in(head), "cell-division"]
+    assert note.read_text() == edited + BODY and tag_field.tags_in(edited) == [
+        *tag_field.tags_in(head),
+        "cell-division",
+    ]
     assert "machine, learning" not in edited
 
 
@@ -162,3 +184,71 @@ def test_a_renamed_and_edited_note_keeps_its_record_though_its_name_is_used_agai
 def test_a_folder_and_its_subfolder_are_not_both_tagged(run, write, folders):
     write("notes/sub/a.md", BODY)
     assert [run("tag", folder, "--write").status for folder in folders] == [0, 1]
+
+
+def test_a_zola_site_gets_its_tags_under_taxonomies(run, write):
+    write("notes/a.md", '+++\n[taxonomies]\ntags = ["todo"]\n+++\nTidal power')
+    note = write("notes/b.md", "+++\nz = 1\n+++\n" + BODY)
+    run("tag", "notes", "--write", "--top-n", 1)
+    assert note.read_text() == '+++\nz = 1\n[taxonomies]\ntags = ["cell-division"]\n+++\n' + BODY
+
+
+@pytest.mark.parametrize("action", ["--write", "--undo"])
+@pytest.mark.parametrize("trouble", ["read-only", "hard links", "no such file"])
+def test_a_note_that_cannot_be_written_costs_only_itself(run, write, monkeypatch, action, trouble):
+    note, other = write("notes/a.md", BODY), write("notes/b.md", "Tidal power")
+    if action == "--undo":
+        run("tag", "notes", "--write")
+    before, clear = note.read_bytes(), Vault.clear_scratch_files
+    if trouble == "read-only":
+        note.chmod(0o444)
+    elif trouble == "hard links":
+        Path("link").hardlink_to(note)
+    else:
+        monkeypatch.setattr(Vault, "clear_scratch_files", lambda vault: (note.unlink(), clear(vault)))
+    ran = run("tag", "notes", action)
+    assert ran.status == 1 and trouble in ran.err and (not note.exists() or note.read_bytes() == before)
+    assert ("tidal-power" in other.read_text()) == (action == "--write")
+
+
+def test_the_owner_and_extended_attributes_stay(run, write):
+    note = write("notes/a.md", BODY)
+    try:
+        os.setxattr(note, "user.colour", b"red")
+    except (OSError, AttributeError):
+        pytest.skip("this file system has no extended attributes")
+    owner = (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+    os.chown(note, *owner)
+    assert run("tag", "notes", "--write").out
+    assert os.getxattr(note, "user.colour") == b"red" and (note.stat().st_uid, note.stat().st_gid) == owner
+
+
+def test_the_ledger_is_private_and_holds_no_front_matter(run, write):
+    write("notes/a.md", "---\npatient: Zorbex\ntags: illness, secret\nward: Quux\n---\n" + BODY)
+    assert run("tag", "notes", "--write").out
+    file = Path("notes", ledger.NAME)
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert not any(word in file.read_text() for word in ("Zorbex", "illness", "secret", "Quux"))
+
+
+@pytest.mark.parametrize("next_run", ["--write", "--undo"])
+def test_an_interrupted_undo_is_finished_by_the_next_run(run, write, monkeypatch, next_run):
+    write("notes/a.md", BODY), write("notes/b.md", "Tidal power")
+    expected = {"--undo": snapshot()}
+    run("tag", "notes", "--write")
+    expected["--write"] = snapshot()
+
+    def interrupted(path, data):
+        rewrite_file(path, data)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("keyconcept.notes.vault.rewrite_file", interrupted)
+        assert run("tag", "notes", "--undo").status != 0
+    assert run("tag", "notes", next_run).status == 0 and snapshot() == expected[next_run]
+
+
+def test_references_in_front_matter_cannot_multiply(run, write):
+    lines = ["a0: &a0 [x, x]", *(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 60)), "title: *a59"]
+    write("notes/a.md", "---\n" + "\n".join(lines) + "\n---\n" + BODY)
+    assert "front matter is invalid" in run("tag", "notes").err

@@ -1,37 +1,168 @@
 """Write a file so that an earlier one survives any failure."""
 
+import errno
 import os
 import shutil
-import threading
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from keyconcept.errors import KeyconceptError
 
+if sys.platform != "win32":
+    import fcntl
+
 SCRATCH_PREFIX = ".keyconcept-scratch-"
+_TEXT: dict[str, Any] = {"mode": "w", "encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 
 
 @contextmanager
 def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
     """A stream that replaces `path` only if the block ends without an error."""
-    is_device = path.exists() and not path.is_file()
+    how: dict[str, Any] = {"mode": "wb"} if binary else _TEXT
     target = path.resolve()
-    scratch = path if is_device else target.with_name(f"{SCRATCH_PREFIX}{os.getpid()}-{threading.get_ident()}")
+    with _named_failures(path):
+        if path.exists() and not path.is_file():  # a device or a pipe
+            with path.open(**how) as stream:
+                yield stream
+            return
+        _check_writable(target)
+        clear_scratch_files(target.parent)
+        with _scratch_file(target.parent, is_private=target.exists()) as scratch:
+            with scratch.open(**how) as stream:
+                yield stream
+                _flush_to_disk(stream)
+            if target.exists() and not _can_stand_in(scratch, target):
+                shutil.copyfile(scratch, target)
+            else:
+                scratch.replace(target)
+
+
+def rewrite_file(path: Path, data: bytes) -> None:
+    """Change a file's content and nothing else about it, in one step or not at all."""
+    with _named_failures(path):
+        _check_writable(path)
+        if path.stat().st_nlink > 1:
+            raise OSError(errno.EMLINK, "it has hard links, which replacing it would break")
+        with _scratch_file(path.parent, is_private=True) as scratch:
+            _write(scratch, data)
+            _copy_attributes(path, scratch)
+            scratch.replace(path)
+
+
+def write_private_file(path: Path, data: bytes) -> None:
+    """Only its owner may read it. One that root makes belongs to the owner of its folder."""
+    with _named_failures(path), _scratch_file(path.parent, is_private=True) as scratch:
+        _write(scratch, data)
+        with suppress(PermissionError):
+            _copy_owner(path if path.exists() else path.parent, scratch)
+        scratch.replace(path)
+
+
+def is_read_only(path: Path) -> bool:
+    """The system lets root write anything, but a file without write permission is not meant to change."""
+    return not (path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(path, os.W_OK))
+
+
+def clear_scratch_files(folder: Path) -> None:
+    """Those that killed runs left. One that is still being written is locked, or on Windows open, and stays."""
+    for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
+        with suppress(OSError):
+            if scratch.is_file():
+                with scratch.open("rb") as file:
+                    _lock(file.fileno())
+                    if sys.platform == "win32":  # an open file cannot be removed there
+                        file.close()
+                    scratch.unlink()
+
+
+@contextmanager
+def _named_failures(path: Path) -> Iterator[None]:
     try:
-        text: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
-        with scratch.open("wb") if binary else scratch.open("w", **text) as stream:
-            yield stream
-            if not is_device:
-                stream.flush()
-                os.fsync(stream.fileno())  # or a power cut could leave the new name on an empty file
-        if not is_device:
-            if target.exists():
-                shutil.copymode(target, scratch)
-            scratch.replace(target)
+        yield
     except OSError as error:
         raise KeyconceptError(f"{path}: cannot be written ({error.strerror})") from error
-    finally:
-        if not is_device and scratch.exists():
-            scratch.unlink()
+
+
+def _check_writable(path: Path) -> None:
+    if path.exists() and is_read_only(path):
+        raise OSError(errno.EACCES, "it is read-only")
+
+
+@contextmanager
+def _scratch_file(folder: Path, *, is_private: bool) -> Iterator[Path]:
+    """An empty file, locked while the block runs and removed afterwards unless it was renamed."""
+    while True:
+        scratch = folder / f"{SCRATCH_PREFIX}{os.urandom(8).hex()}"
+        descriptor = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if is_private else 0o666)
+        try:
+            with suppress(OSError):  # not every file system has locks
+                _lock(descriptor, wait=True)
+            if sys.platform == "win32":  # an open file cannot be renamed there
+                os.close(descriptor)
+            if scratch.exists():  # or another run cleared it away before it was locked
+                yield scratch
+                return
+        finally:
+            scratch.unlink(missing_ok=True)
+            if sys.platform != "win32":
+                os.close(descriptor)
+
+
+def _lock(descriptor: int, *, wait: bool = False) -> None:
+    if sys.platform != "win32":
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+
+
+def _write(path: Path, data: bytes) -> None:
+    with path.open("wb") as stream:
+        stream.write(data)
+        _flush_to_disk(stream)
+
+
+def _flush_to_disk(stream: IO[Any]) -> None:
+    """Or a power cut could leave the new name on an empty file."""
+    stream.flush()
+    os.fsync(stream.fileno())
+
+
+def _can_stand_in(scratch: Path, target: Path) -> bool:
+    """Gives the scratch file the target's attributes, if it can have them all."""
+    try:
+        _copy_attributes(target, scratch)
+    except OSError:
+        return False
+    return target.stat().st_nlink == 1
+
+
+def _copy_attributes(source: Path, destination: Path) -> None:
+    """The owner, the extended attributes (access lists are among them) and the permissions."""
+    _copy_owner(source, destination)
+    if sys.platform == "linux":
+        wanted, present = _extended_attributes(source), _extended_attributes(destination)
+        for name in present.keys() - wanted.keys():
+            os.removexattr(destination, name)
+        for name, value in wanted.items() - present.items():
+            os.setxattr(destination, name, value)
+    shutil.copymode(source, destination)
+
+
+def _copy_owner(source: Path, destination: Path) -> None:
+    wanted, present = source.stat(), destination.stat()
+    if sys.platform != "win32" and (wanted.st_uid, wanted.st_gid) != (present.st_uid, present.st_gid):
+        try:
+            os.chown(destination, wanted.st_uid, wanted.st_gid)
+        except PermissionError as error:
+            raise PermissionError(error.errno, "a new file could not be given its owner") from error
+
+
+def _extended_attributes(path: Path) -> dict[str, bytes]:
+    try:
+        return {name: os.getxattr(path, name) for name in os.listxattr(path)}
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+        return {}

@@ -34,10 +34,11 @@ def tag(
 ) -> None:
     """Show the tags that each Markdown note would get in its front matter, or add them."""
     from keyconcept.notes import tagging
+    from keyconcept.notes.locking import locked
     from keyconcept.notes.suggesting import suggestions
-    from keyconcept.notes.vault import Vault, locked
+    from keyconcept.notes.vault import Vault
 
-    failures, notes, tags = Failures(), 0, 0
+    failures = Failures()
     with locked(folder):
         vault = Vault(folder, failures)
         if undo:
@@ -45,14 +46,20 @@ def tag(
         else:
             settings = settings_of(vocabulary, exclude, language)
             suggested = suggestions(vault.notes, catalog.load(model), settings, top_n, db)
-            changes = tagging.add_tags(vault, suggested, write=write, on_error=failures)
-        # All of it first: a reader that stops early, as `head` does, must not stop the writing.
-        for note, its_tags in list(changes):
-            notes, tags = notes + 1, tags + len(its_tags)
-            if output_format is Format.jsonl:
-                print_records([{"id": note.name, "tags": its_tags}])
-            else:
-                print(printable(f"{note.name}: {', '.join(its_tags)}"))
+            changes = tagging.plan(vault, suggested, failures)
+            if write:
+                changes = tagging.add_tags(vault, changes, failures)
+    # Only now: a reader that stops early, as `head` does, must not stop the writing.
+    for change in changes:
+        if output_format is Format.jsonl:
+            print_records([{"id": change.note.name, "tags": change.tags}])
+        else:
+            print(printable(f"{change.note.name}: {', '.join(change.tags)}"))
+    if vault.passed_over:
+        say(f"{folder}: {vault.passed_over}")
+        if not vault.notes:
+            failures(f"{folder}: holds no Markdown note")
     verb = "Took back" if undo else "Added" if write else "With --write, would add"
-    say(f"{verb} {tags:,} tags, in {notes:,} of {len(vault.notes):,} notes.")
+    tags = sum(len(change.tags) for change in changes)
+    say(f"{verb} {tags:,} tags, in {len(changes):,} of {len(vault.notes):,} notes.")
     failures.exit()

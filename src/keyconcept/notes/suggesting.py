@@ -11,7 +11,7 @@ from keyconcept import catalog
 from keyconcept.collection import documents, names, review, store
 from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
 from keyconcept.errors import InputError
-from keyconcept.notes import editing, spelling
+from keyconcept.notes import spelling, tag_field
 from keyconcept.notes.vault import Note
 from keyconcept.readers import markdown
 from keyconcept.readers.entry import ReadOptions
@@ -78,4 +78,4 @@ def _own_tags(note: Note, document: Document) -> list[str]:
     inline = (
         tag[1] for tag in _INLINE_TAG.finditer(document.text) if not is_within(document.layout.skipped, tag.start())
     )
-    return list(dict.fromkeys([*(tag.removeprefix("#") for tag in editing.tags_in(_head(note))), *inline]))
+    return list(dict.fromkeys([*(tag.removeprefix("#") for tag in tag_field.tags_in(_head(note))), *inline]))

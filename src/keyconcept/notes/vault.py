@@ -1,80 +1,90 @@
-"""A folder of notes, with what was added to each. Only one run at a time may change it."""
+"""A folder of notes, with what was added to each."""
 
-import hashlib
-import os
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock
-
-from keyconcept import readers
-from keyconcept.collection.indexing import is_inside
-from keyconcept.errors import InputError
+from keyconcept.errors import InputError, KeyconceptError
 from keyconcept.limits import MAX_FILE_BYTES
-from keyconcept.notes import editing, ledger
+from keyconcept.notes import editing, ledger, tag_field
 from keyconcept.notes.ledger import Additions
-from keyconcept.output import SCRATCH_PREFIX, replaced_file
+from keyconcept.output import clear_scratch_files, rewrite_file
+from keyconcept.readers import folders
 from keyconcept.readers.files import opened, read_limited
 
+SUFFIXES = (".md", ".markdown")
 _BOM = "\ufeff"
-_SUFFIXES = (".md", ".markdown")
+
+OnError = Callable[[KeyconceptError], None]
 
 
 @dataclass
 class Note:
+    """The file is `bom + head + body`, where `head` is the front matter. `tags` are those that it lists."""
+
     name: str
     path: Path
     bom: str
     head: str
     body: str
+    tags: list[str]
     additions: Additions | None = None
 
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.body.encode()).hexdigest()[:32]
+    @cached_property
+    def body_digest(self) -> str:
+        return ledger.digest(self.body)
 
     @property
     def own_head(self) -> str:
         """The front matter as it would be without our tags."""
         if not (added := self.additions):
             return self.head
-        if self.head == added.after:
-            return added.before
-        had_key = editing.has_key(added.before)
-        try:
-            return editing.without_tags(self.head, added.tags, had_key=had_key, had_block=bool(added.before))
-        except InputError as error:
-            raise InputError(f"{self.path}: {error}, so it is left as it is") from error
+        if (before := added.reversed(self.head)) is not None:
+            return before
+        with left_as_it_is(self.path):
+            return editing.without_tags(self.head, added.tags, had_field=added.had_field, had_block=added.had_block)
 
     def write(self, head: str) -> None:
-        if self.path.read_bytes() != (self.bom + self.head + self.body).encode():
+        if _bytes_of(self.path) != (self.bom + self.head + self.body).encode():
             raise InputError(f"{self.path}: was edited meanwhile, and is left as it is")
-        if not os.access(self.path, os.W_OK):
-            raise InputError(f"{self.path}: is read-only")
-        with replaced_file(self.path) as stream:
-            stream.write(self.bom + head + self.body)
+        rewrite_file(self.path, (self.bom + head + self.body).encode())
         self.head = head
 
 
 class Vault:
-    def __init__(self, folder: Path, on_error: Callable[[InputError], None]) -> None:
-        self.folder, self.notes = folder, list[Note]()
+    def __init__(self, folder: Path, on_error: OnError) -> None:
+        self.folder, self.notes, self.passed_over = folder, list[Note](), folders.PassedOver()
         self._unclaimed = ledger.load(folder)
-        for path in readers.folder_files(str(folder)):
-            if isinstance(path, InputError):
-                on_error(path)
-            elif path.lower().endswith(_SUFFIXES) and is_inside(path, folder) and not Path(path).is_symlink():
+        for found in folders.walk(str(folder), SUFFIXES, self.passed_over):
+            if isinstance(found, InputError):
+                on_error(found)
+            elif (path := Path(found)).is_symlink():
+                self.passed_over.add("link")
+            elif path.suffix.lower() not in SUFFIXES:  # compressed
+                self.passed_over.add(path.suffix.lower())
+            else:
                 try:
-                    self.notes.append(_read(Path(path), Path(path).relative_to(folder).as_posix()))
+                    self.notes.append(_read(path, path.relative_to(folder).as_posix()))
                 except InputError as error:
                     on_error(error)
         self._by_name = {note.name: note for note in self.notes}
         if not self._unclaimed:
             self._refuse_other_ledgers()
         self._claim_additions()
+        for note in self.notes:
+            _settle_interrupted_run(note)
+
+    @property
+    def lost(self) -> list[str]:
+        """The notes that were tagged and cannot be found."""
+        return sorted(self._unclaimed)
+
+    @property
+    def is_zola_site(self) -> bool:
+        heads = (note.head for note in self.notes if tag_field.TAXONOMIES in note.head)
+        return any(tag_field.uses_taxonomies(tag_field.fields_in(head)) for head in heads)
 
     def save_ledger(self) -> None:
         """What belongs to notes that are gone or unreadable is kept for their return."""
@@ -82,12 +92,11 @@ class Vault:
 
     def clear_scratch_files(self) -> None:
         for parent in {self.folder, *(note.path.parent for note in self.notes)}:
-            for scratch in parent.glob(f"{SCRATCH_PREFIX}*"):
-                scratch.unlink()
+            clear_scratch_files(parent)
 
     def _claim_additions(self) -> None:
         """A note may have been edited or renamed, and its old name given to another. The surest sign goes first."""
-        signs: list[Callable[[str, str, str], object]] = [
+        signs: list[Callable[[str, str, str], Hashable]] = [
             lambda name, head, body: (name, body),
             lambda name, head, body: (head, body),
             lambda name, head, body: (name, head),
@@ -96,30 +105,21 @@ class Vault:
             lambda name, head, body: name,
         ]
         for sign in signs:
-            known = {sign(name, added.after, added.body): name for name, added in self._unclaimed.items()}
+            known = {
+                sign(name, head, added.body): name
+                for name, added in self._unclaimed.items()
+                for head in added.reversals
+            }
             for note in (note for note in self.notes if known and not note.additions):
-                name = known.get(sign(note.name, note.head, note.digest))
+                name = known.get(sign(note.name, ledger.digest(note.head), note.body_digest))
                 if name in self._unclaimed and (name == note.name or not self._is_still_there(name)):
                     note.additions = self._unclaimed.pop(name)
-        for note in self.notes:
-            if added := note.additions:
-                added.tags += [tag for tag in added.pending if tag in editing.tags_in(note.head)]
-                added.pending, added.body = [], note.digest
-                note.additions = added if added.tags else None
 
     def _is_still_there(self, name: str) -> bool:
         """If so, another note with the same words is a copy."""
-        note = self._by_name.get(name)
-        return (
-            set(self._unclaimed[name].tags) <= set(editing.tags_in(note.head))
-            if note
-            else (self.folder / name).exists()
-        )
-
-    @property
-    def lost(self) -> list[str]:
-        """The notes that were tagged and cannot be found."""
-        return sorted(self._unclaimed)
+        if note := self._by_name.get(name):
+            return set(self._unclaimed[name].tags) <= set(note.tags)
+        return (self.folder / name).exists()
 
     def _refuse_other_ledgers(self) -> None:
         below = {parent for note in self.notes for parent in Path(note.name).parents[:-1]}
@@ -129,23 +129,42 @@ class Vault:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The lock lies outside the folder, where no sync or version control sees it."""
-    name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:32]
-    with FileLock(Path(tempfile.gettempdir(), f"keyconcept-{name}.lock")):
+def left_as_it_is(path: Path) -> Iterator[None]:
+    """Puts the note's name before the reason why it cannot be edited."""
+    try:
         yield
+    except InputError as error:
+        raise InputError(f"{path}: is left as it is, since {error}") from error
+
+
+def _settle_interrupted_run(note: Note) -> None:
+    """The note itself shows how far the last run came."""
+    if not (added := note.additions):
+        return
+    was_undone = added.is_being_undone and added.reversed(note.head) is None and set(added.tags).isdisjoint(note.tags)
+    added.tags += [tag for tag in added.pending if tag in note.tags]
+    added.pending, added.is_being_undone, added.body = [], False, note.body_digest
+    if was_undone or not added.tags:
+        note.additions = None
+
+
+def _bytes_of(path: Path) -> bytes:
+    with opened(path) as file:
+        return read_limited(file, str(path), MAX_FILE_BYTES)
 
 
 def _read(path: Path, name: str) -> Note:
-    with opened(path) as file:
-        data = read_limited(file, str(path), MAX_FILE_BYTES)
-    try:
-        text = data.decode()
+    data = _bytes_of(path)
+    with left_as_it_is(path):
+        try:
+            text = data.decode()
+        except UnicodeDecodeError as error:
+            raise InputError(f"it is not UTF-8 (at byte {error.start:,}), which Obsidian and Hugo need") from error
         bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
         head = editing.head_of(text)
-        editing.tags_in(head)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8, which Obsidian and Hugo need, so it is left as it is") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}, so it is left as it is") from error
-    return Note(name, path, bom, head, text[len(head) :])
+        try:
+            tags = tag_field.tags_in(head)
+        except InputError:
+            editing.check_taggable(head, "")  # template code is the likelier cause
+            raise
+    return Note(name, path, bom, head, text[len(head) :], tags)

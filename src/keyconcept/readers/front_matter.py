@@ -3,19 +3,33 @@
 import json
 import tomllib
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
 
 import regex
 
-_BLOCK = regex.compile(
-    r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)(?P<body>.*?)(?<=[\r\n])"
-    r"(?:(?P=fence)|(?<=\A\s*---.*)\.\.\.)[ \t]*+(?=[\r\n]|\Z)",
-    regex.DOTALL,
-)
-_JSON_BLOCK = regex.compile(r"(?P<body>(?P<fence>\{)\s*+\".*?[\r\n]\})", regex.DOTALL)
+Syntax = Literal["yaml", "toml", "json"]
+
+_OPENING = regex.compile(r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)")
+_CLOSING = {
+    "---": regex.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*+(?=[\r\n]|\Z)"),
+    "+++": regex.compile(r"(?<=[\r\n])\+\+\+[ \t]*+(?=[\r\n]|\Z)"),
+}
+# Hugo's JSON has no fences. It ends at the first brace that begins a line.
+_BARE_JSON = regex.compile(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)
 _FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
+
+
+@dataclass(frozen=True)
+class Block:
+    """`body` is what lies between the fences, and begins at `start`. `end` is past the closing fence."""
+
+    syntax: Syntax
+    body: str
+    start: int
+    end: int
 
 
 def split(text: str, name: str) -> tuple[dict[str, Any], int]:
@@ -23,31 +37,66 @@ def split(text: str, name: str) -> tuple[dict[str, Any], int]:
     if not (block := block_of(text)):
         return {}, 0
     try:
-        return {key: value for key, value in fields_of(block).items() if value is not None}, block.end()
+        return {key: value for key, value in fields_of(block).items() if value is not None}, block.end
     except ValueError:
         # Templates leave invalid YAML behind; the note's prose is still worth reading.
         warnings.warn(f"{name}: its front matter is invalid, so its title and tags are ignored", stacklevel=1)
-        return {}, block.end()
+        return {}, block.end
 
 
-def block_of(text: str) -> regex.Match[str] | None:
-    """With the groups `fence` and `body`. Prose between two rules is not front matter."""
-    block = _JSON_BLOCK.match(text) or _BLOCK.match(text)
-    if not block or _FIRST_FIELD.match(block["body"]):
+def block_of(text: str) -> Block | None:
+    """Prose between two rules is not front matter."""
+    if bare := _BARE_JSON.match(text):
+        return Block("json", bare[0], 0, bare.end())
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING[opening["fence"]].search(text, opening.end())
+    if not opening or not closing:
+        return None
+    body = text[opening.end() : closing.start()]
+    syntax: Syntax = "toml" if opening["fence"] == "+++" else "json" if _is_json_object(body) else "yaml"
+    block = Block(syntax, body, opening.end(), closing.end())
+    if _FIRST_FIELD.match(body):
         return block
     with suppress(ValueError):
         return block if fields_of(block) else None
     return None
 
 
-def fields_of(block: regex.Match[str]) -> dict[str, Any]:
+def fields_of(block: Block) -> dict[str, Any]:
+    """Raises ValueError if the block is invalid. The values are shared between callers, who must not change them."""
+    fields = _parsed(block.syntax, block.body)
+    pairs = fields.items() if isinstance(fields, dict) else ()
+    return {str(key).lower(): None if value in ("null", "~") else value for key, value in pairs}
+
+
+def _is_json_object(body: str) -> bool:
+    with suppress(ValueError):
+        return body.lstrip().startswith("{") and _parsed("json", body) is not None
+    return False
+
+
+@lru_cache(maxsize=8)  # tagging asks about one block several times in a row, and YAML is slow
+def _parsed(syntax: Syntax, body: str) -> Any:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
-    parsers: dict[str, Callable[[str], Any]] = {"+++": tomllib.loads, "{": json.loads, "---": YAML(typ="base").load}
     try:
-        fields = parsers[block["fence"]](block["body"])
-    except (YAMLError, RecursionError) as error:
+        if syntax != "yaml":
+            return json.loads(body) if syntax == "json" else tomllib.loads(body)
+        fields = YAML(typ="base").load(body)
+    except (YAMLError, RecursionError, TypeError) as error:
         raise ValueError("invalid front matter") from error
-    pairs = fields.items() if isinstance(fields, dict) else ()
-    return {str(key).lower(): None if value in ("null", "~") else value for key, value in pairs}
+    if "*" in body and _has_more_values(fields, 10 * len(body)):
+        raise ValueError("the front matter's references multiply without bound")
+    return fields
+
+
+def _has_more_values(root: Any, limit: int) -> bool:
+    """Counts a value each time that a YAML reference repeats it."""
+    waiting = [root]
+    while waiting and limit >= 0:
+        value = waiting.pop()
+        inner = [*value, *value.values()] if isinstance(value, dict) else value if isinstance(value, list) else ()
+        limit -= len(inner)
+        waiting += inner
+    return limit < 0
