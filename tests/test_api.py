@@ -1,3 +1,5 @@
+import mimetypes
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import product
@@ -14,6 +16,7 @@ from starlette.testclient import TestClient
 from keyconcept import catalog
 from keyconcept.cli import main
 from keyconcept.routing import Settings
+from keyconcept.web import extraction_routes
 from keyconcept.web.app import create_app
 from keyconcept.web.guard import Policy
 from tests.collection import NOTES, write_notes
@@ -53,6 +56,31 @@ def test_uploads():
     assert [result["text"] for result in found["results"]] == ["Tidal power", "Osmosis"]
     assert found["results"][0]["concepts"][0]["mentions"][0]["page"] == 1 and "bad.docx" in found["errors"][0]
     assert client().post("/api/extract/files", files={"files": files[1]}).status_code == 400
+
+
+def test_queued_extractions_do_not_hold_up_a_search(db, monkeypatch):
+    release, queued, document = threading.Event(), threading.Semaphore(0), extraction_routes._document
+    monkeypatch.setattr(extraction_routes, "_document", lambda text: release.wait() and document(text))
+    application = app(db)
+
+    @application.middleware("http")
+    async def count_requests(request, forward):
+        queued.release()
+        return await forward(request)
+
+    with TestClient(application, "http://localhost:8000") as api, ThreadPoolExecutor(51) as threads:
+        try:
+            waiting = [threads.submit(api.post, "/api/extract", json={"text": "Tides"}) for _ in range(50)]
+            assert all(queued.acquire(timeout=60) for _ in waiting)
+            assert threads.submit(api.get, "/api/search?q=osmosis").result(timeout=60).json()
+        finally:
+            release.set()
+        assert {each.result().status_code for each in waiting} == {200}
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_says():
+    mimetypes.add_type("text/plain", ".js")
+    assert client().get("/static/app.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_search_and_review(run, db):

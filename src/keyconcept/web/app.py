@@ -1,5 +1,6 @@
 """The application: routes, errors and the page, behind the guard."""
 
+import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,9 @@ def create_app(model: catalog.Model, settings: Settings, db: Path | None, policy
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:10])
         return answer({"detail": "; ".join(faults)}, 422)
 
+    # Python takes these from the Windows registry, where they can be wrong, and a browser then refuses the page.
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_middleware(Guard, policy=policy)
     return app
