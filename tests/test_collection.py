@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept.collection import contents
+from keyconcept.collection import contents, indexing
 from tests.collection import state, write_notes
 from tests.documents import FILLER, column, pdf
 from tests.support import FIXTURES
@@ -240,6 +240,72 @@ def test_a_judged_acronym_does_not_join_a_later_long_form(run, write, review):
     write("notes/net/atm.md", "Asynchronous Transfer Mode (ATM) moves cells.")
     run("index", "notes", "--db", "a.db")
     assert "Asynchronous Transfer Mode" in tags("net/atm.md") and "ATM" not in tags("bank.md")
+
+
+def test_a_folder_without_the_collections_documents_is_refused(run, write, notes, ask):
+    before = state(Path("a.db"))
+    Path("empty").mkdir()
+    write("other/maps.md", "A road map of the coast.")
+    for folder in ("empty", "other"):
+        ran = run("index", folder, "--db", "a.db")
+        assert ran.status == 1 and "--replace" in ran.err and state(Path("a.db")) == before
+    Path("notes").rename("other/below")
+    assert "4 moved" in run("index", "other", "--db", "a.db").err
+    assert run("index", "empty", "--db", "a.db", "--replace").status == 0 and state(Path("a.db"))["documents"] == []
+
+
+def test_files_that_are_passed_over_are_counted(run, write):
+    write("scans/a.png", b"x"), write("scans/b.png", b"x")
+    for command in (["index", "scans", "--db", "a.db"], ["tag", "scans"]):
+        ran = run(*command)
+        assert ran.status == 1 and "passed over 2 files (2 .png)" in ran.err
+
+
+@pytest.mark.parametrize("scope", [[], ["--document", "long.md"]])
+def test_a_decision_holds_as_long_as_its_words_are_in_the_text(run, write, review, monkeypatch, scope):
+    note = write("notes/long.md", "A tidal barrage holds the water of an estuary.")
+    run("index", "notes", "--db", "a.db")
+    review("accept", "estuary", *scope)
+    review("rename", "tidal barrage", "Barrage")
+    monkeypatch.setattr(indexing, "CONCEPTS_KEPT", 1)
+    note.write_text("# Wind turbines\nA wind turbine turns. Wind turbines hum.\n\n" + note.read_text())
+    run("index", "notes", "--db", "a.db")
+    first, _, last = tags("long.md")
+    assert (first, last) == ("estuary", "Barrage")
+    assert "estuary" in review("export", "vocabulary").out
+    review("undo", 1)
+    assert "estuary" not in tags("long.md")
+    note.write_text("A wind turbine turns.")
+    run("index", "notes", "--db", "a.db")
+    assert "Barrage" not in tags("long.md")
+
+
+@pytest.mark.parametrize("scope", [[], ["--document", "hashing.md"]])
+def test_merging_a_rejected_concept_does_not_reject_the_other(review, scope):
+    review("reject", "hash function", *scope)
+    review("merge", "hash function", "hash table")
+    assert "hash table" in map(str.lower, tags("hashing.md"))
+
+
+def test_a_merger_stays_in_the_vocabulary_when_the_label_changes(run, write, review):
+    review("merge", "Kademlia", "cell membrane")
+    for name in "ab":
+        write(f"notes/{name}.md", f"The cell membranes are thin, and cell membranes are {name}live.")
+    run("index", "notes", "--db", "a.db")
+    assert "Kademlia" in review("export", "vocabulary").out
+
+
+@pytest.mark.parametrize("scope", [[], ["--document", "net/dht.md"]])
+def test_adding_an_acronym_does_not_split_its_concept(review, scope):
+    assert review("add", "DHT", *scope).status == 0
+    assert tags("net/dht.md")[0] == "distributed hash table"
+    assert "DHT" not in tags("net/dht.md") + tags("net/kademlia.md")
+
+
+def test_a_read_only_collection_can_be_searched(review, ask):
+    Path("a.db").chmod(0o444)
+    assert ids(ask("search", "osmosis")) == ["cells.md"] and not list(Path().glob("a.db-*"))
+    assert "readonly" in review("accept", "osmosis").err
 
 
 def test_a_concept_of_every_note_tags_none_but_can_be_opened(run, write):

@@ -37,6 +37,9 @@ def index(
     id_column: ColumnOption = None,
     max_file_bytes: MaxFileBytesOption = MAX_FILE_BYTES,
     max_chars: MaxCharsOption = MAX_CHARS,
+    replace_all: Annotated[
+        bool, typer.Option("--replace", help="Go on even if the folder holds none of the collection's documents.")
+    ] = False,
 ) -> None:
     """Keep a folder's documents and concepts in one file. Run it again to take in what has changed."""
     from keyconcept.collection import store
@@ -46,8 +49,13 @@ def index(
     options = ReadOptions(max_file_bytes, max_chars, text_column, title_column, id_column)
     router, failures = Router(catalog.load(model), settings), Failures()
     with store.opened(db, create=True) as collection:
-        changes = Indexer(collection, router, jobs).index_folder(folder, options, failures)
+        indexer = Indexer(collection, router, jobs)
+        changes = indexer.index_folder(folder, options, failures, replace=replace_all)
         documents = store.value(collection, "SELECT count(*) FROM documents")
+    if indexer.passed_over:
+        say(f"{folder}: {indexer.passed_over}")
+    if not documents and not failures.count and (indexer.passed_over or changes.unchanged):
+        failures(f"{folder}: holds no document of a known format")
     counts = ", ".join(f"{count:,} {name}" for name, count in asdict(changes).items() if count)
-    say(f"Files: {counts or 'none of a known format'}. Documents in {db}: {documents:,}.")
+    say(f"Files: {counts or 'none'}. Documents in {db}: {documents:,}.")
     failures.exit()

@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, fields
+from enum import IntEnum
 
 import numpy as np
 import regex
@@ -18,6 +19,14 @@ from keyconcept.text.keys import phrase_hash, variant_key
 from keyconcept.text.tokens import UNSPACED, base_language
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+
+
+class Origin(IntEnum):
+    """How a finding came about. Stored in `findings.is_added`."""
+
+    EXTRACTED = 0
+    ADDED = 1  # by `review add`
+    KEPT = 2  # the model no longer gives it, but a decision names it and its words are still in the text
 
 
 @dataclass(frozen=True)
@@ -56,25 +65,25 @@ def add(store: Store, digest: bytes, recipe: str, found: Extracted) -> int:
     store.execute(
         "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", (content, searchable(title), searchable(text))
     )
-    add_findings(store, content, language, result.concepts, is_added=False)
+    add_findings(store, content, language, result.concepts, Origin.EXTRACTED)
     return content
 
 
-def add_findings(store: Store, content: int, language: str, concepts: Iterable[Concept], *, is_added: bool) -> None:
+def add_findings(store: Store, content: int, language: str, concepts: Iterable[Concept], origin: Origin) -> None:
     for concept in concepts:
         label, definition = storable(concept.text), concept.definition
         number = concept_number(store, language, concept.key, label)
         store.execute(
             "UPDATE concepts SET documents = NULL, vocabulary_id = iif(?, vocabulary_id, ?) WHERE number = ?",
-            (is_added, concept.vocabulary_id, number),
+            (origin, concept.vocabulary_id, number),
         )
         mentions = [(mention.start, mention.end) for mention in concept.mentions]
         detail = json.dumps(
             [concept.in_title, concept.aliases, mentions, definition and (definition.start, definition.end)]
         )
-        row = (content, number, concept.score, definition and definition.score, is_added, label, detail)
+        row = (content, number, concept.score, definition and definition.score, origin, label, detail)
         store.execute("INSERT OR IGNORE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        for alias in () if is_added else map(storable, concept.aliases):
+        for alias in () if origin == Origin.ADDED else map(storable, concept.aliases):
             if (key := variant_key(alias, language)) != concept.key:
                 store.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?)", (key, number, content, alias))
 
@@ -104,11 +113,14 @@ def remove(store: Store, content: int) -> None:
 def load(store: Store, content: int, identifier: str = "") -> Document:
     query = "SELECT title, language, layout, text FROM contents JOIN texts ON content = number WHERE number = ?"
     title, language, layout, text = store.execute(query, [content]).fetchone()
-    fields = {name: tuple(map(tuple, rows)) for name, rows in json.loads(layout).items()}
-    landmarks = tuple(Landmark(*row) for row in fields.pop("landmarks"))
-    return Document(text, title=title, id=identifier, language=language, layout=Layout(landmarks=landmarks, **fields))
+    ranges = {name: tuple(map(tuple, rows)) for name, rows in json.loads(layout).items()}
+    landmarks = tuple(Landmark(*row) for row in ranges.pop("landmarks"))
+    return Document(text, title=title, id=identifier, language=language, layout=Layout(landmarks=landmarks, **ranges))
 
 
 def _layout_json(layout: Layout) -> str:
+    """The first four kinds of range are written even if empty, since digests in existing collections rest on that."""
     ranges = {name: getattr(layout, name) for name in ("skipped", "markup", "headings", "bold")}
+    others = (field.name for field in fields(layout) if field.name != "landmarks")
+    ranges |= {name: getattr(layout, name) for name in others if getattr(layout, name)}
     return json.dumps(ranges | {"landmarks": list(map(astuple, layout.landmarks))}, separators=(",", ":"))

@@ -1,10 +1,11 @@
 """What a review has taught, as documents to train on and as a vocabulary."""
 
 import csv
+import json
 from collections.abc import Iterator
 from typing import IO
 
-from keyconcept.collection import concepts, contents, documents
+from keyconcept.collection import concepts, contents, documents, names
 from keyconcept.collection.store import Store, value
 from keyconcept.readers.examples import Example
 from keyconcept.text.tokens import prose
@@ -52,11 +53,13 @@ def write_vocabulary(store: Store, stream: IO[str]) -> None:
         WHERE merged_into IS NULL AND verdict IS NOT 'rejected' AND (
             verdict = 'accepted' OR renamed IS NOT NULL
             OR number IN (SELECT concept FROM verdicts WHERE verdict = 'accepted')
-            OR label IN (SELECT target FROM decisions WHERE action = 'merge')
+            OR number IN (SELECT value FROM json_each(?))
         ) ORDER BY 2, 3"""
+    mergers = store.execute("SELECT target, language FROM decisions WHERE action = 'merge'").fetchall()
+    merged_into = json.dumps([names.root_of(store, *merger) for merger in mergers])
     rows = csv.writer(stream)
     rows.writerow(("id", "label", "aliases", "language"))
-    for concept, label, language, identifier, first_label in store.execute(query).fetchall():
+    for concept, label, language, identifier, first_label in store.execute(query, [merged_into]).fetchall():
         aliases = "|".join(concepts.aliases_of(store, concept, label))
         rows.writerow(map(inert_cell, (identifier or first_label, label, aliases, language)))
 

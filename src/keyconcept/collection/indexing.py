@@ -4,6 +4,7 @@ Each batch is one transaction, and a file gets its stamp only with its last docu
 its work, the next one finishes it, and two at once merely repeat each other.
 """
 
+import hashlib
 import os
 import warnings
 import zlib
@@ -14,13 +15,14 @@ from itertools import islice
 from pathlib import Path
 
 from keyconcept import readers
-from keyconcept.collection import contents, counting, replay
+from keyconcept.collection import contents, counting, replay, terms
 from keyconcept.collection.contents import Extracted
 from keyconcept.collection.store import Store, storable, transaction, use_write_ahead_log, value
-from keyconcept.errors import InputError
+from keyconcept.errors import CollectionError, InputError
 from keyconcept.progress import track
 from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import stamp
+from keyconcept.readers.folders import PassedOver
 from keyconcept.records import Document
 from keyconcept.routing import Router
 
@@ -57,24 +59,55 @@ class Indexer:
 
     def __init__(self, store: Store, router: Router, jobs: int = 1) -> None:
         self._store, self._router, self._recipe, self._jobs = store, router, router.fingerprint, jobs
+        self.passed_over = PassedOver()
 
-    def index_folder(self, folder: Path, options: ReadOptions, on_error: Callable[[InputError], None]) -> Changes:
+    def index_folder(
+        self, folder: Path, options: ReadOptions, on_error: Callable[[InputError], None], *, replace: bool = False
+    ) -> Changes:
+        """A folder with none of the collection's documents is refused, unless it is meant to `replace` them."""
         store = self._store
-        use_write_ahead_log(store)
         known = dict(map(tuple, store.execute("SELECT path, stamp FROM files")))
         found, is_whole = self._survey(folder, options, on_error)
         stale = {name: place for name, place in found.items() if known.get(name) != place[1]}
         gone = known.keys() - found.keys() if is_whole else set()
+        if gone and not replace:
+            self._check_is_same_folder(folder, found, known, options)
+        use_write_ahead_log(store)
         before = {name: self._digests(name) for name in (*stale, *gone) if name in known}
         failed: set[str] = set()
         self._write(self._folder_steps(stale, options, failed, on_error))
         if gone or value(store, "SELECT value FROM settings WHERE name = 'is_unsettled'"):
             self._settle(gone)
+        if value(store, "SELECT value FROM settings WHERE name = 'folder'") != (place := _digest_of_place(folder)):
+            store.execute("INSERT OR REPLACE INTO settings VALUES ('folder', ?)", [place])
         return self._changes(before, stale, gone, failed, len(found))
 
     def index_documents(self, documents: Iterable[Document]) -> None:
         self._write(self._step(document.id, 0, document) for document in track(documents, "Documents"))
         self._settle(())
+
+    def _check_is_same_folder(
+        self, folder: Path, found: dict[str, tuple[str, str]], known: dict[str, str], options: ReadOptions
+    ) -> None:
+        """An empty, wrong or unmounted folder must not empty the collection."""
+        store = self._store
+        if not (documents := value(store, "SELECT count(*) FROM documents")):
+            return
+        # Two folders may both have a README.md, so a few names in common say little of a folder elsewhere.
+        is_same_place = value(store, "SELECT value FROM settings WHERE name = 'folder'") == _digest_of_place(folder)
+        shared = found.keys() & known.keys()
+        if len(shared) > (0 if is_same_place else len(known) / 2):
+            return
+        # By their text alone, which is the same whichever release has read them.
+        texts = {hash(row[0]) for row in store.execute("SELECT text FROM texts")}
+        for name in sorted(found, key=lambda name: name not in shared):
+            for entry in readers.folder_file_entries(found[name][0], options):
+                if not isinstance(entry, InputError) and hash(storable(entry.document.text)) in texts:
+                    return
+        raise CollectionError(
+            f"{folder}: holds none of the collection's {documents:,} documents, so nothing was changed. "
+            "If it is the right folder and they should go, add --replace"
+        )
 
     def _survey(
         self, folder: Path, options: ReadOptions, on_error: Callable[[InputError], None]
@@ -82,7 +115,7 @@ class Indexer:
         """Each file's path and stamp by its name in the collection, and whether every folder could be listed."""
         found, is_whole, prefix = {}, True, len(str(folder / "x")) - 1
         reading = zlib.crc32(ascii(options).encode())
-        for path in readers.folder_files(str(folder)):
+        for path in readers.folder_files(str(folder), self.passed_over):
             if isinstance(path, InputError):
                 on_error(path)
                 is_whole = False
@@ -100,7 +133,7 @@ class Indexer:
     ) -> Iterator[_Step]:
         for name, (path, its_stamp) in track(files.items(), "Files", len(files)):
             position = 0
-            for entry in readers.renamed(readers.folder_file_entries(path, options), path, name):
+            for entry in readers.renamed(readers.folder_file_entries(path, options, self.passed_over), path, name):
                 if isinstance(entry, InputError):
                     on_error(entry)
                     failed.add(name)
@@ -118,8 +151,9 @@ class Indexer:
         while part := list(islice(done, _STEPS_A_TRANSACTION)):
             with transaction(self._store):
                 self._store.execute("INSERT OR REPLACE INTO settings VALUES ('is_unsettled', 1)")
-                added = [content for step, found in part if (content := self._apply(step, found))]
-                replay.find_added_terms(self._store, added)
+                decided = terms.decided_concepts(self._store)
+                added = [content for step, found in part if (content := self._apply(step, found, decided))]
+                terms.find_added(self._store, added)
 
     def _with_findings(self, steps: Iterable[_Step]) -> Iterator[tuple[_Step, Extracted | None]]:
         waiting: deque[_Step] = deque()
@@ -134,7 +168,7 @@ class Indexer:
             step = waiting.popleft()
             yield step, found if step.needs_extracting else None
 
-    def _apply(self, step: _Step, found: Extracted | None) -> int | None:
+    def _apply(self, step: _Step, found: Extracted | None, decided: set[int]) -> int | None:
         """The content's number, if it is new."""
         store = self._store
         store.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (step.file, step.stamp))
@@ -145,7 +179,9 @@ class Indexer:
         if (content := self._content(step.digest)) is None:
             # Without findings, it was there when we looked and another run has cleared it away since.
             found = found or next(self._router.map([step.document], contents.extracted))
+            to_keep = terms.decided_labels(store, self._earlier_content(step.file, step.document, step.digest), decided)
             content = added = contents.add(store, step.digest, self._recipe, found)
+            terms.keep(store, [content], to_keep)
         row = (step.file, step.position, storable(step.document.id), content)
         store.execute("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", row)
         return added
@@ -160,13 +196,22 @@ class Indexer:
             for (content,) in store.execute(unused).fetchall():
                 contents.remove(store, content)
             counting.label_concepts(store)
-            counting.count_holders(store)
             replay.follow_documents(store)
             replay.replay(store)
+            if terms.keep_missing(store):
+                counting.label_concepts(store)
+                replay.replay(store)
+            counting.count_holders(store)
             store.execute("DELETE FROM settings WHERE name = 'is_unsettled'")
 
     def _content(self, digest: bytes) -> int | None:
         return value(self._store, "SELECT number FROM contents WHERE digest = ? AND recipe = ?", digest, self._recipe)
+
+    def _earlier_content(self, file: str, document: Document, digest: bytes) -> int | None:
+        """The same text as other options extracted it, or else the document before it was edited."""
+        same_id = "SELECT content FROM documents INDEXED BY documents_by_id WHERE id = ? AND file = ?"
+        same_text = value(self._store, "SELECT number FROM contents WHERE digest = ?", digest)
+        return same_text or value(self._store, same_id, storable(document.id), file)
 
     def _digests(self, file: str) -> tuple[bytes, ...]:
         query = "SELECT digest FROM documents JOIN contents ON number = content WHERE file = ? ORDER BY position"
@@ -188,6 +233,11 @@ class Indexer:
         changes.deleted = len(gone) - changes.moved
         changes.unchanged = files - changes.new - changes.changed - changes.moved - changes.unreadable
         return changes
+
+
+def _digest_of_place(folder: Path) -> str:
+    """A collection may be passed on, and should not tell where its owner keeps things."""
+    return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
 
 
 def is_inside(path: str, folder: Path) -> bool:

@@ -31,6 +31,25 @@ def concept_named(store: Store, name: str, language: str | None = None) -> int:
     return found[0]
 
 
+def root_of(store: Store, label: str, language: str) -> int | None:
+    """The concept that a decision's label names now: by its own key or a name that the user gave, through mergers."""
+    query = """
+        SELECT coalesce(merged_into, number) FROM concepts WHERE number IN (
+            SELECT number FROM concepts WHERE key = :key AND language = :code
+            UNION SELECT concept FROM aliases WHERE key = :key AND content = 0
+        ) AND language = :code ORDER BY key = :key DESC, key"""
+    row = store.execute(query, {"key": variant_key(label, language), "code": language}).fetchone()
+    return row[0] if row else None
+
+
+def meanings_of(store: Store, alias: str, language: str, content: int | None = None) -> list[int]:
+    """The concepts that this is another name for, in one content or in any."""
+    query = """
+        SELECT DISTINCT coalesce(merged_into, number) FROM aliases JOIN concepts ON number = concept
+        WHERE aliases.key = ? AND language = ? AND content = coalesce(?, content)"""
+    return [row[0] for row in store.execute(query, (variant_key(alias, language), language, content))]
+
+
 def variants(store: Store, concept: int) -> list[int]:
     """The concept, and all that were merged into it."""
     return [concept, *(row[0] for row in store.execute("SELECT number FROM concepts WHERE merged_into = ?", [concept]))]

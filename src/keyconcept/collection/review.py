@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from keyconcept.collection import names, replay
+from keyconcept.collection import names, replay, terms
 from keyconcept.collection.store import Store, storable, transaction, value
 from keyconcept.errors import InputError, NotFoundError
 from keyconcept.text.keys import variant_key
@@ -44,6 +44,9 @@ def decide(
         language = value(store, "SELECT language FROM contents WHERE number = ?", content) or language
         if action == "add":
             language = base_language(language) if language else _language_holding(store, concept)
+            if content and (meanings := names.meanings_of(store, concept, language, content)):
+                is_ambiguous = len(names.meanings_of(store, concept, language)) > 1
+                concept = _written_label(store, meanings[0]) if is_ambiguous else concept
         else:
             _check_has(store, content, concept, language)
             concept, language = _lasting_name(store, concept, language)
@@ -57,7 +60,7 @@ def decide(
         number = store.execute(insertion, (*row, file and storable(file), digest)).lastrowid or 0
         replay.follow_documents(store, since=number)
         if action == "add":
-            replay.refresh_added_term(store, concept, language)
+            terms.refresh_added(store, concept, language)
             _check_found(store, concept, language, digest)
         replay.replay(store)
     return Decision(number, *row)
@@ -69,8 +72,9 @@ def undo(store: Store, number: int) -> Decision:
             raise NotFoundError(f"the collection has no decision {number}")
         store.execute("DELETE FROM decisions WHERE id = ?", [number])
         if found[0].action == "add":
-            replay.refresh_added_term(store, found[0].concept, found[0].language)
+            terms.refresh_added(store, found[0].concept, found[0].language)
         replay.replay(store)
+        terms.drop_unneeded(store)
     return found[0]
 
 
@@ -107,13 +111,17 @@ def _check_has(store: Store, content: int | None, concept: str, language: str | 
 def _language_holding(store: Store, phrase: str) -> str:
     """The commonest language in which some document holds the phrase."""
     languages = [row[0] for row in store.execute("SELECT language FROM languages ORDER BY contents DESC, language")]
-    return next((code for code in languages[:-1] if replay.holders(store, phrase, code)), ["en", *languages][-1])
+    return next((code for code in languages[:-1] if terms.holders(store, [phrase], code)), ["en", *languages][-1])
 
 
 def _lasting_name(store: Store, name: str, language: str | None) -> tuple[str, str]:
     """The label that the texts give, and its language: a rename may be undone."""
     query = "SELECT label, language FROM concepts WHERE number = ?"
     return tuple(store.execute(query, [names.concept_named(store, name, language)]).fetchone())
+
+
+def _written_label(store: Store, concept: int) -> str:
+    return value(store, "SELECT label FROM concepts WHERE number = ?", concept)
 
 
 def _is_anothers_label(store: Store, label: str, concept: str, language: str) -> bool:

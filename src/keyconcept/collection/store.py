@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from keyconcept.errors import CollectionError
+from keyconcept.output import is_read_only
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x6B657963  # keyc
@@ -22,7 +23,8 @@ def opened(path: Path | None, *, create: bool = False) -> Iterator[Store]:
     if path and not create and not path.is_file():
         raise CollectionError(f"{path}: no such collection. Make it with: keyconcept index FOLDER --db FILE")
     try:
-        with closing(sqlite3.connect(path.resolve() if path else "", _WAIT_SECONDS, isolation_level=None)) as store:
+        address = _address(path) if path else ""
+        with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as store:
             store.row_factory = sqlite3.Row
             store.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             if create and _is_blank(store):
@@ -64,6 +66,15 @@ def is_collection(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(15) == b"SQLite format 3"
+
+
+def _address(path: Path) -> str:
+    """SQLite makes two files beside a collection even to read it, unless it is told that nothing can change."""
+    path = path.resolve()
+    if not path.exists() or not (is_read_only(path) or is_read_only(path.parent)):
+        return path.as_uri()
+    is_in_use = path.with_name(f"{path.name}-wal").exists()  # by someone who may write to it
+    return f"{path.as_uri()}?mode=ro" + ("" if is_in_use else "&immutable=1")
 
 
 def _is_blank(store: Store) -> bool:
