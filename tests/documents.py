@@ -56,3 +56,8 @@ def epub(chapters, **members):
     }
     container = '<container><rootfiles><rootfile full-path="book/package.opf"/></rootfiles></container>'
     return archive({"META-INF/container.xml": container, "book/package.opf": package} | pages | members)
+
+
+def marked(document, kind):
+    """The texts of one kind of range in the layout."""
+    return [document.text[start:end] for start, end in getattr(document.layout, kind)]

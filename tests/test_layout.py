@@ -5,10 +5,7 @@ import os
 import pytest
 
 from keyconcept import read
-
-
-def marked(document, kind):
-    return [document.text[start:end] for start, end in getattr(document.layout, kind)]
+from tests.documents import marked
 
 
 @pytest.mark.parametrize(
@@ -32,6 +29,14 @@ def test_markdown_links_and_lists(write):
     (document,) = read(write("a.md", "See [deltas](d.md), [[Lake|lakes]], [[Sea]] ![no](a.png)\n\n- sand\n  1. silt\n"))
     assert marked(document, "links") == ["deltas", "lakes", "Sea"]
     assert [item.split()[-1] for item in marked(document, "list_items")] == ["sand", "silt"]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_markdown_definition_lists(write, gap):
+    source = f"Intro.\n\nDelta\n{gap}:   Land at a\n    mouth.\n\n    It grows.\n\nFan\n{gap}: A cone.\n\nAfter."
+    (document,) = read(write("a.md", source))
+    assert marked(document, "terms") == ["Delta", "Fan"]
+    assert marked(document, "descriptions") == ["Land at a\n    mouth.", "    It grows.", "A cone."]
 
 
 def test_html_emphasis_links_and_lists(write):

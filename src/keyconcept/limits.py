@@ -9,6 +9,7 @@ MAX_REQUEST_BYTES = 25_000_000
 HEADING_CHARS = 200
 # Real text packs about fourfold. Markup that packs a hundredfold would fill the memory long before the size limit.
 _BOMB_RATIO, _BOMB_SHARE = 100, 25
+_CHARS_A_TAG = 5
 
 
 def check_bytes(size: int, limit: int, where: str) -> None:
@@ -28,3 +29,9 @@ def check_unpacked(size: int, packed: int, limit: int, where: str) -> None:
 def check_chars(size: int, limit: int, where: str) -> None:
     if size > limit:
         raise InputError(f"{where}: {size:,} characters is over the limit of {limit:,}. Split it, or raise --max-chars")
+
+
+def check_tags(count: int, max_chars: int, where: str) -> None:
+    """A page's text is known only once its tags are parsed, and they cost time and memory too."""
+    if count > (limit := max(max_chars, MAX_CHARS) // _CHARS_A_TAG):
+        raise InputError(f"{where}: {count:,} tags is over the limit of {limit:,}. Split it, or raise --max-chars")

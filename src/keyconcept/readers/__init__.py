@@ -2,13 +2,17 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import IO
+
+import regex
 
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_chars
@@ -20,14 +24,16 @@ from keyconcept.records import Document
 # A reader has `parse(data, name, options)` if a file is one document, or `stream(file, name, options)` if it holds
 # many. With `holds_documents(file, name, options)`, it says which of a folder's files are meant for it.
 _TEXT_READERS = {".txt": "plain", ".text": "plain", ".md": "markdown", ".markdown": "markdown"}
-_TEXT_READERS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
+_TEXT_READERS |= {".mdx": "markdown", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _READERS = _TEXT_READERS | {".pdf": "pdf", ".docx": "docx", ".epub": "epub", ".srt": "captions", ".vtt": "captions"}
+_READERS |= {".sbv": "captions"}
 _READERS |= {".html": "html", ".htm": "html", ".xhtml": "html", ".csv": "table", ".tsv": "table", ".parquet": "parquet"}
 # Read when named, but not from a folder, where most XML is something else.
 _NAMED_ONLY = {".xml": "mediawiki"}
 # Read as plain text, these would give concepts made of their markup.
 _NOT_PLAIN_TEXT = {".doc", ".odt", ".rtf", ".json", ".xlsx", ".pptx", ".ann", ".conll", ".iob", ".iob2", ".bio"}
 STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl", "html": "html", "pdf": "pdf"}
+_WORD_CHARACTER = regex.compile(r"\w")
 _DEFAULTS = ReadOptions()
 
 
@@ -120,13 +126,26 @@ def open_file_entries(file: IO[bytes], name: str, options: ReadOptions) -> Itera
         found = reader.stream(file, name, options)
     else:
         found = [reader.parse(read_limited(file, name, options.max_file_bytes), name, options)]
+    has_text = False
     for entry in found:
         try:
             if isinstance(entry, Entry):
                 check_chars(len(entry.document.title) + len(entry.document.text), options.max_chars, entry.where)
         except InputError as error:
             entry = error
+        has_text = has_text or isinstance(entry, InputError) or _has_prose(entry.document)
         yield entry
+    if not has_text:
+        warnings.warn(f"{name}: holds no text to find concepts in", stacklevel=1)
+
+
+def _has_prose(document: Document) -> bool:
+    start = 0
+    for skipped_start, skipped_end in chain(document.layout.skipped, [(len(document.text), 0)]):
+        if _WORD_CHARACTER.search(document.text, start, skipped_start):
+            return True
+        start = skipped_end
+    return False
 
 
 def _file_entries(name: str, options: ReadOptions) -> Iterator[Entry | InputError]:

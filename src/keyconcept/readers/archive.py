@@ -1,4 +1,4 @@
-"""Zip archives of XML, which Word files and e-books are."""
+"""Zip archives of XML, which Office files and e-books are."""
 
 import io
 import zipfile
@@ -11,6 +11,7 @@ from lxml import etree
 from keyconcept.errors import InputError
 from keyconcept.limits import check_unpacked
 
+_PROPERTIES = "docProps/core.xml"
 _OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -18,7 +19,7 @@ _OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 def unpacked(data: bytes, name: str, kind: str, limit: int) -> Iterator[zipfile.ZipFile]:
     """The sizes that an archive declares can be trusted, since `zipfile` reads no further."""
     if data.startswith(_OLD_OFFICE_FILE):
-        raise InputError(f"{name}: is encrypted, or in the old .doc format. Save it as .docx without a password")
+        raise InputError(f"{name}: is encrypted, or in an old format. Save it as .docx or .pptx without a password")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.infolist():
@@ -38,3 +39,9 @@ def member_bytes(archive: zipfile.ZipFile, member: str) -> bytes:
 
 def member_xml(archive: zipfile.ZipFile, member: str) -> etree._Element:
     return etree.fromstring(member_bytes(archive, member), etree.XMLParser(resolve_entities=False))
+
+
+def stated_title(archive: zipfile.ZipFile) -> str:
+    """The title among an Office file's properties."""
+    has_properties = _PROPERTIES in archive.namelist()
+    return member_xml(archive, _PROPERTIES).findtext("{*}title") or "" if has_properties else ""

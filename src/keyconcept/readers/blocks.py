@@ -2,33 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
-from itertools import chain
+from typing import Any, NamedTuple
 
 import regex
 
 from keyconcept.limits import HEADING_CHARS, check_chars
 from keyconcept.readers.apparatus import apparatus
 from keyconcept.readers.entry import Entry, ReadOptions
-from keyconcept.records import Document, Landmark, Layout, Range
+from keyconcept.records import Document, Landmark, Layout, Range, is_within
 
 LINE_BREAK = "\u2028"
+_BETWEEN_BLOCKS = "\n\n"
 _SPACES = regex.compile(r"\s{2,}|[^\S ]")
 _PLAIN_LETTERS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\0\u00ad\u200b\u2060\ufeff")
 )
+_BLOCKS_BEFORE_TITLE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     """A stretch of text in one style and one place."""
 
     text: str
     bold: bool = False
     italic: bool = False
     link: bool = False
+    # Code or maths: it stays in the text, and yields no concept.
     code: bool = False
     page: int | None = None
     page_label: str | None = None
@@ -57,17 +59,99 @@ class Block:
 
 def tidy(text: str) -> str:
     """Single spaces, ligatures as letters, and nothing invisible."""
+    if text.isascii() and text.isprintable() and "  " not in text:  # most text
+        return text
     return _SPACES.sub(" ", text.translate(_PLAIN_LETTERS))
 
 
-def gather(blocks: Iterable[Block], name: str, options: ReadOptions) -> list[Block]:
-    """The blocks that hold text. Stops as soon as they pass the limit."""
-    kept, size = [], 0
-    for block in chain.from_iterable(map(_lines, blocks)):
-        if text := block.text:
-            check_chars(size := size + len(text), options.max_chars, name)
-            kept.append(block)
-    return kept
+def restyled(runs: list[Run], spans: Iterable[Range], **style: Any) -> list[Run]:
+    """The runs with `style` on the spans, which count the runs' joined text and are in order."""
+    cuts = [offset for span in spans for offset in span]
+    if not cuts:
+        return runs
+    pieces, passed, offset = [], 0, 0
+    for run in runs:
+        start, end = offset, offset + len(run.text)
+        while offset < end:
+            while passed < len(cuts) and cuts[passed] <= offset:
+                passed += 1
+            stop = min(cuts[passed], end) if passed < len(cuts) else end
+            pieces.append(run._replace(text=run.text[offset - start : stop - start], **(style if passed % 2 else {})))
+            offset = stop
+    return pieces
+
+
+class Assembler:
+    """Takes blocks one at a time and keeps only their text and ranges. Stops as soon as they pass the limit."""
+
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self._name, self._max_chars = name, options.max_chars
+        self._texts: list[str] = []
+        self._levels: list[int] = []
+        self._ranges: defaultdict[str, list[Range]] = defaultdict(list)
+        self._landmarks: list[Landmark] = []
+        self._size = 0
+        self._heading: str | None = None
+        self._place: tuple[Any, ...] = (None, None, None, None)
+
+    @property
+    def opening_heading(self) -> str:
+        """The top-level heading that the document begins with, if it does."""
+        first = zip(self._texts[:_BLOCKS_BEFORE_TITLE], self._levels, strict=False)
+        return next((text for text, level in first if level == 1), "")
+
+    def add(self, block: Block) -> None:
+        for line in _lines(block):
+            if text := line.text:
+                check_chars(self._size + len(text), self._max_chars, self._name)
+                self._add_line(line, text)
+
+    def extend(self, blocks: Iterable[Block]) -> "Assembler":
+        for block in blocks:
+            self.add(block)
+        return self
+
+    def _add_line(self, block: Block, text: str) -> None:
+        offset, end = self._size, self._size + len(text)
+        if block.level:
+            self._heading = text[:HEADING_CHARS]
+            self._ranges["headings"].append((offset, end))
+        elif block.role:
+            self._ranges[block.role.value].append((offset, end))
+        after_space = True
+        for run in block.runs:
+            if not (words := tidy(run.text).lstrip() if after_space else tidy(run.text)):
+                continue
+            if (place := (self._heading, run.page, run.page_label, run.time)) != self._place:
+                self._landmarks.append(Landmark(min(offset, end), *place))
+                self._place = place
+            for kind in () if words.isspace() else _kinds(run):
+                _extend(
+                    self._ranges[kind], offset + words.startswith(" "), offset + len(words.rstrip()), self._size, text
+                )
+            offset, after_space = offset + len(words), words.endswith(" ")
+        self._texts.append(text)
+        self._levels.append(block.level)
+        self._size = end + len(_BETWEEN_BLOCKS)
+
+    def entry(self, title: str) -> Entry:
+        """Reference lists and the like stay in the text, but are not read as prose."""
+        not_prose = tuple(self._apparatus_ranges())
+        ranges = {
+            kind: tuple(span for span in found if kind == "headings" or not is_within(not_prose, span[0]))
+            for kind, found in self._ranges.items()
+        }
+        ranges["skipped"] = tuple(sorted(ranges.get("skipped", ()) + not_prose))
+        layout = Layout(landmarks=tuple(self._landmarks), **ranges)
+        text = _BETWEEN_BLOCKS.join(self._texts)
+        return Entry(Document(text, title=tidy(title).strip(), id=self._name, layout=layout), self._name)
+
+    def _apparatus_ranges(self) -> Iterator[Range]:
+        start = 0
+        for text, is_apparatus in zip(self._texts, apparatus(self._texts, self._levels), strict=True):
+            if is_apparatus:
+                yield start, start + len(text)
+            start += len(text) + len(_BETWEEN_BLOCKS)
 
 
 def _lines(block: Block) -> Iterator[Block]:
@@ -82,47 +166,8 @@ def _lines(block: Block) -> Iterator[Block]:
                 yield line
                 line = Block(role=block.role)
             after_break = bool(after_break or breaks) and not piece.strip()
-            line.runs.append(replace(run, text=f" {piece}" if breaks else piece))
+            line.runs.append(run._replace(text=f" {piece}" if breaks else piece))
     yield line
-
-
-def assemble(blocks: list[Block], name: str, title: str) -> Entry:
-    """Blank lines part the blocks. Reference lists and the like stay in the text, but are not read as prose."""
-    texts = [block.text for block in blocks]
-    is_apparatus = apparatus(texts, [block.level for block in blocks])
-    pieces: list[str] = []
-    ranges: defaultdict[str, list[Range]] = defaultdict(list)
-    landmarks: list[Landmark] = []
-    size, heading, place = 0, None, (None, None, None, None)
-    for block, block_text, is_skipped in zip(blocks, texts, is_apparatus, strict=True):
-        begin, end = size, size + len(block_text)
-        heading = block_text[:HEADING_CHARS] if block.level else heading
-        after_space = True
-        for run in block.runs:
-            text = tidy(run.text).lstrip() if after_space else tidy(run.text)
-            if not text:
-                continue
-            if (here := (heading, run.page, run.page_label, run.time)) != place:
-                landmarks.append(Landmark(min(size, end), *here))
-                place = here  # type: ignore[assignment]
-            for kind in _kinds(run) if text.strip() and not is_skipped else ():
-                _extend(ranges[kind], size + text.startswith(" "), size + len(text.rstrip()))
-            size, after_space = size + len(text), text.endswith(" ")
-        if is_skipped:
-            ranges["skipped"].append((begin, end))
-        elif block.role:
-            ranges[block.role.value].append((begin, end))
-        if block.level:
-            ranges["headings"].append((begin, end))
-        pieces.append(block_text)
-        size = end + 2
-    layout = Layout(landmarks=tuple(landmarks), **{kind: tuple(found) for kind, found in ranges.items()})
-    return Entry(Document("\n\n".join(pieces), title=tidy(title).strip(), id=name, layout=layout), name)
-
-
-def opening_heading(blocks: list[Block]) -> str:
-    """The top-level heading that a document begins with, if it does."""
-    return next((block.text for block in blocks[:3] if block.level == 1), "")
 
 
 def _kinds(run: Run) -> list[str]:
@@ -132,7 +177,9 @@ def _kinds(run: Run) -> list[str]:
     return [kind for kind, is_so in (("bold", run.bold), ("italic", run.italic), ("links", run.link)) if is_so]
 
 
-def _extend(ranges: list[Range], start: int, end: int) -> None:
-    if ranges and start - ranges[-1][1] <= 1:
+def _extend(ranges: list[Range], start: int, end: int, block_start: int, block_text: str) -> None:
+    """Runs in one style make one range, if only a space parts them."""
+    gap = start - ranges[-1][1] if ranges else None
+    if gap == 0 or (gap == 1 and block_text[start - block_start - 1] == " "):
         start = ranges.pop()[0]
     ranges.append((start, end))

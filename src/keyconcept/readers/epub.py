@@ -2,16 +2,15 @@
 
 import posixpath
 import zipfile
-from collections.abc import Iterator
 from urllib.parse import unquote
 
 from lxml import etree
 
 from keyconcept.errors import InputError
-from keyconcept.readers import markup
 from keyconcept.readers.archive import member_bytes, member_xml, unpacked
-from keyconcept.readers.blocks import Block, assemble, gather
+from keyconcept.readers.blocks import Assembler
 from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.markup import BlockReader, prepared
 from keyconcept.readers.plain import decode
 
 _LOCKS = "META-INF/encryption.xml"
@@ -25,8 +24,13 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
         chapters = _chapters(package, posixpath.dirname(package_file))
         if _encrypted(archive) & set(chapters):
             raise InputError(f"{name}: this e-book is encrypted (DRM), so its text cannot be read")
-        blocks = gather(_blocks(archive, chapters, name), name, options)
-    return assemble(blocks, name, package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
+        assembler = Assembler(name, options)
+        for chapter in chapters:
+            where = f"{name}: {chapter}"
+            BlockReader(where, assembler.add).read(
+                prepared(decode(member_bytes(archive, chapter), where, is_page=True))
+            )
+    return assembler.entry(package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
 
 
 def _chapters(package: etree._Element, folder: str) -> list[str]:
@@ -44,9 +48,3 @@ def _encrypted(archive: zipfile.ZipFile) -> set[str]:
     if _LOCKS not in archive.namelist():
         return set()
     return {unquote(lock.get("URI", "")) for lock in member_xml(archive, _LOCKS).iterfind(".//{*}CipherReference")}
-
-
-def _blocks(archive: zipfile.ZipFile, chapters: list[str], name: str) -> Iterator[Block]:
-    for chapter in chapters:
-        where = f"{name}: {chapter}"
-        yield from markup.blocks(markup.tree(decode(member_bytes(archive, chapter), where), where))

@@ -1,54 +1,52 @@
-"""Web pages: the main content, without the site around it."""
+"""Web pages: the main content, without the site around it. A first pass measures the elements, a second reads them."""
 
-from collections import Counter
+from array import array
 from typing import IO
 
 import regex
-from lxml import etree
 
-from keyconcept.readers import markup
-from keyconcept.readers.blocks import assemble, gather, tidy
+from keyconcept.limits import HEADING_CHARS, check_tags
+from keyconcept.readers.blocks import Assembler, tidy
 from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.markup import BLOCK_TAGS, HEADING_LEVELS, Attributes, BlockReader, Listener, prepared
 from keyconcept.readers.plain import decode
 
 _SITE_TAGS = frozenset({"footer", "form"})
-# Words in a class or id.
-_SITE_NAMES = regex.compile(
-    r"(?i)(?:^|[\s_-])(?:nav|navbar|navbox|navigation|menu|sidebar|breadcrumbs?|footer|masthead|banner|cookies?|consent"
-    r"|share|sharing|social|related|comments|ads?|advert\w*|promo|newsletter|subscribe|pagination|pager|toc|skip"
-    r"|noprint|printfooter|editsection|headerlink|catlinks|hatnote|reflist|references?|refbegin|sr-only|popup|modal"
-    r"|visually-hidden|screen-reader-text)(?=$|[\s_-])"
+# Words in a class that only ever name a part of the site.
+_SITE_WORDS = frozenset(
+    "nav navbar navbox navigation sidebar breadcrumb breadcrumbs footer masthead pagination pager toc noprint"
+    " printfooter editsection headerlink catlinks hatnote reflist refbegin popup".split()
 )
-# Inside a sentence most of those are the author's words: Sphinx calls every link a `reference`.
-_SITE_MARKS = regex.compile(r"(?i)editsection|headerlink|noprint|sr-only|visually-hidden|screen-reader-text|skip-")
+# Words that may name one, but also a subject: `related-posts`, `related-work`.
+_DOUBTFUL_WORDS = frozenset(
+    "menu banner cookie cookies consent share sharing social related comments ad ads advert adverts advertisement"
+    " advertising promo newsletter subscribe skip reference references modal".split()
+)
+_LAYOUT_WORDS = frozenset(
+    "area article articles bar block body bottom box btn button buttons column container content dialog form global"
+    " header icon icons info inner item items law left link links list main media message mobile notice outer overlay"
+    " page panel popup post posts primary right row secondary section signup site slot stories this top unit widget"
+    " wrap wrapper".split()
+)
+_NAME_WORD = regex.compile(r"[^\W\d_]++")
+# Inside a sentence most site words are the author's: Sphinx calls every link a `reference`.
+_SITE_MARKS = regex.compile(
+    r"(?i)editsection|headerlink|noprint|sr-only|visually-hidden|screen-reader-text|skip-(?:l|to)"
+)
 _LISTS = frozenset({"ul", "ol", "div", "table", "section", "header", "aside"})
 _SITE_IN_TITLE = regex.compile(r" [|·•»–—-] .*")
 _OWN_PAGE = regex.compile(rb'<meta name="generator" content="keyconcept">|<title>Why these concepts</title>')
-_FEWEST_LINKS, _LINK_SHARE = 3, 0.8
+_FEWEST_LINKS, _LINK_SHARE, _DOUBTFUL_LINK_SHARE = 3, 0.8, 0.4
+_TITLE_CANDIDATES = 5
 
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
-    root = markup.tree(decode(data, name), name)
-    etree.strip_elements(root, "script", "style", with_tail=False)
-    sizes = _Sizes(root)
-    content = _content(root, sizes)
-
-    def is_site(element: etree._Element) -> bool:
-        if sizes.prose(element) > sizes.prose(content) / 2:  # a wrapper with a class such as `has-sidebar`
-            return False
-        if element.tag not in markup.BLOCK_TAGS:
-            return bool((_SITE_NAMES if element.tag == "sup" else _SITE_MARKS).search(element.get("class", "")))
-        if _has_id_from_text(element):
-            return bool(_SITE_NAMES.search(element.get("class", "")))
-        return (
-            element.tag in _SITE_TAGS
-            or (element.tag in ("header", "aside") and content is root and not _belongs_to_text(element))
-            or bool(_SITE_NAMES.search(f"{element.get('class', '')} {element.get('id', '')}"))
-            or (element.tag in _LISTS and sizes.is_mostly_links(element))
-        )
-
-    blocks = gather(markup.blocks(content, is_site), name, options)
-    return assemble(blocks, name, _title(root))
+    check_tags(data.count(b"<"), options.max_chars, name)
+    page = prepared(decode(data, name, is_page=True))
+    survey, assembler = _Survey(name), Assembler(name, options)
+    survey.read(page)
+    BlockReader(name, assembler.add, survey.content, survey.is_site).read(page)
+    return assembler.entry(survey.title)
 
 
 def holds_documents(file: IO[bytes], name: str, options: ReadOptions) -> bool:
@@ -56,51 +54,119 @@ def holds_documents(file: IO[bytes], name: str, options: ReadOptions) -> bool:
     return not _OWN_PAGE.search(file.read(1000))
 
 
-class _Sizes:
-    """The characters and links below each element, counted in one pass."""
+class _Survey(Listener):
+    """The characters and links below each element, and from them which elements are the content."""
 
-    def __init__(self, root: etree._Element) -> None:
-        self._chars: Counter[etree._Element] = Counter()
-        self._linked: Counter[etree._Element] = Counter()
-        self._links: Counter[etree._Element] = Counter()
-        for _, element in etree.iterwalk(root, ("end",)):
-            self._chars[element] += len((element.text or "").strip())
-            if element.tag == "a" and element.get("href"):
-                self._linked[element], self._links[element] = self._chars[element], 1
-            if (parent := element.getparent()) is not None:
-                self._chars[parent] += self._chars[element] + len((element.tail or "").strip())
-                self._linked[parent] += self._linked[element]
-                self._links[parent] += self._links[element]
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.content = 0
+        self._chars, self._linked, self._links = array("q"), array("q"), array("q")
+        self._open: list[tuple[int, str]] = []
+        # For each `main` and `article`, the number after that of its last descendant.
+        self._mains: dict[int, int] = {}
+        self._articles: dict[int, int] = {}
+        self._open_sections = 0
+        self._loose_parts: set[int] = set()
+        self._heading: list[str] | None = None
+        self._heading_names: set[str] = set()
+        self._titles: dict[str, list[str]] = {"title": [], "h1": []}
 
-    def prose(self, element: etree._Element) -> int:
-        return self._chars[element] - self._linked[element]
+    def opened(self, number: int, tag: str, attributes: Attributes) -> None:
+        self._open.append((number, tag))
+        self._chars.append(0)
+        self._linked.append(0)
+        self._links.append(tag == "a" and bool(attributes.get("href")))
+        if tag == "main" or attributes.get("role") == "main":
+            self._mains[number] = number
+        if tag in ("article", "section"):
+            self._open_sections += 1
+        elif tag in ("header", "aside") and not self._open_sections:
+            self._loose_parts.add(number)
+        elif tag in HEADING_LEVELS or (tag == "title" and self._open[-2][1] == "head"):
+            self._heading = []
 
-    def is_mostly_links(self, element: etree._Element) -> bool:
-        return self._links[element] >= _FEWEST_LINKS and self._linked[element] > _LINK_SHARE * self._chars[element]
+    def data(self, text: str) -> None:
+        if self._open and self._open[-1][1] not in ("script", "style"):
+            self._chars[self._open[-1][0]] += len(text.strip())
+            if self._heading is not None:
+                self._heading.append(text)
+
+    def closed(self, tag: str) -> None:
+        number, _ = self._open.pop()
+        if tag == "a" and self._links[number]:
+            self._linked[number] = self._chars[number]
+        if self._open:
+            for sizes in (self._chars, self._linked, self._links):
+                sizes[self._open[-1][0]] += sizes[number]
+        if number in self._mains:
+            self._mains[number] = len(self._chars)
+        if tag == "article":
+            self._articles[number] = len(self._chars)
+        self._open_sections -= tag in ("article", "section")
+        if self._heading is not None and (tag in HEADING_LEVELS or tag == "title"):
+            words, self._heading = tidy("".join(self._heading)).strip(" ¶#"), None
+            self._titles.get(tag, []).append(words)
+            self._heading_names.add(" ".join(_words(words[:HEADING_CHARS])))
+
+    def close(self) -> None:
+        if not self._chars:
+            return
+        main = max(self._mains, key=self._prose, default=0)
+        main, end = (main, self._mains[main]) if main and self._prose(main) else (0, len(self._chars))
+        article = max((number for number in self._articles if main <= number < end), key=self._prose, default=main)
+        self.content = article if self._prose(article) > 0.8 * self._prose(main) else main
+
+    @property
+    def title(self) -> str:
+        """A heading that the page's title repeats is that title without the site's name."""
+        stated, headings = next(iter(self._titles["title"]), ""), self._titles["h1"][:_TITLE_CANDIDATES]
+        opening = next((heading for heading in headings if heading and stated.startswith(heading)), "")
+        return max(opening, _SITE_IN_TITLE.sub("", stated), key=len) or next(filter(None, headings), "")
+
+    def is_site(self, number: int, tag: str, attributes: Attributes) -> bool:
+        if self._prose(number) > self._prose(self.content) / 2:  # a wrapper with a class such as `has-sidebar`
+            return False
+        classes = attributes.get("class", "")
+        if classes and _SITE_MARKS.search(classes):
+            return True
+        if (tag in BLOCK_TAGS or tag == "sup") and any(self._is_site_class(number, name) for name in classes.split()):
+            return True
+        if tag not in BLOCK_TAGS or _is_part_of_text(tag, classes):
+            return False
+        return (
+            tag in _SITE_TAGS
+            or (not self.content and number in self._loose_parts)
+            or self._is_site_id(number, attributes.get("id", ""))
+            or (tag in _LISTS and self._links[number] >= _FEWEST_LINKS and self._link_share(number) > _LINK_SHARE)
+        )
+
+    def _is_site_class(self, number: int, name: str) -> bool:
+        words = _words(name)
+        return not _SITE_WORDS.isdisjoint(words) or self._is_site_name(number, words)
+
+    def _is_site_id(self, number: int, name: str) -> bool:
+        """An id is often made of a heading: a section on cookies has the id `cookies`."""
+        words = _words(name)
+        return (words == ["comments"] or " ".join(words) not in self._heading_names) and self._is_site_name(
+            number, words
+        )
+
+    def _is_site_name(self, number: int, words: list[str]) -> bool:
+        """Its other words must speak of layout or be a theme's prefix, unless the element is full of links."""
+        others = [word for word in words if word not in _DOUBTFUL_WORDS and word not in _SITE_WORDS]
+        is_layout = all(word in _LAYOUT_WORDS or len(word) <= 2 for word in others)
+        return len(others) < len(words) and (is_layout or self._link_share(number) > _DOUBTFUL_LINK_SHARE)
+
+    def _prose(self, number: int) -> int:
+        return self._chars[number] - self._linked[number]
+
+    def _link_share(self, number: int) -> float:
+        return self._linked[number] / max(self._chars[number], 1)
 
 
-def _content(root: etree._Element, sizes: _Sizes) -> etree._Element:
-    marked = [element for element in root.iter() if element.tag == "main" or element.get("role") == "main"]
-    content = max(marked, key=sizes.prose, default=root)
-    content = content if sizes.prose(content) else root
-    article = max(content.iter("article"), key=sizes.prose, default=content)
-    return article if sizes.prose(article) > 0.8 * sizes.prose(content) else content
+def _words(name: str) -> list[str]:
+    return _NAME_WORD.findall(name.lower()) if name else []
 
 
-def _has_id_from_text(element: etree._Element) -> bool:
-    """A section on cookies has the id `cookies`."""
-    is_section = element.tag == "section" or "section" in element.get("class", "").split()
-    return is_section or element.tag in ("p", "dt", "dd", "li") or element.tag[1:].isdigit()
-
-
-def _belongs_to_text(element: etree._Element) -> bool:
-    return next(element.iterancestors("article", "section"), None) is not None
-
-
-def _title(root: etree._Element) -> str:
-    """A heading that the page's title repeats is that title without the site's name."""
-    stated = tidy(root.findtext("head/title") or "").strip()
-    headings = [tidy("".join(map(str, heading.itertext()))).strip(" ¶#") for heading in root.iter("h1")][:5]
-    opening = next((heading for heading in headings if heading and stated.startswith(heading)), "")
-    first_part = _SITE_IN_TITLE.sub("", stated)
-    return max(opening, first_part, key=len) or next(filter(None, headings), "")
+def _is_part_of_text(tag: str, classes: str) -> bool:
+    return tag in ("section", "p", "dt", "dd", "li") or tag in HEADING_LEVELS or "section" in classes.split()

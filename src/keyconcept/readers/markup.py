@@ -1,82 +1,206 @@
-"""The blocks of an HTML tree, for web pages and for the chapters of an e-book."""
+"""The blocks of an HTML text, for web pages, mail and the chapters of an e-book.
 
-from collections.abc import Callable, Iterator
+The parser's events are handled as they come, since a tree takes twenty times the memory of its text.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import regex
 from lxml import etree
 
 from keyconcept.errors import InputError
-from keyconcept.readers.blocks import LINE_BREAK, Block, Role, Run
+from keyconcept.readers.blocks import LINE_BREAK, Block, Role, Run, restyled
+from keyconcept.readers.scanning import INLINE_MATHS, Closers
+from keyconcept.records import Range
 
-_UNSEEN = frozenset(
-    "head script style template noscript svg iframe object canvas video audio nav button select textarea dialog rt rp"
-    " annotation annotation-xml".split()
-)
+Attributes = Mapping[str, str]
+
+HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 BLOCK_TAGS = frozenset(
     "p div li dt dd td th tr h1 h2 h3 h4 h5 h6 pre blockquote section article aside header footer main figure"
     " figcaption caption table ul ol dl hr address details summary hgroup form fieldset legend center".split()
 )
-_BOLD, _CODE = frozenset({"b", "strong", "dfn"}), frozenset({"pre", "code", "kbd", "samp", "math"})
-_ITALIC = frozenset({"i", "em"})
+_UNSEEN = frozenset(
+    "head script style template noscript svg iframe object canvas video audio nav select textarea dialog rt rp"
+    " annotation annotation-xml".split()
+)
+_BOLD, _ITALIC = frozenset({"b", "strong", "dfn"}), frozenset({"i", "em"})
+_CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "math", "mjx-container"})
 _ROLES = {"li": Role.LIST_ITEM, "dt": Role.TERM, "dd": Role.DESCRIPTION}
 # ARIA and EPUB roles.
 _NOT_PROSE_ROLES = frozenset(
     "navigation banner contentinfo complementary search menu menubar dialog alertdialog toc landmarks pagebreak"
     " noteref backlink bibliography index loi lot titlepage halftitlepage copyright-page imprint colophon".split()
 )
-_HIDDEN = regex.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
-_EMPTY_ELEMENT = regex.compile(r"<(title|script|style|textarea|iframe|a|b|span|code)\b([^<>]{0,1000}?)/>")
+_HIDDEN = regex.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
+_BOLD_STYLE = regex.compile(r"(?i)font-weight\s*+:\s*+(?:(?P<on>bold|[6-9]00)|normal|[1-5]00)")
+_ITALIC_STYLE = regex.compile(r"(?i)font-style\s*+:\s*+italic")
+# `aria-hidden` text is on the screen. It is left out only if it names an icon, or draws a formula a second time.
+_DECORATION = regex.compile(r"(?i)icon|material-symbols|anchor|katex-html")
+_MATHS_CLASSES = frozenset({"math", "katex", "MathJax", "arithmatex"})
+_MATHS = regex.compile(rf"(?P<opener>\\[(\[]|\$\$|\\begin\{{(?P<environment>[a-z]{{1,20}}+\*?)\}})|{INLINE_MATHS}")
+_MATHS_CLOSERS = {"\\(": "\\)", "\\[": "\\]", "$$": "$$"}
+_EMPTY_ELEMENT = regex.compile(r"<(title|script|style|textarea|iframe|a|b|i|em|span|code)\b([^<>]{0,1000}+(?<=/))>")
 _END_OF_PAGE = regex.compile(r"(?i)</(?:html|body)\s*+>")
 _WORD_END = regex.compile(r"\p{Ll}{4}")
+# What the parser allows in a tree. Each closing tag is looked for among all that are open.
+_DEEPEST = 2048
+# A longer label asks a question or names a section.
+_LONGEST_BUTTON = 25
 
 
-def tree(text: str, name: str) -> etree._Element:
+def prepared(text: str) -> bytes:
     """The parser would lose what follows XHTML's `<title/>` or an early `</html>`, though browsers show it."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    text = _END_OF_PAGE.sub("", _EMPTY_ELEMENT.sub(r"<\1\2></\1>", text))
-    root = etree.fromstring(text.encode(errors="replace") + b"<p>", parser)
-    for error in parser.error_log.filter_from_fatals():
-        raise InputError(f"{name}:{error.line}: too many tags are open here. Save the page again from a browser")
-    return etree.Element("html") if root is None else root
+    text = _EMPTY_ELEMENT.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", text)
+    return _END_OF_PAGE.sub("", text).encode(errors="replace") + b"<p>"
 
 
-def blocks(root: etree._Element, is_dropped: Callable[[etree._Element], bool] = lambda _: False) -> Iterator[Block]:
-    block, level, bold, italic, link, code = Block(), 0, 0, 0, 0, 0
-    roles: list[Role | None] = [None]
-    walk = etree.iterwalk(root, ("start", "end"))
-    dropped = None
-    for event, element in walk:
-        tag, step = element.tag, 1 if event == "start" else -1
-        if step > 0 and element is not root and (_is_unseen(element) or is_dropped(element)):
-            dropped = element
-            walk.skip_subtree()
-            continue
-        if tag in BLOCK_TAGS and block.runs:
-            yield block
-            block = Block()
-        if element is not dropped:
-            bold, code = bold + step * (tag in _BOLD), code + step * (tag in _CODE)
-            italic, link = italic + step * (tag in _ITALIC), link + step * (tag == "a" and "href" in element.attrib)
-            if tag in _ROLES:
-                roles = [*roles, _ROLES[tag]] if step > 0 else roles[:-1]
-            if len(tag) == 2 and tag[0] == "h" and tag[1] in "123456":
-                level = int(tag[1]) if step > 0 else 0
-        if tag == "sup" and step > 0 and block.runs and _WORD_END.fullmatch(block.runs[-1].text[-4:]):
-            block.runs.append(Run(" "))  # the mark of a note, unlike the 2 of m2
-        text = (LINE_BREAK if tag == "br" else element.text) if step > 0 else element is not root and element.tail
-        if text and (block.runs or not text.isspace()):
-            block.runs.append(Run(text, bold=bold > 0, italic=italic > 0, link=link > 0, code=code > 0))
-            block.level, block.role = level, roles[-1]
-    yield block
+class Listener:
+    """Is told of each element and text of a page. Elements are numbered in the order in which they open."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._count, self._depth = name, 0, 0
+
+    def read(self, page: bytes) -> None:
+        target: Any = self
+        etree.fromstring(page, etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True))
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        self._count, self._depth = self._count + 1, self._depth + 1
+        if self._depth > _DEEPEST:
+            raise InputError(f"{self._name}: too many tags are open. Save the page again from a browser")
+        self.opened(self._count - 1, tag, attributes)
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+        self.closed(tag)
+
+    def opened(self, number: int, tag: str, attributes: Attributes) -> None:
+        raise NotImplementedError
+
+    def closed(self, tag: str) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """The parser calls this at the end."""
 
 
-def _is_unseen(element: etree._Element) -> bool:
-    if element.tag in _UNSEEN or not element.attrib:
-        return element.tag in _UNSEEN
-    roles = f"{element.get('role', '')} {element.get('epub:type', '')}".replace("doc-", "").split()
+class _Context(NamedTuple):
+    """What the open elements make of the text inside them."""
+
+    style: Run = Run("")
+    level: int = 0
+    role: Role | None = None
+    is_read: bool = True
+    is_button: bool = False
+
+
+class BlockReader(Listener):
+    """Hands on the blocks in the element numbered `content` (by default all), without those that `is_dropped`."""
+
+    def __init__(
+        self,
+        name: str,
+        on_block: Callable[[Block], None],
+        content: int = 0,
+        is_dropped: Callable[[int, str, Attributes], bool] | None = None,
+    ) -> None:
+        super().__init__(name)
+        self._on_block, self._content, self._is_dropped = on_block, content, is_dropped
+        self._contexts = [_Context(is_read=not content)]
+        self._block = Block()
+        self._button_start = 0
+
+    def opened(self, number: int, tag: str, attributes: Attributes) -> None:
+        context = self._contexts[-1]
+        if number == self._content:
+            context = _Context()
+        elif context.is_read:
+            if _is_unseen(tag, attributes) or (self._is_dropped and self._is_dropped(number, tag, attributes)):
+                context = _Context(is_read=False)
+            else:
+                context = _inside(context, tag, attributes)
+        if tag in BLOCK_TAGS:
+            self._end_block()
+        self._contexts.append(context)
+        runs = self._block.runs
+        if tag == "br":
+            self.data(LINE_BREAK)
+        elif tag == "sup" and runs and _WORD_END.fullmatch(runs[-1].text[-4:]):
+            self.data(" ")  # the mark of a note, unlike the 2 of m2
+        elif tag == "button":
+            self._button_start = len(runs)
+
+    def closed(self, tag: str) -> None:
+        if tag in BLOCK_TAGS:
+            self._end_block()
+        elif tag == "button" and self._contexts[-1].is_read:
+            self._drop_button_label()
+        self._contexts.pop()
+
+    def data(self, text: str) -> None:
+        context, block = self._contexts[-1], self._block
+        if context.is_read and (block.runs or not text.isspace()):
+            block.runs.append(Run(text, *context.style[1:]))
+            block.level, block.role = context.level, context.role
+
+    def close(self) -> None:
+        self._end_block()
+
+    def _drop_button_label(self) -> None:
+        """A button such as "Copy" is no text, unless it is a heading, or a word of a sentence that opens a note."""
+        before, label = self._block.runs[: self._button_start][-1:], self._block.runs[self._button_start :]
+        is_in_sentence = before and not before[0].code and before[0].text.endswith(" ") and before[0].text.strip()
+        is_heading = self._block.level and not (before and before[0].text.strip())
+        if not (is_in_sentence or is_heading) and len(Block(label).text) <= _LONGEST_BUTTON:
+            del self._block.runs[self._button_start :]
+
+    def _end_block(self) -> None:
+        if self._contexts[-1].is_button and self._contexts[-1].is_read:
+            self._drop_button_label()
+        block, self._block, self._button_start = self._block, Block(), 0
+        if block.runs:
+            text = "".join(" " * len(run.text) if run.code else run.text for run in block.runs)
+            if "\\" in text or "$" in text:
+                block.runs = restyled(block.runs, _maths(text), code=True)
+            self._on_block(block)
+
+
+def _inside(context: _Context, tag: str, attributes: Attributes) -> _Context:
+    style, css = context.style, attributes.get("style", "")
+    if tag in _CODE or not _MATHS_CLASSES.isdisjoint(attributes.get("class", "").split()):
+        style = style._replace(code=True)
+    if weight := css and _BOLD_STYLE.search(css):
+        style = style._replace(bold=bool(weight["on"]))
+    elif tag in _BOLD:
+        style = style._replace(bold=True)
+    if tag in _ITALIC or (css and _ITALIC_STYLE.search(css)):
+        style = style._replace(italic=True)
+    if tag == "a" and "href" in attributes:
+        style = style._replace(link=True)
+    level, role = HEADING_LEVELS.get(tag, context.level), _ROLES.get(tag, context.role)
+    return _Context(style, level, role, is_button=context.is_button or tag == "button")
+
+
+def _is_unseen(tag: str, attributes: Attributes) -> bool:
+    if tag in _UNSEEN or not attributes:
+        return tag in _UNSEEN
+    roles = f"{attributes.get('role', '')} {attributes.get('epub:type', '')}".replace("doc-", "").split()
     return (
-        element.get("hidden", "until-found") != "until-found"
-        or element.get("aria-hidden") == "true"
-        or bool(_HIDDEN.search(element.get("style", "")))
+        attributes.get("hidden", "until-found") != "until-found"
+        or (attributes.get("aria-hidden") == "true" and bool(_DECORATION.search(attributes.get("class", ""))))
+        or bool("style" in attributes and _HIDDEN.search(attributes["style"]))
         or not _NOT_PROSE_ROLES.isdisjoint(roles)
     )
+
+
+def _maths(text: str) -> Iterator[Range]:
+    """The TeX that MathJax or KaTeX would typeset in a browser."""
+    closers, start = Closers(text), 0
+    while found := _MATHS.search(text, start):
+        start = found.end()
+        closer = _MATHS_CLOSERS.get(found[0]) or f"\\end{{{found['environment']}}}"
+        if end := closers.end_of(closer, start) if found["opener"] else start:
+            yield found.start(), end
+            start = end

@@ -10,6 +10,7 @@ from typing import IO
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.limits import MAX_CHARS
 from keyconcept.readers.fields import column_name
 from keyconcept.readers.plain import encoding_of
 
@@ -17,6 +18,13 @@ _SEPARATORS = "\t,;|"
 _SAMPLE_BYTES = 1 << 20
 _TOP_ROWS = 30
 _LONGEST_NAME = 5
+_MOST_COLUMNS = 100_000
+# A row holds a document and its other fields.
+_OTHER_FIELDS_CHARS = 1_000_000
+# Each line of a row counts as at least this many characters, since each costs time and memory.
+_SHORTEST_LINE = 10
+# What the `surrogateescape` handler makes of a byte that it cannot decode.
+_UNDECODED = regex.compile("[\udc80-\udcff]")
 # Excel's hint at the separator, and the fence around a table that was pasted from Markdown.
 _NO_ROW = regex.compile(r"(?i)sep=.?|```\w*")
 
@@ -31,17 +39,16 @@ class Sheet:
     rows: Iterator[Row]
 
 
-def open_sheet(file: IO[bytes], name: str, known_names: Set[str]) -> Sheet:
+def open_sheet(file: IO[bytes], name: str, known_names: Set[str], max_chars: int = MAX_CHARS) -> Sheet:
     """Streams. The header is the row near the top with the most known names, and the rows are those below it."""
     csv.field_size_limit(2**31 - 1)
     sample = file.read(_SAMPLE_BYTES)
-    if len(sample) == _SAMPLE_BYTES and b"\0" not in sample:
-        sample = sample.rpartition(b" ")[0]  # not through the middle of a character
-    encoding = encoding_of(sample, name).replace("utf_8", "utf_8_sig")
+    encoding = encoding_of(sample, name).replace("ascii", "utf-8")
     top = sample.decode(encoding, errors="ignore")
     known, _, separator, header_line = max(_header(top, separator, known_names) for separator in _SEPARATORS)
     file.seek(0)
-    rows = _rows(io.TextIOWrapper(file, encoding, newline=""), separator, name)
+    text = io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
+    rows = _rows(_Lines(text, name, max(max_chars, MAX_CHARS) + _OTHER_FIELDS_CHARS), separator, name)
     for line, cells in rows if known else ():
         if line == -header_line:
             return Sheet([column_name(cell) for cell in cells], separator, rows)
@@ -63,7 +70,7 @@ def _header(top: str, separator: str, known_names: Set[str]) -> tuple[int, tuple
     found, done = [(0, 0, 0)], 0
     above: list[list[str]] = []
     for cells in islice(reader, _TOP_ROWS):
-        filled = [cell for cell in cells if cell.strip()]
+        filled = [cell for cell in cells[:_MOST_COLUMNS] if cell.strip()]
         names = {column_name(cell[:100]) for cell in filled}
         if (known := len(known_names & names)) > 1 or _is_below_titles(filled, above):
             found.append((known, len(names) > 1, -done - 1))
@@ -82,38 +89,59 @@ def _is_below_titles(cells: list[str], above: list[list[str]]) -> bool:
     return may_be_names(cells) and all(len(row) < len(cells) for row in above)
 
 
-def _rows(text: IO[str], separator: str, name: str) -> Iterator[Row]:
-    done = 0
-    try:
-        for cells, lines in _records(text, separator):
-            if cells is None:
-                raise InputError(f"{name}:{done + 1}: a cell opens a quote that is never closed. Close or double it")
-            if any(map(str.strip, cells)) and not _NO_ROW.fullmatch("".join(cells)[:20]):
-                yield done + 1, cells
-            done += lines
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name}: the encoding changes after line {done}. Save the file as UTF-8") from error
-    except csv.Error as error:
-        raise InputError(f"{name}:{done + 1}: not a valid row ({error})") from error
+class _Lines:
+    """A file's lines, none longer than a row may be. `taken` holds those of the row that is being read."""
 
+    def __init__(self, text: io.TextIOWrapper, name: str, max_row_chars: int) -> None:
+        self._text, self._name, self._max_row_chars = text, name, max_row_chars
+        self.taken: list[str] = []
+        self.row_start, self._row_chars = 1, 0
 
-def _records(text: IO[str], separator: str) -> Iterator[tuple[list[str] | None, int]]:
-    """Each row's cells and its number of lines. None for a row whose stray quote swallowed the lines below it."""
-    taken: list[str] = []
-
-    def lines() -> Iterator[str]:
-        for line in text:
-            taken.append(line)
+    def __iter__(self) -> Iterator[str]:
+        while line := self._text.readline(self._max_row_chars + 1):
+            self._row_chars += max(len(line), _SHORTEST_LINE)
+            if self._row_chars > self._max_row_chars:
+                raise InputError(
+                    f"{self._name}:{self.row_start}: this row is over the limit of {self._max_row_chars:,} characters. "
+                    "Close its quotes, split it, or raise --max-chars"
+                )
+            if not line.isascii() and (byte := _UNDECODED.search(line)):
+                raise InputError(
+                    f"{self._name}:{self.row_start + len(self.taken)}: the byte 0x{ord(byte[0]) & 0xFF:02X} in column "
+                    f"{byte.end()} is not valid {self._text.encoding}, as the lines above are. Save the file as UTF-8"
+                )
+            self.taken.append(line)
             yield line
 
-    for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
-        if len(taken) == 1 or _is_well_quoted(taken, separator):
-            yield cells, len(taken)
-            taken.clear()
+    def end_row(self) -> None:
+        self.row_start += len(self.taken)
+        self.taken, self._row_chars = [], 0
+
+
+def _rows(lines: _Lines, separator: str, name: str) -> Iterator[Row]:
+    try:
+        for line, cells in _records(lines, separator, name):
+            if len(cells) > _MOST_COLUMNS:
+                raise InputError(f"{name}:{line}: this row has {len(cells):,} cells. The limit is {_MOST_COLUMNS:,}")
+            if any(map(str.strip, cells)) and not _NO_ROW.fullmatch("".join(cells)[:20]):
+                yield line, cells
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name}: the encoding changes after line {lines.row_start}. Save it as UTF-8") from error
+    except csv.Error as error:
+        raise InputError(f"{name}:{lines.row_start}: not a valid row ({error})") from error
+
+
+def _records(lines: _Lines, separator: str, name: str) -> Iterator[Row]:
+    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        if len(lines.taken) == 1 or _is_well_quoted(lines.taken, separator):
+            yield lines.row_start, cells
+            lines.end_row()
         elif separator == "\t":  # many programs write these without any quoting
-            yield from ((line.rstrip("\r\n").split("\t"), 1) for line in chain(taken, text))
+            for number, line in enumerate(chain(lines.taken, lines), lines.row_start):
+                yield number, line.rstrip("\r\n").split("\t")
+                lines.end_row()
         else:
-            yield None, len(taken)
+            raise InputError(f"{name}:{lines.row_start}: a cell opens a quote that is never closed. Close or double it")
 
 
 def _is_well_quoted(lines: list[str], separator: str) -> bool:

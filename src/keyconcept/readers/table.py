@@ -45,7 +45,7 @@ def holds_documents(file: IO[bytes], name: str, options: ReadOptions) -> bool:
 
 def _sheet(file: IO[bytes], name: str, options: ReadOptions) -> Sheet:
     asked = filter(None, (options.text_column, options.title_column, options.id_column))
-    return open_sheet(file, name, COLUMN_NAMES | set(map(column_name, asked)))
+    return open_sheet(file, name, COLUMN_NAMES | set(map(column_name, asked)), options.max_chars)
 
 
 def _take_header(sample: list[Row], name: str) -> list[str]:

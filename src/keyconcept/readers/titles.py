@@ -1,6 +1,5 @@
 """Titles: Wikimedia's `all-titles` and `all-titles-in-ns0` files, the pages of a dump, or a plain term list."""
 
-import io
 from collections.abc import Iterator
 
 import regex
@@ -32,10 +31,10 @@ def _titles(path: StrPath) -> Iterator[str]:
             yield from terms_in(read_text(path), separators=False)
             return
         file.seek(0)
-        try:
-            for line in io.TextIOWrapper(file, "utf-8-sig"):
-                namespace, _, title = line.strip().rpartition("\t")
-                if namespace in ("", "0") and title not in ("", "page_title"):
-                    yield title
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path}: a Wikimedia title list is UTF-8, and this is not") from error
+        for number, line in enumerate(file, 1):
+            try:
+                namespace, _, title = line.decode().removeprefix("\ufeff").strip().rpartition("\t")
+            except UnicodeDecodeError as error:
+                raise InputError(f"{path}:{number}: not UTF-8 at byte {error.start + 1}, as a title list is") from error
+            if namespace in ("", "0") and title not in ("", "page_title"):
+                yield title

@@ -1,6 +1,7 @@
 """Vocabularies: a term list, a table with aliases and ids, or SKOS."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
@@ -51,13 +52,18 @@ def _table_terms(file: IO[bytes], name: str) -> list[Term]:
         if len(widths) > 1 and 2 * sum(width > 1 for width in widths) > len(widths):
             raise InputError(f"{name}: has several columns, but no header that names them, such as id,label,aliases")
         return []
-    merged: dict[tuple[str, str | None], Term] = {}
-    for term in _rows(sheet, names, name):  # one term may take several rows, each with a name
-        if (first := merged.setdefault((term.id, term.language), term)) is not term:
-            merged[term.id, term.language] = first._replace(aliases=(*first.aliases, term.label, *term.aliases))
-    if not merged:
+    rows: defaultdict[tuple[str, str | None], list[Term]] = defaultdict(list)
+    for term in _rows(sheet, names, name):
+        rows[term.id, term.language].append(term)
+    if not rows:
         raise InputError(f"{name}: holds no terms")
-    return list(merged.values())
+    return [_merged(*same) for same in rows.values()]
+
+
+def _merged(first: Term, *others: Term) -> Term:
+    """One term may take several rows, each with a name."""
+    more = (alias for other in others for alias in (other.label, *other.aliases))
+    return first._replace(aliases=(*first.aliases, *more))
 
 
 def _rows(sheet: Sheet, names: list[str], name: str) -> Iterator[Term]:

@@ -1,11 +1,12 @@
 """PDF: words with their places, put in reading order, cleared of running heads, and joined into paragraphs."""
 
 import warnings
+from itertools import chain, islice
 
 import regex
 
 from keyconcept.errors import InputError
-from keyconcept.readers.blocks import Block, assemble, gather
+from keyconcept.readers.blocks import Assembler, Block
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.pdf.columns import in_reading_order
 from keyconcept.readers.pdf.margins import without_running_heads
@@ -13,7 +14,12 @@ from keyconcept.readers.pdf.pages import Page, opened_pdf
 from keyconcept.readers.pdf.paragraphs import paragraphs
 
 # What programs put there when the author gave no title.
-_NO_TITLE = regex.compile(r"(?i)^(?:untitled|unknown|no title|\(anonymous\)|microsoft |document\d*$)|\.\w{2,4}$|_|\\")
+_NO_TITLE = regex.compile(
+    r"(?i)^(?:untitled|unknown|no title|\(anonymous\)|microsoft \w++ - |document\d*+$|powerpoint presentation$)"
+    r"|\.(?:pdf|dvi|e?ps|tex|docx?|rtf|od[tps]|pptx?|key|xlsx?|txt|md|html?|xml|indd|qx[dp]|fm|pages|wpd|tmp)$"
+    r"|^[^\s_]*+_\S*+$|\\"
+)
+_BLOCKS_BEFORE_TITLE = 8
 _SCAN_CHARS = 30
 
 
@@ -21,8 +27,10 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
     with opened_pdf(data, name, options) as pdf:
         pages, stated = list(map(in_reading_order, pdf.pages())), pdf.title()
     _check_for_scans(pages, name)
-    blocks = gather(paragraphs(without_running_heads(pages)), name, options)
-    return assemble(blocks, name, _largest_heading(blocks) if _NO_TITLE.search(stated) or not stated else stated)
+    blocks = (block for block in paragraphs(without_running_heads(pages)) if block.text)
+    first = list(islice(blocks, _BLOCKS_BEFORE_TITLE))
+    title = _largest_heading(first) if _NO_TITLE.search(stated) or not stated else stated
+    return Assembler(name, options).extend(chain(first, blocks)).entry(title)
 
 
 def _check_for_scans(pages: list[Page], name: str) -> None:
@@ -36,5 +44,5 @@ def _check_for_scans(pages: list[Page], name: str) -> None:
 
 
 def _largest_heading(blocks: list[Block]) -> str:
-    first_page = [block for block in blocks[:8] if block.level and block.runs[0].page == blocks[0].runs[0].page]
+    first_page = [block for block in blocks if block.level and block.runs[0].page == blocks[0].runs[0].page]
     return min(first_page, key=lambda block: block.level).text if first_page else ""

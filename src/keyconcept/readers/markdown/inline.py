@@ -1,0 +1,120 @@
+"""The marks inside a Markdown block. markdown-it gives no offsets for them, so they are matched here."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+import regex
+
+from keyconcept.readers.markdown.emphasis import emphasis_ranges
+from keyconcept.readers.scanning import INLINE_MATHS, Closers
+from keyconcept.records import Range
+
+_TARGET = r"(?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])"
+# Not `a<b and b>c`: a tag has no attributes, or one with a value.
+_TAG = r"/?[A-Za-z][\w-]*+(?:\s*+/?|\s[^<>=]{0,40}+=[^<>]*+)>"
+# No repeat can pass its own opener, which keeps the cost linear. The first line only saves time.
+_MARK = regex.compile(
+    rf"""
+    (?=[\0\x01`$<%!?{{\[\]&\#*_~=>^\\])(?:
+      (?P<ticks>(?<![`\\])`++)
+    | (?P<opener><!--|<%|\\[(\[]|<(?P<code_tag>code|pre|script|style)\b[^<>]*+>)
+    | (?P<skipped>
+        [\0\x01]++ | \$\$[^$]*+\$\$ | {INLINE_MATHS} | %%[^%]*+%% | (?<![^\r\n])(?:!!!|\?\?\?\+?)\ \w++
+      | \{{\{{[^{{}}]*+\}}\}} | \{{[%\#:.][^{{}}]*+\}} | \{{[\w:-]++\}}(?=`)
+      | !\[\[[^\[\]]*+\]\] | !\[[^\[\]]*+\]{_TARGET}? | \[\^[^\[\]]*+\] | \[![^\[\]]*+\][-+]?
+      | <(?!/?(?:a|b|i|u|em|strong|mark|span|dfn|abbr)\b){_TAG}
+      | &\#?\w++;
+      )
+    | (?P<tag><{_TAG})
+    | (?P<link_start>\[\[(?:[^\[\]|\n]*+\||(?:[^\[\]/\n]*+/)++)? | \[(?=[^\[\]]*+\]{_TARGET}))
+    | (?P<link_end>\#(?<=\[\[[^\[\]|\n]{{0,200}}+)[^\[\]\n]*+\]\] | \]\] | \]{_TARGET})
+    | (?P<emphasis>\*++|_++)
+    | ~~ | (?<=\S)== | ==(?=\S)
+    | >(?<=(?<![^\r\n])[ \t]*+>)[ \t>]*+                     # the marks of a quotation
+    | (?<!\S)\^[A-Za-z0-9-]++(?=[ \t]*+(?:[\r\n]|\Z))       # a block's id
+    | \[(?<=[-*+]\ \[)[\ xX]\](?=\ )                        # a task's box
+    )
+    """,
+    regex.VERBOSE,
+)
+_TICKS = regex.compile("`++")
+_CLOSERS = {"<!--": "-->", "<%": "%>", "\\(": "\\)", "\\[": "\\]"}
+# Without one of these, `\(…\)` is a pair of escaped brackets.
+_FORMULA_SIGN = regex.compile(r"\\[A-Za-z]|(?<!\\)[=^_]")
+_LONGEST_FORMULA = 500
+_TAG_NAME = regex.compile(r"<(/?)(\w++)")
+_TAG_STYLES = {"b": "bold", "strong": "bold", "dfn": "bold", "i": "italic", "em": "italic", "a": "links"}
+
+
+class InlineScanner:
+    """For the blocks of one text, taken in order."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._closers = text, Closers(text)
+
+    def ranges(self, start: int, end: int) -> Iterator[tuple[str, Range]]:
+        """Each with the name of its field in `Layout`."""
+        emphasis_marks: list[Range] = []
+        opened: dict[str, int] = {}
+        code_spans = None
+        while mark := _MARK.search(self._text, start, end):
+            kind, start = mark.lastgroup, mark.end()
+            if kind == "emphasis":
+                emphasis_marks.append(mark.span())
+            elif kind == "skipped":
+                yield "skipped", mark.span()
+            elif kind in ("ticks", "opener"):
+                code_spans = code_spans or _CodeSpans(self._text, start, end)
+                closed = code_spans.end_of(mark) if kind == "ticks" else self._end_of(mark, end)
+                if closed or mark["code_tag"]:
+                    start = closed or start
+                    yield "skipped", (mark.start(), start)
+            else:
+                yield "markup", mark.span()
+                yield from _styled(mark, opened)
+        yield from emphasis_ranges(self._text, emphasis_marks)
+
+    def _end_of(self, opener: regex.Match[str], stop: int) -> int | None:
+        closer = _CLOSERS.get(opener[0]) or f"</{opener['code_tag']}>"
+        if not closer.startswith("\\"):
+            return self._closers.end_of(closer, opener.end(), stop)
+        end = self._closers.end_of(closer, opener.end(), min(stop, opener.end() + _LONGEST_FORMULA))
+        return end if end and _FORMULA_SIGN.search(self._text, opener.end(), end) else None
+
+
+class _CodeSpans:
+    """A run of backticks is closed by the next run of the same length."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._ends: defaultdict[int, deque[int]] = defaultdict(deque)
+        for run in _TICKS.finditer(text, start, end):
+            self._ends[len(run[0])].append(run.end())
+
+    def end_of(self, opener: regex.Match[str]) -> int | None:
+        ends = self._ends[len(opener[0])]
+        while ends and ends[0] <= opener.end():
+            ends.popleft()
+        return ends[0] if ends else None
+
+
+def _styled(mark: regex.Match[str], opened: dict[str, int]) -> Iterator[tuple[str, Range]]:
+    """The words that a link or tag closes. `opened` remembers where those of each style began."""
+    style: str | None = None
+    if mark["tag"] and (tag := _TAG_NAME.match(mark[0])):
+        style, is_closing = _TAG_STYLES.get(tag[2]), bool(tag[1])
+    elif mark.lastgroup:
+        style, is_closing = "links", mark.lastgroup == "link_end"
+    if style and not is_closing:
+        opened[style] = mark.end()
+    elif style and (start := opened.pop(style, mark.start())) < mark.start():
+        yield style, (start, mark.start())
+
+
+def words_of(source: str) -> str:
+    """On one line and without marks. Of what is skipped, only code in backticks stays."""
+    marks = sorted(span for kind, span in InlineScanner(source).ranges(0, len(source)) if kind in ("skipped", "markup"))
+    pieces, done = [], 0
+    for start, end in marks:
+        pieces += [source[done:start], source[start:end].strip("`") if source[start] == "`" else ""]
+        done = end
+    return " ".join("".join([*pieces, source[done:]]).split())
