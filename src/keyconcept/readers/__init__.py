@@ -2,17 +2,13 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import IO
-
-import regex
 
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_chars
@@ -33,7 +29,6 @@ _NAMED_ONLY = {".xml": "mediawiki"}
 # Read as plain text, these would give concepts made of their markup.
 _NOT_PLAIN_TEXT = {".doc", ".odt", ".rtf", ".json", ".xlsx", ".pptx", ".ann", ".conll", ".iob", ".iob2", ".bio"}
 STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl", "html": "html", "pdf": "pdf"}
-_WORD_CHARACTER = regex.compile(r"\w")
 _DEFAULTS = ReadOptions()
 
 
@@ -126,26 +121,13 @@ def open_file_entries(file: IO[bytes], name: str, options: ReadOptions) -> Itera
         found = reader.stream(file, name, options)
     else:
         found = [reader.parse(read_limited(file, name, options.max_file_bytes), name, options)]
-    has_text = False
     for entry in found:
         try:
             if isinstance(entry, Entry):
                 check_chars(len(entry.document.title) + len(entry.document.text), options.max_chars, entry.where)
         except InputError as error:
             entry = error
-        has_text = has_text or isinstance(entry, InputError) or _has_prose(entry.document)
         yield entry
-    if not has_text:
-        warnings.warn(f"{name}: holds no text to find concepts in", stacklevel=1)
-
-
-def _has_prose(document: Document) -> bool:
-    start = 0
-    for skipped_start, skipped_end in chain(document.layout.skipped, [(len(document.text), 0)]):
-        if _WORD_CHARACTER.search(document.text, start, skipped_start):
-            return True
-        start = skipped_end
-    return False
 
 
 def _file_entries(name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
