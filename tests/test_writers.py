@@ -12,7 +12,7 @@ from rdflib.namespace import SKOS
 
 import keyconcept
 from keyconcept import Concept, Definition, Mention, Result, writers
-from keyconcept.writers.quoting import plain
+from keyconcept.corpus.passages import plain
 from tests.support import EXAMPLE
 
 LIVE = '=<img src=x onerror=alert(1)> *a* [b](c) `d` $e$ {{c1::f}} [sound:g] \\(h\\) "i"\t&amp; http://j.k </script>'

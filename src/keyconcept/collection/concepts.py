@@ -8,7 +8,7 @@ from keyconcept.collection import contents, documents, names
 from keyconcept.collection.documents import OF_CONCEPT
 from keyconcept.collection.search import Hit, Passage, concept_hits
 from keyconcept.collection.store import Store, storable, value
-from keyconcept.writers.quoting import plain
+from keyconcept.corpus.passages import plain
 
 _DOCUMENTS_COMPARED = 100
 

@@ -10,12 +10,13 @@ import numpy as np
 import regex
 
 from keyconcept.collection.store import Store, storable, value
+from keyconcept.corpus.identity import name_key
 from keyconcept.models.phrase_tables import short_hashes
 from keyconcept.pipeline import Pipeline
 from keyconcept.records import Concept, Document, Landmark, Layout, Result
 from keyconcept.routing import reading_tag
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash, variant_key
+from keyconcept.text.keys import phrase_hash
 from keyconcept.text.tokens import UNSPACED, base_language
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
@@ -84,7 +85,7 @@ def add_findings(store: Store, content: int, language: str, concepts: Iterable[C
         row = (content, number, concept.score, definition and definition.score, origin, label, detail)
         store.execute("INSERT OR IGNORE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         for alias in () if origin == Origin.ADDED else map(storable, concept.aliases):
-            if (key := variant_key(alias, language)) != concept.key:
+            if (key := name_key(alias, language)) != concept.key:
                 store.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?)", (key, number, content, alias))
 
 

@@ -1,11 +1,15 @@
 """What depends on the whole collection: each concept's one label, and how many documents hold it."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from keyconcept.arrays import Ints
 from keyconcept.collection.store import Store
+from keyconcept.corpus.labels import commonest_label
 
 _TEXTS_A_PASS = 2000
 
@@ -13,14 +17,12 @@ _TEXTS_A_PASS = 2000
 def label_concepts(store: Store) -> None:
     """For those whose findings have changed. The label is the one that most documents use."""
     store.execute("DELETE FROM concepts WHERE documents IS NULL AND number NOT IN (SELECT concept FROM findings)")
-    store.execute("""
-        UPDATE concepts SET
-            documents = (SELECT count(*) FROM findings WHERE concept = number),
-            label = (
-                SELECT label FROM findings WHERE concept = number
-                GROUP BY label ORDER BY count(*) DESC, length(label), label DESC LIMIT 1
-            )
-        WHERE documents IS NULL""")
+    rows = store.execute("""
+        SELECT number, findings.label FROM concepts CROSS JOIN findings ON concept = number
+        WHERE documents IS NULL ORDER BY number""")
+    uses = ((number, Counter(row[1] for row in its_rows)) for number, its_rows in groupby(rows, itemgetter(0)))
+    updates = [(labels.total(), commonest_label(labels), number) for number, labels in uses]
+    store.executemany("UPDATE concepts SET documents = ?, label = ? WHERE number = ?", updates)
 
 
 def count_holders(store: Store) -> None:

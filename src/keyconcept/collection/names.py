@@ -1,8 +1,8 @@
 """From what a user types to the concepts and documents that it names."""
 
 from keyconcept.collection.store import Store, storable, value
+from keyconcept.corpus.identity import name_key
 from keyconcept.errors import NotFoundError
-from keyconcept.text.keys import variant_key
 from keyconcept.text.tokens import base_language
 
 
@@ -19,9 +19,7 @@ def concepts_named(store: Store, name: str, language: str | None = None) -> list
             SELECT coalesce(merged_into, number) FROM concepts WHERE language = :code AND number IN (
                 SELECT number FROM concepts WHERE key = :key UNION SELECT concept FROM aliases WHERE key = :key
             ) ORDER BY renamed IS :name DESC, key = :key DESC, documents DESC, key"""
-        found += [
-            row[0] for row in store.execute(query, {"key": variant_key(spelling, code), "code": code, "name": name})
-        ]
+        found += [row[0] for row in store.execute(query, {"key": name_key(spelling, code), "code": code, "name": name})]
     return list(dict.fromkeys(found))
 
 
@@ -38,7 +36,7 @@ def root_of(store: Store, label: str, language: str) -> int | None:
             SELECT number FROM concepts WHERE key = :key AND language = :code
             UNION SELECT concept FROM aliases WHERE key = :key AND content = 0
         ) AND language = :code ORDER BY key = :key DESC, key"""
-    row = store.execute(query, {"key": variant_key(label, language), "code": language}).fetchone()
+    row = store.execute(query, {"key": name_key(label, language), "code": language}).fetchone()
     return row[0] if row else None
 
 
@@ -47,7 +45,7 @@ def meanings_of(store: Store, alias: str, language: str, content: int | None = N
     query = """
         SELECT DISTINCT coalesce(merged_into, number) FROM aliases JOIN concepts ON number = concept
         WHERE aliases.key = ? AND language = ? AND content = coalesce(?, content)"""
-    return [row[0] for row in store.execute(query, (variant_key(alias, language), language, content))]
+    return [row[0] for row in store.execute(query, (name_key(alias, language), language, content))]
 
 
 def variants(store: Store, concept: int) -> list[int]:

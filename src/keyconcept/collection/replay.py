@@ -6,10 +6,9 @@ from sqlite3 import Row
 from keyconcept.collection import names
 from keyconcept.collection.contents import Origin
 from keyconcept.collection.store import Store, value
-from keyconcept.text.keys import variant_key
+from keyconcept.corpus.identity import long_forms, name_key
 
 _VERDICTS = {"accept": "accepted", "add": "accepted", "reject": "rejected"}
-_SHORTEST_ACRONYM = 3
 
 
 def replay(store: Store) -> None:
@@ -35,7 +34,7 @@ def _apply(store: Store, decision: Row) -> None:
     elif action in ("rename", "merge"):
         store.execute("UPDATE concepts SET renamed = ? WHERE number = ?", (target, concept))
         store.execute(
-            "INSERT OR IGNORE INTO aliases VALUES (?, ?, 0, ?)", (variant_key(target, language), concept, target)
+            "INSERT OR IGNORE INTO aliases VALUES (?, ?, 0, ?)", (name_key(target, language), concept, target)
         )
     elif decision["document"] is None:
         store.execute("UPDATE concepts SET verdict = ? WHERE number = ?", (_VERDICTS[action], concept))
@@ -73,21 +72,22 @@ def _merge(store: Store, concept: int, into: int) -> None:
 
 
 def _join_acronyms(store: Store) -> None:
-    """A note that only says `DHT` means the long form that another gives, if the collection gives just one."""
-    pairs = store.execute(f"""
-        SELECT short.number, min(long.number), short.key FROM aliases
-        CROSS JOIN concepts long ON long.number = aliases.concept
+    """An acronym that was judged before its long form came is the user's concept, and may mean something else."""
+    named = store.execute("SELECT concept, language FROM decisions WHERE action != 'add'")
+    judged = {name_key(label, language) for label, language in named}
+    # Each one-word concept, with each concept that has it as an alias.
+    pairs = store.execute("""
+        SELECT DISTINCT short.number AS short, short.label, short.key, short.language, long.number AS long, name,
+            long.documents
+        FROM aliases CROSS JOIN concepts long ON long.number = aliases.concept
         CROSS JOIN concepts short ON short.key = aliases.key AND short.language = long.language
-        WHERE length(short.key) BETWEEN {_SHORTEST_ACRONYM} AND length(long.key) - 1
-            AND short.label GLOB '*[A-Z]*[A-Z]*'
-        GROUP BY short.number HAVING count(DISTINCT long.number) = 1 ORDER BY length(short.key), short.key""")
-    # One that was judged before its long form came is the user's concept, and may mean something else.
-    judged = {
-        variant_key(*row) for row in store.execute("SELECT concept, language FROM decisions WHERE action != 'add'")
-    }
-    for short, long, key in pairs.fetchall():
-        if key not in judged:
-            _merge(store, short, long)
+        WHERE short.vocabulary_id IS NULL AND short.label NOT GLOB '* *' ORDER BY short.key""").fetchall()
+    labels = [(pair["short"], pair["language"], pair["label"]) for pair in pairs if pair["key"] not in judged]
+    aliases = [(pair["long"], pair["language"], pair["name"]) for pair in pairs]
+    documents_with = {pair["long"]: pair["documents"] or 0 for pair in pairs}
+    documents = value(store, "SELECT count(*) FROM contents")
+    for short, long in long_forms(labels, aliases, documents_with.__getitem__, documents).items():
+        _merge(store, short, long)
 
 
 def follow_documents(store: Store, since: int = 0) -> None:

@@ -5,8 +5,8 @@ from typing import Literal
 
 from keyconcept.collection import names, replay, terms
 from keyconcept.collection.store import Store, storable, transaction, value
+from keyconcept.corpus.identity import name_key
 from keyconcept.errors import InputError, NotFoundError
-from keyconcept.text.keys import variant_key
 from keyconcept.text.tokens import base_language
 
 Action = Literal["accept", "reject", "rename", "merge", "add"]
@@ -130,14 +130,14 @@ def _is_anothers_label(store: Store, label: str, concept: str, language: str) ->
     if not others or names.concept_named(store, concept, language) in others:
         return False
     shown = value(store, "SELECT coalesce(renamed, label) FROM concepts WHERE number = ?", others[0])
-    return variant_key(shown, language) == variant_key(label, language)
+    return name_key(shown, language) == name_key(label, language)
 
 
 def _check_found(store: Store, label: str, language: str, digest: bytes | None) -> None:
     query = """
         SELECT 1 FROM concepts c JOIN findings ON concept = c.number JOIN contents t ON t.number = content
         WHERE key = ? AND c.language = ? AND digest = coalesce(?, digest)"""
-    if not value(store, query, variant_key(label, language), language, digest):
+    if not value(store, query, name_key(label, language), language, digest):
         raise NotFoundError(
             f"{label!r} is no phrase of {'that document' if digest else 'any document'}. Take whole words"
         )

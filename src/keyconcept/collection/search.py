@@ -9,10 +9,10 @@ import regex
 
 from keyconcept.collection import contents, documents, names
 from keyconcept.collection.store import Store, storable
+from keyconcept.corpus.passages import plain
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.tokens import UNSPACED
 from keyconcept.text.words import STOP_WORDS
-from keyconcept.writers.quoting import plain
 
 _PART = regex.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")

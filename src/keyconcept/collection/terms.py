@@ -9,6 +9,7 @@ import numpy as np
 from keyconcept.collection import contents, counting, names
 from keyconcept.collection.contents import Origin
 from keyconcept.collection.store import Store, value
+from keyconcept.corpus.identity import name_key
 from keyconcept.definitions.finder import DefinitionFinder
 from keyconcept.models.detector import Spans
 from keyconcept.models.phrase_tables import short_hashes
@@ -20,7 +21,6 @@ from keyconcept.ranking.sureness import SurenessRanker
 from keyconcept.records import Concept, Document
 from keyconcept.routing import reading_tag
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import variant_key
 from keyconcept.text.vocabulary import Term, TermIndex
 
 # Terms are found by their words alone, so reviewing needs no model.
@@ -36,10 +36,10 @@ def find_added(store: Store, within: Sequence[int]) -> None:
 
 def refresh_added(store: Store, label: str, language: str) -> None:
     """Find a term that was just added in all that holds it, or forget one whose adding was undone."""
-    key = variant_key(label, language)
+    key = name_key(label, language)
     concept = value(store, "SELECT number FROM concepts WHERE key = ? AND language = ?", key, language)
     store.execute("DELETE FROM findings WHERE concept = ? AND is_added = ?", (concept, Origin.ADDED))
-    if terms := [term for term in _added(store).get(language, []) if variant_key(term, language) == key]:
+    if terms := [term for term in _added(store).get(language, []) if name_key(term, language) == key]:
         holding = holders(store, [label], language)
         _add(store, holding, language, terms)
         store.execute("UPDATE concepts SET holders = ? WHERE key = ? AND language = ?", (len(holding), key, language))

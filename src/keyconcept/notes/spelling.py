@@ -2,7 +2,7 @@
 
 import regex
 
-from keyconcept.text.keys import variant_key
+from keyconcept.corpus.identity import name_key
 
 _SYMBOLS = {"+": " plus ", "#": " sharp ", "&": " and ", "'": "", "’": ""}
 _NOT_IN_TAG = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
@@ -23,4 +23,4 @@ def names_of(tag: str) -> list[str]:
 
 def identity(tag: str, language: str) -> str:
     """Shared by all spellings of one tag."""
-    return variant_key((tag_of(next(iter(names_of(tag)), "")) or tag).replace("-", " "), language).replace(" ", "")
+    return name_key((tag_of(next(iter(names_of(tag)), "")) or tag).replace("-", " "), language).replace(" ", "")

@@ -7,8 +7,9 @@ from typing import TextIO
 
 import regex
 
+from keyconcept.corpus.gathering import gather
 from keyconcept.records import Result
-from keyconcept.writers.course import gather
+from keyconcept.writers.course import citation
 from keyconcept.writers.quoting import printable
 
 _HEADERS = "#separator:Tab\n#html:true\n#tags column:3\n#columns:Front\tBack\tTags\n"
@@ -18,16 +19,14 @@ _NOT_IN_TAG = regex.compile(r"\W+")
 
 
 def write(results: Iterable[Result], stream: TextIO) -> None:
-    course = gather(results)
+    corpus = gather(results)
     stream.write(_HEADERS)
     rows = csv.writer(stream, delimiter="\t", lineterminator="\n")
-    for headword in course.headwords:
+    for headword in corpus.headwords:
         if source := headword.defining:
-            citation = f"<br><small>{_inert(cited)}</small>" if (cited := course.citation(source)) else ""
+            place = f"<br><small>{_inert(cited)}</small>" if (cited := citation(corpus, source)) else ""
             tags = ["keyconcept", _NOT_IN_TAG.sub("_", source.name).strip("_"), "proposal" * headword.is_proposal]
-            rows.writerow(
-                [_inert(headword.heading), _inert(source.definition) + citation, " ".join(filter(None, tags))]
-            )
+            rows.writerow([_inert(headword.heading), _inert(source.definition) + place, " ".join(filter(None, tags))])
 
 
 def _inert(text: str) -> str:

@@ -6,8 +6,9 @@ from typing import TextIO
 
 import regex
 
+from keyconcept.corpus.passages import plain
 from keyconcept.records import Result
-from keyconcept.writers.quoting import inert_cell, place_of, plain
+from keyconcept.writers.quoting import inert_cell, place_of
 
 _COLUMNS = ("id", "title", "rank", "concept", "key", "score", "in_title", "aliases", "mentions", "offsets")
 _COLUMNS_OF_MEANING = ("places", "definition", "vocabulary_id")

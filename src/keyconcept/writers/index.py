@@ -4,22 +4,23 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TextIO
 
+from keyconcept.corpus.gathering import Corpus, Headword, alphabetical, gather
 from keyconcept.records import Concept, Definition, Mention, Result
-from keyconcept.writers.course import Course, Headword, alphabetical, gather
+from keyconcept.writers.course import title_of
 from keyconcept.writers.quoting import clock, inert_markdown
 
 _SAME_TOPIC_SECONDS = 60
 
 
 def write(results: Iterable[Result], stream: TextIO) -> None:
-    course = gather(results)
-    lines = sorted((alphabetical(name), line) for each in course.headwords for name, line in _lines(each, course))
-    stream.write(f"# {inert_markdown(course.title('Index'))}\n")
+    corpus = gather(results)
+    lines = sorted((alphabetical(name), line) for each in corpus.headwords for name, line in _lines(each, corpus))
+    stream.write(f"# {inert_markdown(title_of(corpus, 'Index'))}\n")
     for letter, group in groupby(lines, lambda line: line[0][:1].upper() if line[0][:1].isalpha() else "0–9"):
         stream.write(f"\n## {letter}\n\n" + "".join(f"- {line}\n" for _, line in group))
 
 
-def _lines(headword: Headword, course: Course) -> Iterator[tuple[str, str]]:
+def _lines(headword: Headword, corpus: Corpus) -> Iterator[tuple[str, str]]:
     label, defining = inert_markdown(headword.label), headword.defining
     parts = []
     for _, grouped in groupby(headword.sources, lambda source: source.number):
@@ -30,7 +31,7 @@ def _lines(headword: Headword, course: Course) -> Iterator[tuple[str, str]]:
         if not places or places.strip("*") == name:
             parts.append(f"**{name}**" if definition else name)
         else:
-            parts.append(f"*{name}* {places}" if len(course.names) > 1 else places)
+            parts.append(f"*{name}* {places}" if len(corpus.names) > 1 else places)
     heading = inert_markdown(headword.heading) + " (proposal)" * headword.is_proposal
     yield headword.label, f"{heading}, {'; '.join(parts)}"
     for other in (*headword.acronyms, *headword.synonyms):

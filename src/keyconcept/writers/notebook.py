@@ -2,9 +2,9 @@
 
 from html import escape
 
+from keyconcept.corpus.passages import plain
 from keyconcept.records import Result
 from keyconcept.writers.marking import stretches
-from keyconcept.writers.quoting import plain
 
 _SHOWN_CHARS = 20_000
 _MARK = '<mark style="background:#fbbf2455;color:inherit;border-radius:3px" title="{score:.2f}">{text}</mark>'

@@ -7,26 +7,26 @@ from html import escape
 from pathlib import Path
 from typing import TextIO
 
+from keyconcept.corpus.gathering import Corpus, Headword, gather, name_of
 from keyconcept.records import Result
-from keyconcept.writers.course import Course, Headword, gather
+from keyconcept.writers.course import citation
 from keyconcept.writers.html.concept_map import concept_map
 from keyconcept.writers.html.text import marked_text
-from keyconcept.writers.quoting import name_of
 
 _FOLDER = Path(__file__).parent
 
 
 def write(results: Iterable[Result], stream: TextIO) -> None:
     results = list(results)
-    course = gather(results)
-    ranked = sorted(course.headwords, key=lambda headword: -headword.weight)
+    corpus = gather(results)
+    ranked = sorted(corpus.headwords, key=lambda headword: -headword.weight)
     ranks: list[dict[str, int]] = [{} for _ in results]
     for rank, headword in enumerate(ranked):
         for source in headword.sources:
             ranks[source.number][source.concept.key] = rank
     shared, own, script = ((_FOLDER / name).read_text("utf-8") for name in ("text.css", "report.css", "report.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    title = escape(course.names[0] if len(results) == 1 else f"Concepts in {len(results)} documents")
+    title = escape(corpus.names[0] if len(results) == 1 else f"Concepts in {len(results)} documents")
     defined = sum(headword.defining is not None for headword in ranked)
     stream.write(f"""<!doctype html>
 <html lang="en">
@@ -48,16 +48,16 @@ def write(results: Iterable[Result], stream: TextIO) -> None:
         stream.write("</article></section>\n")
     stream.write(f"</main>\n<aside>{concept_map(ranked)}\n")
     stream.write('<input type="search" placeholder="Filter concepts" aria-label="Filter concepts"><ol>\n')
-    stream.writelines(_items(ranked, course))
+    stream.writelines(_items(ranked, corpus))
     stream.write(f"</ol></aside>\n<script>{script}</script>\n</html>\n")
 
 
-def _items(ranked: list[Headword], course: Course) -> Iterator[str]:
+def _items(ranked: list[Headword], corpus: Corpus) -> Iterator[str]:
     for rank, headword in enumerate(ranked):
-        mentions = sum(len(source.concept.mentions) for source in headword.sources)
+        mentions = headword.mention_count
         badge = "<em>proposal</em>" * headword.is_proposal
         yield f'<li data-concept="{rank}" style="--weight:{headword.weight / (ranked[0].weight or 1):.2f}">'
         yield f'<button>{escape(headword.heading)}</button>{badge}<small title="mentions">{mentions}</small>'
         if source := headword.defining:
-            yield f'<p dir="auto">{escape(source.definition)} <cite>{escape(course.citation(source))}</cite></p>'
+            yield f'<p dir="auto">{escape(source.definition)} <cite>{escape(citation(corpus, source))}</cite></p>'
         yield "</li>\n"

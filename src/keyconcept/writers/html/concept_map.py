@@ -6,7 +6,8 @@ import numpy as np
 from rich.cells import cell_len
 
 from keyconcept.arrays import Floats
-from keyconcept.writers.course import Headword, links
+from keyconcept.corpus.counts import shared_passages
+from keyconcept.corpus.gathering import Headword
 
 _NODES, _LINKS_EACH = 18, 2
 _WIDTH, _HEIGHT, _ROW, _LETTER = 520, 300, 22, 6.4
@@ -39,8 +40,10 @@ def graph_svg(names: list[str], edges: list[tuple[int, int]]) -> str:
 
 def _strongest(shown: list[Headword]) -> list[tuple[int, int]]:
     """Each concept keeps its closest few links, measured so that a concept found everywhere is not close to all."""
-    counts = [sum(len(source.concept.mentions) for source in headword.sources) for headword in shown]
-    closeness = {(a, b): passages / (counts[a] * counts[b]) ** 0.5 for (a, b), passages in links(shown).items()}
+    counts = [headword.mention_count for headword in shown]
+    closeness = {
+        (a, b): passages / (counts[a] * counts[b]) ** 0.5 for (a, b), passages in shared_passages(shown).items()
+    }
     ordered = sorted(closeness, key=lambda pair: (-closeness[pair], pair))
     return sorted({pair for node in range(len(shown)) for pair in [p for p in ordered if node in p][:_LINKS_EACH]})
 

@@ -1,0 +1,1 @@
+"""Concepts across documents: which of them are the same, what each is called, and how each is spread."""

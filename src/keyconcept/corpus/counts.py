@@ -1,0 +1,19 @@
+"""How concepts are spread over a corpus."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+from keyconcept.corpus.gathering import Headword
+
+_PASSAGE_CHARS = 300
+
+
+def shared_passages(headwords: Sequence[Headword]) -> Counter[tuple[int, int]]:
+    """For each two places in the list, the number of short passages that mention both."""
+    mentioned: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+    for place, headword in enumerate(headwords):
+        for source in headword.sources:
+            for mention in source.concept.mentions:
+                mentioned[source.number, mention.start // _PASSAGE_CHARS].add(place)
+    return Counter(pair for places in mentioned.values() for pair in combinations(sorted(places), 2))
