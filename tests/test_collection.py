@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept.collection import contents, indexing
+from keyconcept.collection import concepts, contents, documents, indexing, names, store
 from tests.collection import state, write_notes
 from tests.documents import FILLER, column, pdf
 from tests.support import FIXTURES
@@ -85,6 +85,17 @@ def test_a_concepts_profile_and_similar_documents(run, ask):
     for question in (["concepts"], ["concepts", "dht"], ["similar", "maps.md"], ["search", "hash"]):
         assert "hash" in run(*question, "--db", "a.db").out
     assert "no concept 'nope'" in run("concepts", "nope", "--db", "a.db").err
+
+
+def test_lists_have_totals_offsets_and_suggestions(ask):
+    with store.reading(Path("a.db")) as collection:
+        assert documents.count(collection) == 5
+        assert concepts.count(collection) == len(concepts.listed(collection, 999))
+        assert concepts.count(collection, "cell membranes") == 1
+        dht = names.concept_named(collection, "DHT")
+        assert concepts.mentions(collection, dht, 5, offset=1) == concepts.mentions(collection, dht, 5)[1:] != []
+        for typed in ("Distrib", "dh"):
+            assert concepts.starting_with(collection, typed)[0].text == "distributed hash table"
 
 
 def test_only_what_changed_is_extracted_and_the_end_is_that_of_a_fresh_run(run, write, notes, ask, monkeypatch):

@@ -8,9 +8,18 @@ from keyconcept.collection import contents, documents, names
 from keyconcept.collection.documents import OF_CONCEPT
 from keyconcept.collection.search import Hit, Passage, concept_hits
 from keyconcept.collection.store import Store, storable, value
+from keyconcept.corpus.identity import name_key
 from keyconcept.corpus.passages import plain
 
 _DOCUMENTS_COMPARED = 100
+_LISTED = """
+    FROM concepts LEFT JOIN languages USING (language)
+    WHERE merged_into IS NULL AND verdict IS NOT 'rejected'
+        AND (:part = '' OR instr(fold(coalesce(renamed, label)), :part) OR instr(key, :key))
+        AND (verdict = 'accepted' OR holders - 1 < 0.9 * max(contents - 1, 1))"""
+_MOST_DOCUMENTS_FIRST = """
+    documents + (SELECT total(documents) FROM concepts m WHERE m.merged_into = concepts.number) DESC,
+    (SELECT max(score) FROM findings WHERE concept = number) DESC, key, language"""
 
 
 @dataclass(frozen=True)
@@ -52,17 +61,35 @@ class Profile:
 
 def listed(store: Store, limit: int, offset: int = 0, containing: str = "") -> list[Summary]:
     """Those of the most documents first, without the rejected ones and those that every document holds."""
-    store.create_function("fold", 1, str.casefold, deterministic=True)  # SQLite's own knows only ASCII
+    query = f"SELECT number {_LISTED} ORDER BY {_MOST_DOCUMENTS_FIRST} LIMIT :limit OFFSET :offset"
+    rows = store.execute(query, _filter(store, containing) | {"limit": limit, "offset": offset}).fetchall()
+    return [summary(store, row[0]) for row in rows]
+
+
+def count(store: Store, containing: str = "") -> int:
+    """How many `listed` has in all."""
+    return store.execute(f"SELECT count(*) {_LISTED}", _filter(store, containing)).fetchone()[0]
+
+
+def starting_with(store: Store, typed: str, limit: int = 10) -> list[Summary]:
+    """Suggestions for a search box: the concepts whose label or alias begins so, those of most documents first."""
+    languages = [row[0] for row in store.execute("SELECT language FROM languages")]
+    # The last word may be unfinished, and so only looks like a plural: `clas`.
+    keys = {name_key(spelling, code) for code in languages for spelling in (storable(typed), storable(typed).upper())}
     query = """
-        SELECT number FROM concepts LEFT JOIN languages USING (language)
-        WHERE merged_into IS NULL AND verdict IS NOT 'rejected'
-            AND (? = '' OR instr(fold(coalesce(renamed, label)), fold(?)))
-            AND (verdict = 'accepted' OR holders - 1 < 0.9 * max(contents - 1, 1))
-        ORDER BY documents + (SELECT total(documents) FROM concepts m WHERE m.merged_into = concepts.number) DESC,
-            (SELECT max(score) FROM findings WHERE concept = number) DESC, key, language LIMIT ? OFFSET ?"""
-    return [
-        summary(store, row[0]) for row in store.execute(query, (*[storable(containing)] * 2, limit, offset)).fetchall()
-    ]
+        SELECT root.number, root.documents, root.key FROM concepts own
+        CROSS JOIN concepts root ON root.number = coalesce(own.merged_into, own.number)
+        WHERE root.verdict IS NOT 'rejected' AND own.number IN (
+            SELECT number FROM concepts WHERE key >= :key AND key < :key || char(1114111)
+            UNION SELECT concept FROM aliases WHERE key >= :key AND key < :key || char(1114111)
+        ) GROUP BY root.number ORDER BY 2 DESC, 3 LIMIT :limit"""
+    found = {tuple(row) for key in keys if key for row in store.execute(query, {"key": key, "limit": limit})}
+    return [summary(store, number) for number, _, _ in sorted(found, key=lambda row: (-row[1], row[2]))[:limit]]
+
+
+def mentions(store: Store, concept: int, limit: int, offset: int = 0) -> list[Hit]:
+    """A concept's documents, best first. `Summary.documents` is their total."""
+    return [hit for _, hit in islice(concept_hits(store, [concept], offset + limit), offset, offset + limit)]
 
 
 def summary(store: Store, concept: int) -> Summary:
@@ -82,7 +109,7 @@ def profile(store: Store, concept: int, limit: int = 10) -> Profile:
         vocabulary_id=value(store, "SELECT vocabulary_id FROM concepts WHERE number = ?", concept),
         definition=_definition(store, concept),
         related=_related(store, concept, limit),
-        mentions=[hit for _, hit in islice(concept_hits(store, [concept], limit), limit)],
+        mentions=mentions(store, concept, limit),
     )
 
 
@@ -90,6 +117,12 @@ def aliases_of(store: Store, concept: int, label: str) -> list[str]:
     query = "SELECT label FROM concepts WHERE number = ? UNION SELECT name FROM aliases WHERE concept = ? AND content"
     found = [row[0] for variant in names.variants(store, concept) for row in store.execute(query, (variant, variant))]
     return sorted({name.lower(): name for name in sorted(found) if name.lower() != label.lower()}.values())
+
+
+def _filter(store: Store, containing: str) -> dict[str, str | None]:
+    """The parameters of `_LISTED`. The key lets a plural find its singular."""
+    store.create_function("fold", 1, str.casefold, deterministic=True)  # SQLite's own knows only ASCII
+    return {"part": storable(containing).casefold(), "key": name_key(storable(containing), "en") or None}
 
 
 def _definition(store: Store, concept: int) -> Defined | None:

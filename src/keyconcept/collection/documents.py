@@ -90,6 +90,10 @@ def listings(store: Store, content: int, score: float | None = None) -> Iterator
         yield Listing(identifier, file, title, tags, score and round(score, 4))
 
 
+def count(store: Store) -> int:
+    return value(store, "SELECT count(*) FROM documents")
+
+
 def browse(store: Store, limit: int, offset: int = 0) -> list[Listing]:
     rows = store.execute(
         "SELECT id, file, content FROM documents ORDER BY file, position LIMIT ? OFFSET ?", (limit, offset)
