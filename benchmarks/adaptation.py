@@ -3,12 +3,12 @@
 import random
 
 from benchmarks import common
-from keyconcept import catalog
 from keyconcept.evaluation.metrics import gold_stems
 from keyconcept.evaluation.report import evaluate
+from keyconcept.models import catalog
+from keyconcept.models.fast.training.adapt import Settings, adapt
 from keyconcept.readers.examples import Example, read_examples
 from keyconcept.training.checks import check_labels
-from keyconcept.training.fast.adapt import Settings, adapt
 
 DOCUMENTS = 100
 # duc2001 has no training file.
@@ -30,7 +30,9 @@ def main() -> None:
         if labels == "term list":
             terms = sorted({phrase for example in taught for phrase in example.gold_phrases})
             taught = [Example(example.document) for example in taught]
-        model = adapt(base, check_labels(taught, terms).examples, [], Settings(labels_are_partial=bool(terms)))
+        model = adapt(
+            base, check_labels(taught, terms, base.language).examples, [], Settings(labels_are_partial=bool(terms))
+        )
         before, after = (
             evaluate(each, read_examples(data / corpus / "test.jsonl.gz"), seen=seen) for each in (base, model)
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from benchmarks import common, systems
 from benchmarks.quality import f1_at_10
 from keyconcept.readers.examples import read_examples
-from keyconcept.text.languages import detect_language
+from keyconcept.text.identify import detect_language
 
 CORPORA = {
     "test": {"keyphrases/wikinews-fr": "fr", "keyphrases/cacic-es": "es", "keyphrases/csl-zh": "zh"},

@@ -15,7 +15,8 @@ from timeit import repeat
 import numpy as np
 
 from benchmarks import common, systems
-from keyconcept import Document, catalog, read
+from keyconcept import Document, read
+from keyconcept.models import catalog
 from keyconcept.text.batch import TokenBatch
 
 TEXTS = {"abstracts": ("kp20k", 999), "full papers": ("semeval2010", 20)}
@@ -44,7 +45,7 @@ def words_a_second(name: str, spacy_model: str, corpus: Path, size: int) -> floa
 def network_costs(corpus: Path, size: int) -> tuple[float, float, float]:
     """The network's share of `fast`'s time, the machine's GFLOP/s, and the words a second that these would allow."""
     documents, tagger = unlabelled(corpus, size), catalog.load("fast").detector.tagger
-    read_batch, spent, tokens = tagger._read, 0.0, 0
+    read_batch, spent, tokens = tagger.read, 0.0, 0
 
     def timed(batch: TokenBatch) -> object:
         nonlocal spent, tokens
@@ -53,7 +54,7 @@ def network_costs(corpus: Path, size: int) -> tuple[float, float, float]:
         spent, tokens = spent + time.process_time() - began, tokens + len(batch)
         return reading
 
-    tagger._read = timed
+    tagger.read = timed
     began = time.process_time()
     systems.ours()(documents)
     share = spent / (time.process_time() - began)

@@ -8,9 +8,8 @@ from itertools import groupby
 
 import keyconcept
 from keyconcept import Document
-from keyconcept.text import words
-from keyconcept.text.keys import phrase_key
-from keyconcept.text.tokens import phrase_forms
+from keyconcept.text import roles
+from keyconcept.text.versions import ENGLISH
 
 System = Callable[[Sequence[Document]], list[list[str]]]
 TOP = 10
@@ -81,7 +80,9 @@ def noun_phrases(doc: Sequence) -> Iterator[str]:
 
 
 def _content_runs(document: Document) -> Iterator[list[str]]:
-    runs = groupby(phrase_forms(full_text(document)), lambda form: bool(words.role(form, "en") & words.STANDS_ALONE))
+    runs = groupby(
+        ENGLISH.phrase_forms(full_text(document)), lambda form: bool(ENGLISH.word(form).role & roles.STANDS_ALONE)
+    )
     return (list(run) for is_content, run in runs if is_content)
 
 
@@ -90,7 +91,7 @@ def first_phrases() -> System:
 
     def first(document: Document) -> list[str]:
         runs = (" ".join(run) for run in _content_runs(document) if len(run) <= 4)
-        return list({phrase_key(run): run for run in runs}.values())[:TOP]
+        return list({ENGLISH.phrase_key(run): run for run in runs}.values())[:TOP]
 
     return lambda documents: list(map(first, documents))
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from keyconcept.cli.console import say
 from keyconcept.models.cnn.architecture import IMPROVED
+from keyconcept.models.cnn.training.run import Job, Run
+from keyconcept.models.cnn.training.settings import Settings
 from keyconcept.models.folder import BUNDLED
 from keyconcept.training.card import card
-from keyconcept.training.cnn.run import Job, Run
-from keyconcept.training.cnn.settings import Settings
 from recipes import wikipedia
 
 _DATA = [

@@ -8,11 +8,11 @@ from random import Random
 from keyconcept.cli.console import say
 from keyconcept.models.folder import BUNDLED
 from keyconcept.models.gacen.guide import Guide
+from keyconcept.models.gacen.training.run import Job, Run
+from keyconcept.models.gacen.training.settings import Settings
+from keyconcept.models.gacen.training.topics import fit_topics
 from keyconcept.text.batch import TokenBatch
 from keyconcept.training.card import card
-from keyconcept.training.gacen.run import Job, Run
-from keyconcept.training.gacen.settings import Settings
-from keyconcept.training.gacen.topics import fit_topics
 from recipes import wikipedia
 
 _DATA = [
@@ -45,7 +45,9 @@ def main() -> None:
     def with_general_topics(guide: Guide) -> Guide:
         """Users' documents are on every subject, and `--ranker topicalrank` borrows these topics too."""
         articles = Random(0).sample(wikipedia.split(arguments.data, "en")[0], _ARTICLES)
-        openings = [TokenBatch([replace(article, text=article.text[:_ARTICLE_CHARS])]) for article in articles]
+        openings = [
+            TokenBatch([replace(article, text=article.text[:_ARTICLE_CHARS])], guide.language) for article in articles
+        ]
         batches = openings + [marked.batch for marked in run.training]
         return replace(guide, topics=fit_topics(batches, guide.topic_count, arguments.seed))
 

@@ -8,25 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
-from keyconcept import Document, catalog
+from keyconcept import Document
 from keyconcept.arrays import Bools, Ints, locate
-from keyconcept.catalog.neutral import NeutralModel
+from keyconcept.models import catalog
+from keyconcept.models.fast.training.ranking import RankingSet, averaged, train_ranker
 from keyconcept.models.folder import check_writable
 from keyconcept.models.neutral.detector import NeutralDetector, count_repeats, possible_spans, span_features
+from keyconcept.models.neutral.model import NeutralModel
+from keyconcept.models.neutral.ranker import NeutralRanker, neutral_features
 from keyconcept.models.neutral.usage import WordCounts, ending_hashes, read_usage, situations
 from keyconcept.models.perceptron import Perceptron
-from keyconcept.models.phrase_tables import PhraseCounts
-from keyconcept.pipeline import batches
-from keyconcept.ranking.grouping import group
-from keyconcept.ranking.neutral import NeutralRanker, neutral_features
 from keyconcept.readers.examples import Example
 from keyconcept.readers.titles import read_titles
-from keyconcept.text import words
-from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash
-from keyconcept.text.tokens import with_rules
+from keyconcept.stages.group import group
+from keyconcept.text import roles
+from keyconcept.text.batch import TokenBatch, batches
+from keyconcept.text.language import Language
+from keyconcept.text.phrase_tables import PhraseCounts
+from keyconcept.text.versions import language_for
 from keyconcept.training.card import card
-from keyconcept.training.fast.ranking import RankingSet, averaged, train_ranker
 from keyconcept.training.labels import gold_hashes, in_batches
 from recipes import wikipedia
 from recipes.fast import corpora
@@ -39,15 +39,18 @@ THRESHOLD = 0.4
 RANKERS = 4
 _TEACHER_SURE = 0.25
 _SPANS_A_GROUP = 150
-_NOUN_PHRASE = 4
+
+
+def with_word_lists(code: str) -> Language:
+    return language_for(code, has_word_lists=True)
 
 
 def count_usage(articles: Sequence[Document], language: str) -> WordCounts:
     word_hashes, endings, seen = [], [], []
     for part in batches(articles):
-        batch = TokenBatch(part, with_rules(language))
-        content = batch.has_role(words.STARTS)
-        word_hashes.append(batch.form_hashes[0][batch.form_id[content]])
+        batch = TokenBatch(part, with_word_lists(language))
+        content = batch.has_role(roles.STARTS)
+        word_hashes.append(batch.form_hashes[batch.form_id[content]])
         endings.append(ending_hashes(batch)[batch.form_id[content]])
         seen.append(situations(batch)[content].astype(np.int64))
         if sum(map(len, seen)) >= COUNTED_WORDS:
@@ -57,7 +60,9 @@ def count_usage(articles: Sequence[Document], language: str) -> WordCounts:
     return WordCounts(*(PhraseCounts(table.keys[rows], table.counts[rows]) for table, rows in kept))
 
 
-def detector_lesson(batch: TokenBatch, known: WordCounts | None, start: Ints, stop: Ints, is_term: Bools) -> RankingSet:
+def detector_examples(
+    batch: TokenBatch, known: WordCounts | None, start: Ints, stop: Ints, is_term: Bools
+) -> RankingSet:
     rows = span_features(read_usage(batch, known), start, stop, count_repeats(batch, start, stop))
     order = np.argsort(start, kind="stable")
     return RankingSet(rows[order], is_term[order], np.bincount(np.arange(len(start)) // _SPANS_A_GROUP))
@@ -67,35 +72,41 @@ def taught_by_fast(documents: Sequence[Document], known: WordCounts | None) -> I
     """English is cut into the same tokens with and without its rules, so the teacher's spans fit."""
     teacher = catalog.load("fast").detector
     for part in batches(documents):
-        batch, english = TokenBatch(part, with_rules("en")), TokenBatch(part)
+        batch, english = TokenBatch(part, with_word_lists("en")), TokenBatch(part)
         start, stop = possible_spans(batch)
-        is_whole = teacher.tagger.read(english).span_probabilities(start, stop)[:, _NOUN_PHRASE] > 0.5
+        is_whole = (
+            teacher.tagger.read(english).span_probabilities(start, stop)[
+                :, teacher.tagger.shape.heads.index("noun_phrase")
+            ]
+            > 0.5
+        )
         is_term = teacher.score_spans(english, start, stop) > _TEACHER_SURE
-        yield detector_lesson(batch, known, start, stop, is_whole | is_term)
+        yield detector_examples(batch, known, start, stop, is_whole | is_term)
 
 
 def taught_by_titles(
     articles: Sequence[Document], titles: Path, language: str, known: WordCounts | None
 ) -> Iterator[RankingSet]:
     """A title counts unless it lies inside a longer one."""
-    tag = with_rules(language)
-    listed = np.unique(np.fromiter((phrase_hash(title, tag) for title in read_titles(titles)), np.uint64))
+    rules = with_word_lists(language)
+    listed = np.unique(np.fromiter((rules.phrase_hash(title) for title in read_titles(titles)), np.uint64))
     for part in batches(articles):
-        batch = TokenBatch(part, tag)
+        batch = TokenBatch(part, rules)
         start, stop = possible_spans(batch)
         is_title = locate(listed, batch.span_hashes(start, stop))[1] & (batch.end[stop - 1] - batch.start[start] > 1)
         reach = np.zeros(len(batch), np.int64)
         np.maximum.at(reach, start[is_title], stop[is_title])
         is_inside = (reach[start] > stop) | (np.maximum.accumulate(reach)[start - 1] >= stop)
-        yield detector_lesson(batch, known, start, stop, is_title & ~is_inside)
+        yield detector_examples(batch, known, start, stop, is_title & ~is_inside)
 
 
-def ranker_lessons(examples: Sequence[Example], language: str, detector: NeutralDetector) -> Iterator[RankingSet]:
-    for batch, gold in in_batches(examples, with_rules(language)):
-        candidates = group(batch, detector.detect(batch))
+def ranker_examples(examples: Sequence[Example], language: str, detector: NeutralDetector) -> Iterator[RankingSet]:
+    for batch, gold in in_batches(examples, with_word_lists(language)):
+        detection = detector.detect(batch)
+        candidates = group(batch, detection)
         is_gold = locate(gold_hashes(batch, gold), batch.localize(candidates.hashes, candidates.document))[1]
         sizes = np.bincount(candidates.document)
-        yield RankingSet(neutral_features(candidates, detector.usage(batch)), is_gold, sizes[sizes > 0])
+        yield RankingSet(neutral_features(candidates, detection.usage), is_gold, sizes[sizes > 0])
 
 
 def main() -> None:
@@ -123,14 +134,14 @@ def main() -> None:
     random.Random(seed).shuffle(texts)
 
     # A part of each corpus goes without its language's counts, as most languages must.
-    lessons = [(taught_by_fast(texts[400:], known["en"]), 2.0), (taught_by_fast(texts[:400], None), 1.0)]
+    sources = [(taught_by_fast(texts[400:], known["en"]), 2.0), (taught_by_fast(texts[:400], None), 1.0)]
     for language in ("it", "zh"):
         openings = [
             replace(article, text=article.text[: 3000 if language == "it" else 800]) for article in articles[language]
         ]
         titles = wikipedia.titles(data, language)
-        lessons.append((taught_by_titles(openings, titles, language, known[language]), 0.7))
-    mix = [(RankingSet.join(list(parts)), share) for parts, share in lessons]
+        sources.append((taught_by_titles(openings, titles, language, known[language]), 0.7))
+    mix = [(RankingSet.join(list(parts)), share) for parts, share in sources]
     detector = NeutralDetector(known, Perceptron(train_ranker(mix, steps=2500, rate=5e-3, seed=seed)), THRESHOLD)
 
     shares = {
@@ -142,22 +153,22 @@ def main() -> None:
         "untitled": 0.7,
         "excerpts": 0.3,
     }
-    mix = [(RankingSet.join(list(ranker_lessons(labelled[name], "en", detector))), shares[name]) for name in shares]
+    mix = [(RankingSet.join(list(ranker_examples(labelled[name], "en", detector))), shares[name]) for name in shares]
     unknown = labelled["report"] + labelled["lesson"] + labelled["acm"][:800] + labelled["semeval2010"][:30]
-    mix.append((RankingSet.join(list(ranker_lessons(unknown, "en", replace(detector, known={})))), 2.0))
+    mix.append((RankingSet.join(list(ranker_examples(unknown, "en", replace(detector, known={})))), 2.0))
     rankers = [train_ranker(mix, steps=600, rate=5e-3, seed=seed * RANKERS + each) for each in range(RANKERS)]
 
     detector = replace(detector, known={language: known[language] for language in LANGUAGES})
     summary = (
         f"A detector and ranker for languages other than English. Made by `python -m recipes.neutral`, seed {seed}."
     )
-    sources = [
+    credits = [
         "Wikipedia in German, Spanish, French, Italian, Chinese and English, by its contributors. CC BY-SA.",
         "Keyphrases for 520 English Wikipedia passages: model-labelled. Function words: model-written.",
         "inspec, semeval2010 and acm, and the tagger of `fast` as a teacher: see that model's card for their terms.",
     ]
-    model = NeutralModel(detector, NeutralRanker(detector, Perceptron(averaged(rankers))))
-    model.save(arguments.output, card("neutral", summary, data_and_terms=sources))
+    model = NeutralModel(detector, NeutralRanker(Perceptron(averaged(rankers))), language_for("und"))
+    model.save(arguments.output, card("neutral", summary, data_and_terms=credits))
 
 
 if __name__ == "__main__":

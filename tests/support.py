@@ -6,10 +6,11 @@ import numpy as np
 
 from keyconcept import Document
 from keyconcept.arrays import locate
-from keyconcept.models.detector import Spans
-from keyconcept.pipeline import Pipeline
+from keyconcept.extractor import selector_for
+from keyconcept.stages.detect import Detection
+from keyconcept.stages.pipeline import Pipeline
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import hashes_of
+from keyconcept.text.versions import ENGLISH
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "hashing.md"
@@ -37,14 +38,14 @@ class StandIn:
     threshold = 0.5
 
     def __init__(self, terms=None):
-        self.wanted = None if terms is None else hashes_of(terms)
+        self.wanted = None if terms is None else ENGLISH.term_hashes(terms)
 
     def detect(self, batch):
         start, stop, hashes = batch.phrases
         keep = np.ones(len(start), bool) if self.wanted is None else locate(self.wanted, hashes)[1]
-        return Spans(start[keep], stop[keep], np.ones(keep.sum(), np.float32))
+        return Detection(start[keep], stop[keep], np.ones(keep.sum(), np.float32))
 
-    def score(self, candidates):
+    def score(self, candidates, detection):
         start, stop = candidates.spelled_out
         return 1 - 1 / (1 + candidates.counts + (stop - start) / 10)
 
@@ -52,7 +53,9 @@ class StandIn:
 def find(document, terms=None, *, top_n=50, exclude=()):
     model = StandIn(terms)
     document = Document(document) if isinstance(document, str) else document
-    return next(Pipeline(model, model, top_n=top_n, excluded=hashes_of(exclude)).run([document]))
+    return next(
+        Pipeline(model, model, selector=selector_for(top_n), excluded=ENGLISH.term_hashes(exclude)).run([document])
+    )
 
 
 def eligible(document):

@@ -13,9 +13,8 @@ from schemathesis.core.control import SkipTest
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 from starlette.testclient import TestClient
 
-from keyconcept import catalog
 from keyconcept.cli import main
-from keyconcept.routing import Settings
+from keyconcept.extractor import Extractor
 from keyconcept.web import extraction_routes
 from keyconcept.web.app import create_app
 from keyconcept.web.guard import Policy
@@ -25,7 +24,7 @@ from tests.support import EXAMPLE
 
 
 def app(db=None, **policy):
-    return create_app(catalog.load("fast"), Settings(), db, Policy(**policy))
+    return create_app(Extractor(), db, Policy(**policy))
 
 
 def client(db=None, **policy):

@@ -9,11 +9,12 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 from keyconcept import Document, InputError, read
+from keyconcept.models.cnn.training import samples, shards
 from keyconcept.models.embedding import ListEmbedding
 from keyconcept.readers.titles import read_titles
 from keyconcept.text.batch import TokenBatch
+from keyconcept.text.versions import ENGLISH
 from keyconcept.training import vectors
-from keyconcept.training.cnn import samples, shards
 from tests.support import DUMP, EXAMPLE
 
 TITLES = ["hash table", "hash function", "bucket", "key", "array", "linked list", "load factor", "linear probing"]
@@ -54,8 +55,8 @@ def test_title_lists(write, content):
 
 
 def draw(sampling, size=1000, seed=0, copies=1):
-    documents, titles = list(read(EXAMPLE)) * copies, samples.title_hashes(TITLES, "en")
-    drawn = samples.draw(documents, titles, language="en", size=size, sampling=sampling, seed=seed)
+    documents, titles = list(read(EXAMPLE)) * copies, samples.title_hashes(TITLES, ENGLISH)
+    drawn = samples.draw(documents, titles, language=ENGLISH, size=size, sampling=sampling, seed=seed)
     forms = list(drawn.vocabulary)
     return drawn.samples, [" ".join(forms[word] for word in words if word) for words in drawn.samples["words"]]
 
@@ -116,12 +117,12 @@ def test_fasttext_gives_vectors_to_the_corpus_unknown_words(tmp_path):
 
 
 def test_word2vec_plus_is_the_mean_of_the_contexts(monkeypatch):
-    monkeypatch.setattr("keyconcept.pipeline._BATCH_CHARS", 900)
+    monkeypatch.setattr("keyconcept.text.batch._BATCH_CHARS", 900)
     known = ListEmbedding.of(["a", "b", "c", "far"], 2 * np.eye(4))
     documents = [Document("far a b, new c rare far")] * 10 + [Document("new a", title="far")] * 40
     batch = TokenBatch(documents)
     plus = vectors.word2vec_plus(
-        known, documents, dict(zip(batch.forms, np.bincount(batch.form_id), strict=True)), "en"
+        known, documents, dict(zip(batch.forms, np.bincount(batch.form_id), strict=True)), ENGLISH
     )
     assert plus.words == [*known.words, "new"]
     expected = (10 * np.array([2, 2, 2, 0]) / 4 + 40 * np.array([2, 0, 0, 0]) / 4) / 50

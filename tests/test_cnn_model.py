@@ -11,10 +11,11 @@ from keyconcept.frequencies import count_frequencies
 from keyconcept.models.cnn import classifier as classifier_module
 from keyconcept.models.cnn.architecture import FILTER_SIZES, Architecture
 from keyconcept.models.cnn.classifier import NgramClassifier
+from keyconcept.models.cnn.training.network import NgramNetwork
 from keyconcept.models.embedding import ListEmbedding, input_rows
-from keyconcept.pipeline import Pipeline
-from keyconcept.ranking.tfidf import TfidfRanker
-from keyconcept.training.cnn.network import NgramNetwork
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.stages.tfidf import TfidfRanker
+from keyconcept.text.versions import ENGLISH
 from tests.support import EXAMPLE, FIXTURES, StandIn, labels
 
 RANDOM = np.random.default_rng(0)
@@ -61,7 +62,7 @@ def test_table_sizes_do_not_change_the_result(monkeypatch):
 def test_tfidf_agrees_with_scikit_learn():
     texts = ["moon, tide, tide, wave", "moon, sun", "moon, wave, wave, wave, sand", "sand"]
     documents, detector = list(map(Document, texts)), StandIn()
-    ranker = TfidfRanker(count_frequencies(documents, detector, "en").frequencies(), 0.5, weighted=False)
+    ranker = TfidfRanker(count_frequencies(documents, detector, ENGLISH).frequencies(), 0.5, weighted=False)
     reference = TfidfVectorizer()
     for result, row in zip(
         Pipeline(detector, ranker).run(documents), reference.fit_transform(texts).toarray(), strict=True
@@ -81,15 +82,15 @@ def test_tfidf_agrees_with_scikit_learn():
 )
 def test_weighted_tfidf(document, best):
     detector = StandIn(["moon", "tide", "spring tide"])
-    ranker = TfidfRanker(count_frequencies([Document("")], detector, "en").frequencies(), 0.5)
+    ranker = TfidfRanker(count_frequencies([Document("")], detector, ENGLISH).frequencies(), 0.5)
     assert labels(next(Pipeline(detector, ranker).run([document])))[0] == best
 
 
 def test_only_accepted_phrases_are_counted():
-    tally = count_frequencies(
-        [Document("Tidal power, tidal power and wind"), Document("tidal powers")], StandIn(["tidal power"]), "en"
+    counts = count_frequencies(
+        [Document("Tidal power, tidal power and wind"), Document("tidal powers")], StandIn(["tidal power"]), ENGLISH
     )
-    assert (list(tally.phrases.values()), list(tally.holders.values())) == (["Tidal power"], [2])
+    assert (list(counts.phrases.values()), list(counts.holding.values())) == (["Tidal power"], [2])
 
 
 @pytest.mark.parametrize("model", ["cnn", "fast"])

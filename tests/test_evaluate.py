@@ -1,9 +1,9 @@
 import pytest
 from nltk.stem import PorterStemmer
 
-from keyconcept import catalog
 from keyconcept.evaluation import porter
 from keyconcept.evaluation.metrics import Counts, ranked_counts, stems
+from keyconcept.models import catalog
 from keyconcept.readers.examples import Example
 from keyconcept.records import Document
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import keyconcept
 from keyconcept import Document, Extractor, InputError
+from keyconcept.models.catalog import KINDS
 from tests.support import EXAMPLE, find, labels, offsets
 
 WORDS = EXAMPLE.read_text().split()
@@ -19,7 +20,7 @@ TEXTS = st.text() | st.builds(str.join, st.sampled_from([" ", ""]), st.lists(st.
 DOCUMENTS = st.builds(Document, TEXTS, title=st.sampled_from(["", "Hash tables"]) | st.text(max_size=20))
 
 
-@pytest.fixture(scope="module", params=keyconcept.catalog.KINDS)
+@pytest.fixture(scope="module", params=KINDS)
 def model(request):
     return request.param
 

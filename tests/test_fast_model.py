@@ -5,14 +5,14 @@ import pytest
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from keyconcept import Document, catalog
-from keyconcept.models.exact import snap, stored_weights
+from keyconcept import Document
+from keyconcept.models import catalog
+from keyconcept.models.exact import round_to_grid, stored_weights
 from keyconcept.models.fast import tagger as tagger_module
-from keyconcept.models.fast.tagger import HEADS
-from keyconcept.models.phrase_tables import PhraseCounts, PhraseSet
+from keyconcept.models.fast.training.network import TaggerNetwork
 from keyconcept.models.tags import BEGIN, END, INSIDE, SINGLE
 from keyconcept.text.batch import TokenBatch
-from keyconcept.training.fast.network import TaggerNetwork
+from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 from tests.support import EXAMPLE
 
 TAGGER = catalog.load("fast").detector.tagger
@@ -40,16 +40,18 @@ def test_windows_leave_no_seams(monkeypatch):
 def test_a_span_probability_is_the_product_of_its_tags():
     batch = TokenBatch(DOCUMENTS)
     reading, (start, stop, _) = TAGGER.read(batch), batch.phrases
-    chance = reading.span_probabilities(start, stop)
-    assert chance.shape == (len(start), len(HEADS))
+    probabilities = reading.span_probabilities(start, stop)
+    assert probabilities.shape == (len(start), len(reading.heads))
     for row, (first, last) in enumerate(zip(start, stop, strict=True)):
         tags = [SINGLE] if last - first == 1 else [BEGIN, *[INSIDE] * (last - first - 2), END]
-        assert chance[row] == pytest.approx(reading.tags[tags, range(first, last)].prod(axis=0), rel=1e-4, abs=1e-20)
+        assert probabilities[row] == pytest.approx(
+            reading.tags[tags, range(first, last)].prod(axis=0), rel=1e-4, abs=1e-20
+        )
 
 
 def test_products_on_the_grid_are_exact():
     random = np.random.default_rng(0)
-    inputs = snap(random.normal(size=(50, 384)).astype(np.float32))
+    inputs = round_to_grid(random.normal(size=(50, 384)).astype(np.float32))
     weights = stored_weights(random.normal(scale=0.2, size=(384, 128)))
     assert np.array_equal(inputs @ weights.astype(np.float32), inputs.astype(float) @ weights.astype(float))
 

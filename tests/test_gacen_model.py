@@ -7,26 +7,28 @@ import pytest
 import torch
 
 import keyconcept
-from keyconcept import Document, Extractor, ModelError, catalog
-from keyconcept.models import embedding
+from keyconcept import Document, Extractor, ModelError
+from keyconcept.models import catalog, embedding
+from keyconcept.models.folder import BUNDLED
 from keyconcept.models.gacen import clue_finder, hints
 from keyconcept.models.gacen.architecture import Architecture
 from keyconcept.models.gacen.clue_finder import ClueFinder
 from keyconcept.models.gacen.guide import Guide
 from keyconcept.models.gacen.minibatch import Minibatch
 from keyconcept.models.gacen.network import GacenNetwork
+from keyconcept.models.gacen.training.marks import MarkedDocument, term_memory
 from keyconcept.models.gacen.word_inputs import StaticWords
 from keyconcept.readers.examples import Example
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.sentences import LONGEST_SENTENCE, sentences
-from keyconcept.training.gacen.marks import Marked, term_memory
+from keyconcept.text.versions import ENGLISH
 from tests.support import EXAMPLE, labels, offsets
 
 DEFINITION = "A set whose items cannot be counted is called an infinite set."
 
 
 def guide_of(*clues):
-    return Guide("en", ClueFinder(clues, "en", embedding.bundled(), None))
+    return Guide(ENGLISH, ClueFinder(clues, ENGLISH, embedding.bundled(), None))
 
 
 def split(text):
@@ -54,8 +56,8 @@ def test_sentences():
 def test_slices_do_not_change_the_sentences(monkeypatch):
     text = "See Fig. 3 now. It fell far. " * 40
     whole = split(text)
-    monkeypatch.setattr("keyconcept.text.sentences._SLICE_CHARS", 101)
-    monkeypatch.setattr("keyconcept.text.sentences._OVERLAP_CHARS", 60)
+    monkeypatch.setattr("keyconcept.text.sentence_ends._SLICE_CHARS", 101)
+    monkeypatch.setattr("keyconcept.text.sentence_ends._OVERLAP_CHARS", 60)
     assert split(text) == whole
 
 
@@ -90,7 +92,7 @@ def network_of(guide, **switches):
 
 
 def read(network, guide, *documents):
-    guided = list(map(guide.prepare, documents))
+    guided = [guide.prepare(TokenBatch([document])) for document in documents]
     with torch.no_grad():
         return network(Minibatch.of(guide, [(each, *each.sentences[-1]) for each in guided]))
 
@@ -117,12 +119,14 @@ def test_title_and_clue_act_only_through_their_attention(topic, position):
 
 
 def test_a_document_without_a_title_uses_its_first_sentence():
-    guided = guide_of().prepare(Document("Sets are here. They hold items."))
+    guided = guide_of().prepare(TokenBatch([Document("Sets are here. They hold items.")]))
     assert guided.batch.written(*guided.title) == "Sets are here."
 
 
 def test_a_training_document_is_not_reminded_of_its_own_labels():
-    documents = [Marked.of(Example(Document(text), spans=((0, 4),)), "en") for text in ("Lava", "Lava", "Tide")]
+    documents = [
+        MarkedDocument.of(Example(Document(text), spans=((0, 4),)), ENGLISH) for text in ("Lava", "Lava", "Tide")
+    ]
     memory = term_memory(documents)
     assert [hints.memory_hints(each.batch, memory, each.terms).any() for each in documents] == [True, True, False]
     assert hints.memory_hints(documents[2].batch, memory, None).any()
@@ -188,5 +192,5 @@ def test_other_models_cannot_explain(run):
 
 def test_without_torch_the_extra_is_named(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    ran = run("extract", EXAMPLE, "--model", catalog.BUNDLED / "gacen")
+    ran = run("extract", EXAMPLE, "--model", BUNDLED / "gacen")
     assert ran.status == 1 and 'pip install ".[gacen]"' in ran.err

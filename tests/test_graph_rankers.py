@@ -4,10 +4,10 @@ import pytest
 from gensim.models import LdaModel
 
 from keyconcept import Document, Extractor
-from keyconcept.models.topics import Topics
-from keyconcept.pipeline import Pipeline
-from keyconcept.ranking import graph
-from keyconcept.text.keys import phrase_hash
+from keyconcept.models.gacen.topics import TopicPrior, Topics
+from keyconcept.stages import graph
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.text.versions import ENGLISH
 from tests.support import EXAMPLE, StandIn, labels
 
 NAMES = ("textrank", "topicalrank", "positionrank")
@@ -34,9 +34,11 @@ def test_each_prior_favours_its_own_word():
     assert ranked(f"moon, tide.{far} cell, tide.", graph.even_prior)[0] == "tide"
     assert ranked(f"moon.{far} tide.{far} tide.{far} cell.", graph.position_prior)[0] == "moon"
     weights = {"moon": [0, -9], "tide": [0, -9], "cell": [-9, 0]}
-    words = sorted(weights, key=phrase_hash)
-    topics = Topics(np.array(list(map(phrase_hash, words)), np.uint64), np.array([weights[word] for word in words]))
-    assert ranked(f"moon.{far} tide.{far} cell.", graph.TopicPrior(topics))[0] == "cell"
+    words = sorted(weights, key=ENGLISH.phrase_hash)
+    topics = Topics(
+        np.array(list(map(ENGLISH.phrase_hash, words)), np.uint64), np.array([weights[word] for word in words])
+    )
+    assert ranked(f"moon.{far} tide.{far} cell.", TopicPrior(topics))[0] == "cell"
 
 
 def test_topic_inference_agrees_with_gensim():

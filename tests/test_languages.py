@@ -1,8 +1,9 @@
 import pytest
 
 import keyconcept
-from keyconcept import Document, Extractor, routing
-from keyconcept.text.languages import detect_language
+from keyconcept import Document, Extractor
+from keyconcept.text import versions
+from keyconcept.text.identify import detect_language
 from tests.support import labels
 
 TEXTS = {
@@ -95,6 +96,6 @@ def test_nothing_english_reads_another_language_silently(options):
 
 
 def test_without_a_word_breaker_a_vocabulary_still_works(monkeypatch):
-    monkeypatch.setattr(routing, "find_spec", lambda name: None)
+    monkeypatch.setattr(versions, "find_spec", lambda name: None)
     with pytest.warns(UserWarning, match=r"\.\[icu\]"):
         assert labels(Extractor(vocabulary=["叶绿素"]).extract("光合作用需要叶绿素。")) == ["叶绿素"]

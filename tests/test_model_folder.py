@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept import Extractor, ModelError, catalog
-from keyconcept.models import folder
+from keyconcept import Extractor, ModelError
+from keyconcept.models import catalog, folder
 from tests.support import EXAMPLE, FIXTURES, labels
 
 
@@ -47,7 +47,7 @@ def test_the_default_model_is_under_10_mb():
         (lambda path: (path / "tagger.safetensors").write_bytes(b"cut"), "tagger.safetensors: damaged"),
         (lambda path: edit_config(path, threshold="high"), '"threshold" is missing or damaged'),
         (lambda path: edit_config(path, head_weights={"other": 1}), '"head_weights" must'),
-        (lambda path: edit_config(path, format_version=2), "format_version is 2.*Upgrade"),
+        (lambda path: edit_config(path, format_version=99), "format_version is 99.*Upgrade"),
         (lambda path: edit_config(path, kind="other"), "'other' model"),
         (shutil.rmtree, "neither a model folder nor a bundled model"),
     ],

@@ -10,9 +10,9 @@ from distributed import Client
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import keyconcept
-from keyconcept import Document, Extractor, InputError, pipeline
+from keyconcept import Document, Extractor, InputError
 from keyconcept.blas import one_blas_thread
-from keyconcept.extractor import router_of
+from keyconcept.extractor import map_batches
 from keyconcept.integrations.dask import extract_partitions
 from tests.collection import NOTES
 
@@ -21,7 +21,7 @@ TEXTS = [*NOTES.values(), "L'énergie solaire vient du soleil et de la lumière.
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(pipeline, "_BATCH_CHARS", 300)
+    monkeypatch.setattr("keyconcept.text.batch._BATCH_CHARS", 300)
 
 
 def test_jobs_give_the_same_results_in_order(run, write, small_batches):
@@ -46,7 +46,7 @@ def blas_threads():
 @pytest.mark.skipif(not threadpool_info(), reason="this BLAS has no setting for its threads")
 def test_extraction_takes_one_blas_thread_and_gives_the_others_back():
     with threadpool_limits(2):
-        seen = router_of(Extractor()).map([Document(TEXTS[0])] * 2, lambda _, batch: (blas_threads() for _ in "ab"))
+        seen = map_batches(Extractor(), [Document(TEXTS[0])] * 2, lambda _, batch: (blas_threads() for _ in "ab"))
         assert (next(seen), blas_threads()) == (1, 2)
         first, second = one_blas_thread(), one_blas_thread()  # as two threads that overlap
         first.__enter__()

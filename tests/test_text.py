@@ -3,16 +3,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyconcept import Document
-from keyconcept.text import tokens
+from keyconcept.text import language
 from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash, phrase_key
-from keyconcept.text.tokens import BREAK, tokenize
+from keyconcept.text.tokens import BREAK
+from keyconcept.text.v1 import tokens
+from keyconcept.text.versions import ENGLISH, language_for
 from tests.support import eligible, find, labels, offsets
 
 
 def forms(text):
-    return [form for part, _, _ in tokenize(text) for form in part]
+    return [form for part, _, _ in ENGLISH.tokenize(text) for form in part]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_forms(text, expected):
 def test_slices_of_a_long_text_give_the_same_tokens(monkeypatch):
     text = "Photo-\nsynthesis needs light.\n\nOhm's law is in the U.S. code. " * 9
     whole = TokenBatch([Document(text)])
-    monkeypatch.setattr(tokens, "_SLICE_CHARS", 7)
+    monkeypatch.setattr(language, "_SLICE_CHARS", 7)
     sliced = TokenBatch([Document(text)])
     assert (sliced.forms, sliced.start.tolist(), sliced.end.tolist()) == (
         whole.forms,
@@ -75,14 +76,14 @@ def test_slices_of_a_long_text_give_the_same_tokens(monkeypatch):
     ],
 )
 def test_keys(phrase, key):
-    assert phrase_key(phrase) == key
-    assert phrase_hash(phrase) == phrase_hash(key)
+    assert ENGLISH.phrase_key(phrase) == key
+    assert ENGLISH.phrase_hash(phrase) == ENGLISH.phrase_hash(key)
     batch = TokenBatch([Document(phrase)])
-    assert batch.span_hashes(batch.body_start, batch.body_stop).tolist() == [phrase_hash(key)]
+    assert batch.span_hashes(batch.body_start, batch.body_stop).tolist() == [ENGLISH.phrase_hash(key)]
 
 
 def test_other_languages_keep_their_endings():
-    assert phrase_key("Atlas Mondes", "fr") == "atlas mondes"
+    assert language_for("fr").phrase_key("Atlas Mondes") == "atlas mondes"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from keyconcept import Extractor
-from keyconcept.training.cnn import fit, shards
+from keyconcept.models.cnn.training import fit, shards
 from tests.support import DUMP, labels, offsets
 
 COLOURS = ("red", "green", "black", "white", "blue", "grey", "brown", "yellow")

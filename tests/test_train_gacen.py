@@ -7,11 +7,13 @@ import pytest
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from keyconcept import Document, Extractor, InputError, catalog
+from keyconcept import Document, Extractor, InputError
+from keyconcept.models.folder import BUNDLED
+from keyconcept.models.gacen.training import clues, fit, matching
+from keyconcept.models.gacen.training.marks import MarkedDocument
 from keyconcept.readers.examples import Example
 from keyconcept.text.sentences import sentences
-from keyconcept.training.gacen import clues, fit, matching
-from keyconcept.training.gacen.marks import Marked
+from keyconcept.text.versions import ENGLISH
 from tests.support import labels
 
 THINGS = (
@@ -21,7 +23,7 @@ SMALL = ("--hidden", 16, "--learning-rate", 0.02)
 NEW_TEXT = "We walked past a turbine today. Such a thing is called a meteor here."
 
 
-def lesson(number):
+def item(number):
     """Only the clue tells the term from the other word."""
     term, other = THINGS[number % 16], THINGS[(number + 5) % 16]
     parts = [f"Such a thing is called a {term} here.", f"We walked past a {other} today."]
@@ -29,7 +31,7 @@ def lesson(number):
     return {"title": "Things", "text": text, "spans": [[text.index(term), text.index(term) + len(term)]]}
 
 
-LESSONS = [lesson(number) for number in range(16)]
+LESSONS = [item(number) for number in range(16)]
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +92,7 @@ def test_early_stopping_keeps_the_best_epoch(train, tmp_path):
 @pytest.mark.parametrize("options", [(), ("--tune-vectors", "--no-hints")])
 def test_an_interrupted_run_resumes_to_the_same_model(train, monkeypatch, tmp_path, options):
     train(*options, output="whole", epochs=3)
-    shutil.copytree(catalog.BUNDLED / "fast", tmp_path / "model")
+    shutil.copytree(BUNDLED / "fast", tmp_path / "model")
     before, steps, step = stored(tmp_path / "model"), iter(range(4)), fit._step
 
     def interrupted(*arguments):
@@ -174,7 +176,7 @@ def test_wrong_options(train, write, options, status, cause):
 
 def test_repeats_brackets_and_word_parts_are_not_taught_wrongly():
     text = "The price index (CPI) rose. Any price index may. Add x-terms."
-    marked = Marked.of(Example(Document(text), spans=((4, 21), (55, 60))), "en")
+    marked = MarkedDocument.of(Example(Document(text), spans=((4, 21), (55, 60))), ENGLISH)
     allowed = marked.allowed_tags(sentences(marked.batch, 0))[marked.batch.body_start[0] : marked.batch.body_stop[0]]
     assert "".join("?" if row.all() else "OSBIE"[row.argmax()] for row in allowed) == "OBEOOOOOO??OOOOO"
 
@@ -183,7 +185,7 @@ def test_repeats_brackets_and_word_parts_are_not_taught_wrongly():
     ("label", "taught"), [("print()", "print"), ("SU(2)", "SU(2)"), ("pulse rate(PR)", "pulse rate")]
 )
 def test_only_an_aside_in_brackets_is_dropped(label, taught):
-    marked = Marked.of(Example(Document(label), spans=((0, len(label)),)), "en")
+    marked = MarkedDocument.of(Example(Document(label), spans=((0, len(label)),)), ENGLISH)
     assert marked.batch.written(marked.start[0], marked.stop[0]) == taught
 
 

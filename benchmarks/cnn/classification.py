@@ -11,10 +11,10 @@ import torch
 
 from benchmarks.cnn.study import Study
 from keyconcept.models.cnn.architecture import FILTER_SIZES, NGRAM_WORDS, Architecture
-from keyconcept.training.cnn import fit
-from keyconcept.training.cnn.samples import Samples, lengths_of
-from keyconcept.training.cnn.settings import Settings
-from keyconcept.training.cnn.shards import open_shards
+from keyconcept.models.cnn.training import fit
+from keyconcept.models.cnn.training.samples import Samples, lengths_of
+from keyconcept.models.cnn.training.settings import Settings
+from keyconcept.models.cnn.training.shards import open_shards
 
 FOLDS = 4
 RATES = (1e-4, 5e-4, 1e-3, 5e-3)

@@ -12,13 +12,14 @@ from benchmarks.cnn import tagging
 from benchmarks.cnn.classification import FINAL, PAPER_NETWORK
 from benchmarks.cnn.patterns import PATTERNS, NoFilter, PatternFilter, word_classes
 from benchmarks.cnn.study import Study
-from keyconcept import catalog
+from keyconcept.models import catalog
 from keyconcept.models.cnn.classifier import NgramClassifier
 from keyconcept.models.cnn.detector import CnnDetector
+from keyconcept.models.cnn.training import samples
+from keyconcept.models.cnn.training.shards import open_shards
 from keyconcept.models.embedding import ListEmbedding
 from keyconcept.readers.titles import read_titles
-from keyconcept.training.cnn import samples
-from keyconcept.training.cnn.shards import open_shards
+from keyconcept.text.versions import ENGLISH
 from recipes import wikipedia
 
 _NETWORK, _BUNDLED = "Bundled network alone", "Bundled cnn"
@@ -34,28 +35,33 @@ def english(study: Study, trial: str) -> dict:
     filters = {"No filter": NoFilter()}
     filters |= {f"Patterns: {name}": PatternFilter(pattern, classes) for name, pattern in PATTERNS.items()}
     filters |= {PAPER_NETWORK: CnnDetector(paper, 0.5), _NETWORK: CnnDetector(bundled.detector.classifier, 0.5)}
-    models = {name: tagging.as_in_paper(each, articles, "en") for name, each in filters.items()} | {_BUNDLED: bundled}
+    models = {name: tagging.as_in_paper(each, articles, ENGLISH) for name, each in filters.items()} | {
+        _BUNDLED: bundled
+    }
 
     tags = {name: tagging.top_tags(model, articles) for name, model in models.items()}
     listed = tagging.listed((tag for some in tags.values() for tag in some), wikipedia.titles(study.data, "en"))
     # The recipe's own draw, to learn which n-grams the bundled model was trained on.
-    drawn = samples.draw(study.articles[0], titles, language="en", size=2_000_000, sampling="matched", seed=0).samples
+    drawn = samples.draw(
+        study.articles[0], titles, language=ENGLISH, size=2_000_000, sampling="matched", seed=0
+    ).samples
     balanced = np.concatenate([part["key"] for part in open_shards(study.work / "samples")[0]])
     trained_on = {PAPER_NETWORK: np.unique(balanced)} | dict.fromkeys((_NETWORK, _BUNDLED), np.unique(drawn["key"]))
     return {
-        name: tagging.tag_figures(tags[name], listed, "en", trained_on.get(name))
-        | {"filter": tagging.filter_figures(model.detector, articles, titles, "en"), "articles": len(articles)}
+        name: tagging.tag_figures(tags[name], listed, ENGLISH, trained_on.get(name))
+        | {"filter": tagging.filter_figures(model.detector, articles, titles, ENGLISH), "articles": len(articles)}
         for name, model in models.items()
     }
 
 
-def other_language(study: Study, language: str) -> dict:
-    training, dev, test = wikipedia.split(study.data, language, held_out_percent=10)
-    corpus = wikipedia.save(training + dev, study.work / f"train.{language}.jsonl")
-    titles, folder = wikipedia.titles(study.data, language), study.work / f"cnn-{language}"
+def other_language(study: Study, code: str) -> dict:
+    training, dev, test = wikipedia.split(study.data, code, held_out_percent=10)
+    corpus = wikipedia.save(training + dev, study.work / f"train.{code}.jsonl")
+    titles, folder = wikipedia.titles(study.data, code), study.work / f"cnn-{code}"
     command = [sys.executable, "-m", "keyconcept", "train", "cnn", corpus, "--titles", titles, "-o", folder]
     subprocess.run(command, check=True)
     model = catalog.load(folder)
+    language = model.language
     tags = {
         "No filter": tagging.top_tags(tagging.as_in_paper(NoFilter(), test, language), test),
         "Network": tagging.top_tags(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from keyconcept.arrays import Floats, Ints
-from keyconcept.models.detector import Spans
+from keyconcept.stages.detect import Detection
 from keyconcept.text.batch import TokenBatch
 
 # The paper does not list its patterns. A: adjective, N: noun, P: preposition.
@@ -20,10 +20,10 @@ class NoFilter:
     def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
         return np.ones(len(start), np.float32)
 
-    def detect(self, batch: TokenBatch) -> Spans:
+    def detect(self, batch: TokenBatch) -> Detection:
         start, stop, _ = batch.phrases
         accepted = self.score_spans(batch, start, stop) > 0
-        return Spans(start[accepted], stop[accepted], np.ones(accepted.sum(), np.float32))
+        return Detection(start[accepted], stop[accepted], np.ones(accepted.sum(), np.float32))
 
 
 class PatternFilter(NoFilter):

@@ -4,11 +4,12 @@ import numpy as np
 
 from benchmarks.cnn.study import Study
 from benchmarks.vectors import vector_file
+from keyconcept.models.cnn.training import samples
+from keyconcept.models.cnn.training.shards import write_shards
 from keyconcept.models.embedding import input_rows
 from keyconcept.readers.titles import read_titles
+from keyconcept.text.versions import ENGLISH
 from keyconcept.training import vectors
-from keyconcept.training.cnn import samples
-from keyconcept.training.cnn.shards import write_shards
 from recipes import wikipedia
 
 PAPER_SAMPLES = 2_000_000
@@ -17,14 +18,14 @@ PAPER_SAMPLES = 2_000_000
 def prepare(study: Study) -> dict:
     """Writes `samples/`, and an input table for each of `plain`, `plus` and `spelling`."""
     articles = study.articles[0]
-    titles = samples.title_hashes(read_titles(wikipedia.titles(study.data, "en")), "en")
+    titles = samples.title_hashes(read_titles(wikipedia.titles(study.data, "en")), ENGLISH)
     np.save(study.work / "titles.npy", titles)
-    drawn = samples.draw(articles, titles, language="en", size=PAPER_SAMPLES, sampling="balanced", seed=0)
+    drawn = samples.draw(articles, titles, language=ENGLISH, size=PAPER_SAMPLES, sampling="balanced", seed=0)
     write_shards(drawn.samples, study.work / "samples")
 
     file = vector_file(study.vectors, drawn.vocabulary, study.work / "vectors.bin")
     plain = vectors.load_vectors(file, drawn.vocabulary)
-    plus = vectors.word2vec_plus(plain, articles, drawn.vocabulary, "en")
+    plus = vectors.word2vec_plus(plain, articles, drawn.vocabulary, ENGLISH)
     np.savez(study.work / "embedding.npz", **plain.arrays)
     forms = list(drawn.vocabulary)
     for name, words in (("plain", plain), ("plus", plus), ("spelling", plain)):

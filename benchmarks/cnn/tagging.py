@@ -8,16 +8,16 @@ import numpy as np
 
 from keyconcept import Document
 from keyconcept.arrays import Hashes, locate
-from keyconcept.catalog import Model
 from keyconcept.frequencies import count_frequencies
 from keyconcept.models.cnn.architecture import NGRAM_WORDS
-from keyconcept.models.detector import Detector
-from keyconcept.pipeline import Pipeline, batches
-from keyconcept.ranking.tfidf import TfidfRanker
+from keyconcept.models.model import Model
 from keyconcept.readers.titles import read_titles
-from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash
-from keyconcept.text.tokens import phrase_forms
+from keyconcept.stages.detect import Detector
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.stages.select import TopTags
+from keyconcept.stages.tfidf import TfidfRanker
+from keyconcept.text.batch import TokenBatch, batches
+from keyconcept.text.language import Language
 
 TOP = 5
 LONG = 4
@@ -25,12 +25,12 @@ LONG = 4
 _PLAIN = str.maketrans("’łøđ", "'lod")
 
 
-def top_tags(model: Model, articles: Sequence[Document]) -> list[str]:
-    pipeline = Pipeline(model.detector, model.ranker, model.language, TOP)
+def top_tags(model: Model | Pipeline, articles: Sequence[Document]) -> list[str]:
+    pipeline = Pipeline(model.detector, model.ranker, model.language, TopTags(TOP))
     return [concept.text for result in pipeline.run(articles) for concept in result]
 
 
-def as_in_paper(detector: Detector, articles: Sequence[Document], language: str) -> Model:
+def as_in_paper(detector: Detector, articles: Sequence[Document], language: Language) -> Pipeline:
     """A filter in front of plain TF-IDF, whose frequencies are counted on the articles to tag."""
     counted = count_frequencies(articles, detector, language).frequencies()
     return Pipeline(detector, TfidfRanker(counted, detector.threshold, weighted=False), language)
@@ -49,17 +49,17 @@ def listed(tags: Iterable[str], titles: Path) -> set[str]:
     return {tag for tag, plain in folded.items() if plain in found}
 
 
-def tag_figures(tags: list[str], titles: set[str], language: str, trained_on: Hashes | None = None) -> dict:
+def tag_figures(tags: list[str], titles: set[str], language: Language, trained_on: Hashes | None = None) -> dict:
     is_title = np.array([tag in titles for tag in tags])
-    is_long = np.array([len(phrase_forms(tag, language)) > 1 for tag in tags])
+    is_long = np.array([len(language.phrase_forms(tag)) > 1 for tag in tags])
     figures = {"precision": is_title.mean(), "longer": is_long.mean(), "longer precision": is_title[is_long].mean()}
     if trained_on is not None:
-        new = ~locate(trained_on, np.array([phrase_hash(tag, language) for tag in tags], np.uint64))[1]
+        new = ~locate(trained_on, np.array([language.phrase_hash(tag) for tag in tags], np.uint64))[1]
         figures |= {"new": new.mean(), "new precision": is_title[new].mean()}
     return figures
 
 
-def filter_figures(detector: Detector, articles: Sequence[Document], titles: Hashes, language: str) -> dict:
+def filter_figures(detector: Detector, articles: Sequence[Document], titles: Hashes, language: Language) -> dict:
     """Over the articles' distinct n-grams without punctuation, for each length; last, for lengths from `LONG` on."""
     found: list[list[Hashes]] = [[] for _ in range(NGRAM_WORDS)]
     passed: list[list[Hashes]] = [[] for _ in range(NGRAM_WORDS)]

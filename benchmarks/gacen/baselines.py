@@ -3,14 +3,18 @@
 import re
 from dataclasses import astuple, replace
 
-from benchmarks.gacen.corpora import Corpus
+from benchmarks.gacen.corpora import LANGUAGE, Corpus
 from benchmarks.results import remember
-from keyconcept import Concept, Mention, Result, catalog
+from keyconcept import Concept, Mention, Result
 from keyconcept.evaluation.metrics import Counts, gold_stems, set_counts, span_counts
-from keyconcept.pipeline import Pipeline
-from keyconcept.ranking import graph
+from keyconcept.models import catalog
+from keyconcept.models.gacen.topics import TopicPrior
+from keyconcept.models.tags import LONGEST_LABEL
 from keyconcept.readers.examples import Example
-from keyconcept.training.labels import LONGEST_LABEL, in_batches
+from keyconcept.stages import graph
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.stages.select import AllAccepted
+from keyconcept.training.labels import in_batches
 
 _LIKELY_PHRASE = 0.5
 _WORD = re.compile(r"\w+|\S")
@@ -37,12 +41,12 @@ def _scores(corpus: Corpus) -> dict[str, dict]:
 def _graph_rankings(corpus: Corpus) -> dict[str, list[Result]]:
     """Noun phrases, ranked. Each document gets as many as it has gold concepts (section 5.2)."""
     phrases = replace(catalog.load("fast").detector, head_weights={"noun_phrase": 1.0}, threshold=_LIKELY_PHRASE)
-    topical = graph.TopicPrior(corpus.published_guide(corpus.training).topics)
+    topical = TopicPrior(corpus.published_guide(corpus.training).topics)
     priors = {"TextRank": graph.even_prior, "Topical PageRank": topical, "PositionRank": graph.position_prior}
     found: dict[str, list[Result]] = {name: [] for name in priors}
-    for batch, part in in_batches(corpus.parts[2]):
+    for batch, part in in_batches(corpus.parts[2], LANGUAGE):
         for name, prior in priors.items():
-            pipeline = Pipeline(phrases, graph.GraphRanker(prior, _LIKELY_PHRASE), top_n=None)
+            pipeline = Pipeline(phrases, graph.GraphRanker(prior, _LIKELY_PHRASE), LANGUAGE, AllAccepted())
             for result, example in zip(pipeline.results(batch), part, strict=True):
                 found[name].append(replace(result, concepts=result[: len(gold_stems(example))]))
     return found

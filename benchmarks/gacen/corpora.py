@@ -10,19 +10,17 @@ from random import Random
 from typing import Any
 
 from benchmarks.vectors import vector_file
-from keyconcept.models import embedding
+from keyconcept.models import catalog, embedding
 from keyconcept.models.gacen.clue_finder import ClueFinder
-from keyconcept.models.gacen.detector import guided
 from keyconcept.models.gacen.guide import Guide
+from keyconcept.models.gacen.training import clues
+from keyconcept.models.gacen.training.dev import DevSet
+from keyconcept.models.gacen.training.fit import TrainingExample, training_examples
+from keyconcept.models.gacen.training.guidance import fit_guide
+from keyconcept.models.gacen.training.marks import MarkedDocument
+from keyconcept.models.gacen.training.settings import Guidance
 from keyconcept.readers.examples import Example, read_examples
-from keyconcept.text.tokens import phrase_forms
 from keyconcept.training.checks import check_labels
-from keyconcept.training.gacen import clues
-from keyconcept.training.gacen.dev import Judge
-from keyconcept.training.gacen.fit import Lesson, lessons_of
-from keyconcept.training.gacen.guidance import fit_guide
-from keyconcept.training.gacen.marks import Marked
-from keyconcept.training.gacen.settings import Guidance
 from keyconcept.training.labels import in_batches
 from keyconcept.training.vectors import load_vectors
 
@@ -34,6 +32,8 @@ CORPORA = {
     "textbooks": ("textbooks", 50),
     "scienceie": ("papers", 50),
 }
+# The hints come from `fast`, so every system reads its tokens.
+LANGUAGE = catalog.load("fast").language
 _ABSTRACTS = 20_000
 
 
@@ -42,9 +42,9 @@ class Prepared:
     """A corpus as one guide sees it."""
 
     guide: Guide
-    lessons: list[Lesson]
-    dev: Judge
-    test: Judge
+    training_set: list[TrainingExample]
+    dev: DevSet
+    test: DevSet
 
 
 @dataclass(frozen=True)
@@ -65,23 +65,25 @@ class Corpus:
 
     def _project_keywords(self) -> tuple[list[Example], ...]:
         abstracts = Random(0).sample(list(read_examples(self.data / "keyphrases/acm/train.jsonl.gz")), _ABSTRACTS)
-        pooled = sorted({phrase for example in abstracts for phrase in example.gold_phrases if phrase_forms(phrase)})
+        pooled = sorted(
+            {phrase for example in abstracts for phrase in example.gold_phrases if LANGUAGE.phrase_forms(phrase)}
+        )
         parts = []
         for start, share in ((0, 0.7), (0.7, 0.1), (0.8, 0.2)):
             part = abstracts[round(start * _ABSTRACTS) :][: round(share * self.acm_share * _ABSTRACTS)]
-            projected = check_labels([Example(example.document) for example in part], pooled).examples
-            parts.append([Marked.of(example, "en").example for example in projected])
+            projected = check_labels([Example(example.document) for example in part], pooled, LANGUAGE).examples
+            parts.append([MarkedDocument.of(example, LANGUAGE).example for example in projected])
         return tuple(parts)
 
     @cached_property
-    def training(self) -> list[Marked]:
-        return [Marked.of(example, "en") for example in self.parts[0]]
+    def training(self) -> list[MarkedDocument]:
+        return [MarkedDocument.of(example, LANGUAGE) for example in self.parts[0]]
 
     @cached_property
     def wide_vectors(self) -> embedding.Embedding:
         def load() -> embedding.Embedding:
-            forms = {form: 1 for part in self.parts for batch, _ in in_batches(part) for form in batch.forms}
-            forms |= {form: 1 for clue in self.clues for form in phrase_forms(clue)}
+            forms = {form: 1 for part in self.parts for batch, _ in in_batches(part, LANGUAGE) for form in batch.forms}
+            forms |= {form: 1 for clue in self.clues for form in LANGUAGE.phrase_forms(clue)}
             return load_vectors(vector_file(self.vectors, forms, self.work / f"{self.name}-vectors.bin"), forms)
 
         return self._kept("vectors", load)
@@ -90,7 +92,7 @@ class Corpus:
     def clues(self) -> list[str]:
         return clues.read_clues(CORPORA[self.name][0])
 
-    def published_guide(self, training: list[Marked]) -> Guide:
+    def published_guide(self, training: list[MarkedDocument]) -> Guide:
         wanted = Guidance(CORPORA[self.name][1], hints=False)
         return self._kept(
             f"guide-{len(training)}", lambda: fit_guide(training, self.clues, self.wide_vectors, wanted, seed=0)
@@ -102,16 +104,14 @@ class Corpus:
         def prepare() -> Prepared:
             training = _share(self.training, data_share)
             guide = self._guide(guidance, training, clue_share)
-            judges = [Judge(part, training) for part in self.parts[1:]]
-            for batch, _ in (part for judge in judges for part in judge.parts):
-                guided(guide, batch)
-            return Prepared(guide, lessons_of(guide, training), *judges)
+            dev_sets = [DevSet(part, training) for part in self.parts[1:]]
+            return Prepared(guide, training_examples(guide, training), *dev_sets)
 
         return self._kept(f"{guidance}-{data_share}-{clue_share}", prepare)
 
-    def _guide(self, guidance: str, training: list[Marked], clue_share: float) -> Guide:
+    def _guide(self, guidance: str, training: list[MarkedDocument], clue_share: float) -> Guide:
         if guidance == "none":
-            return Guide("en", ClueFinder([], "en", self.wide_vectors, None))
+            return Guide(LANGUAGE, ClueFinder([], LANGUAGE, self.wide_vectors, None))
         if guidance == "hints":
             both = list(dict.fromkeys([*clues.mine_clues(training), *self.clues]))
             return fit_guide(training, both, embedding.bundled(), Guidance(CORPORA[self.name][1]), seed=0)

@@ -4,7 +4,7 @@ from benchmarks.gacen import runs
 from benchmarks.gacen.corpora import Corpus
 from benchmarks.gacen.runs import Trial
 from benchmarks.gacen.scale import Scale
-from keyconcept.training.gacen.settings import Settings
+from keyconcept.models.gacen.training.settings import Settings
 
 RATES = (2e-3, 5e-3, 1e-2)
 SEEDS = 3

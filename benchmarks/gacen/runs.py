@@ -12,10 +12,11 @@ from benchmarks.gacen.scale import Scale
 from benchmarks.results import remember
 from keyconcept.models.gacen.architecture import Architecture
 from keyconcept.models.gacen.detector import GacenDetector
-from keyconcept.pipeline import Pipeline
-from keyconcept.ranking.sureness import SurenessRanker
-from keyconcept.training.gacen import fit
-from keyconcept.training.gacen.settings import Settings
+from keyconcept.models.gacen.training import fit
+from keyconcept.models.gacen.training.settings import Settings
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.stages.rank import ConfidenceRanker
+from keyconcept.stages.select import AllAccepted
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _SHARE_OF_AN_EPOCH = 0.37  # of the training sentences of maths, at the small scale
@@ -73,11 +74,11 @@ class Trial:
         data, settings = self.corpus.prepared(SYSTEMS[self.system][0], self.data_share, self.clue_share), self.settings
         if self.system == JOINT:
             torch.manual_seed(settings.seed)
-            network = JointLayerRnn(fit.static_words(settings, data.guide, data.lessons), settings.dropout)
+            network = JointLayerRnn(fit.static_words(settings, data.guide, data.training_set), settings.dropout)
         else:
-            network = fit.new_network(settings, data.guide, data.lessons)
-        detector, verdict = fit.fit(network, data.guide, data.lessons, settings, data.dev)
-        result = {"dev": verdict.score, "threshold": verdict.threshold}
+            network = fit.new_network(settings, data.guide, data.training_set)
+        detector, dev_score = fit.fit(network, data.guide, data.training_set, settings, data.dev)
+        result = {"dev": dev_score.score, "threshold": dev_score.threshold}
         if self.tested:
             result["test"] = {measure: astuple(counts) for measure, counts in data.test.counts(detector).items()}
             if self.system == GACEN and self.data_share == self.clue_share == 1:
@@ -87,7 +88,7 @@ class Trial:
 
 def _attention(detector: GacenDetector, data: Prepared) -> dict:
     """Over the mentions found: their words' attention as a multiple of an even share, and the kinds of their clues."""
-    pipeline = Pipeline(detector, SurenessRanker(), top_n=None, explainer=detector)
+    pipeline = Pipeline(detector, ConfidenceRanker(), detector.guide.language, AllAccepted(), explain=True)
     topic, position, kinds = [], [], Counter()
     for result in pipeline.results(data.test.parts[0][0]):
         for mention in (mention for concept in result for mention in concept.mentions):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from keyconcept.training.gacen.settings import Settings
+from keyconcept.models.gacen.training.settings import Settings
 
 _ALL = 10**9
 

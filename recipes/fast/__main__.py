@@ -12,18 +12,18 @@ from typing import TypeVar
 
 import torch
 
-from keyconcept.catalog.fast import FastModel
 from keyconcept.models.fast.detector import FastDetector
+from keyconcept.models.fast.model import FastModel
+from keyconcept.models.fast.ranker import LearnedRanker
 from keyconcept.models.fast.tagger import Tagger
+from keyconcept.models.fast.training.network import TaggerNetwork
+from keyconcept.models.fast.training.ranking import RankingSet, averaged, train_ranker
+from keyconcept.models.fast.training.tagging import TrainingExample, train_tagger
 from keyconcept.models.folder import check_writable
 from keyconcept.models.word_table import WordTable
-from keyconcept.ranking.learned import LearnedRanker
 from keyconcept.readers.examples import Example
-from keyconcept.text.tokens import phrase_forms
-from keyconcept.training.fast.network import TaggerNetwork
-from keyconcept.training.fast.ranking import RankingSet, averaged, train_ranker
-from keyconcept.training.fast.tagging import Lesson, train_tagger
-from recipes.fast import card, corpora, grammar, lessons, lexicon, meaning, student
+from keyconcept.text.versions import ENGLISH
+from recipes.fast import card, corpora, grammar, lexicon, meaning, student, targets
 
 Product = TypeVar("Product")
 
@@ -48,10 +48,10 @@ def texts_to_distil(
     documents = [example.document for example in data.unlinked[:14_000] + data.keywords[:8000]]
     openings = [f"{document.title}. {document.text}"[:480].rpartition(" ")[0] for document in documents]
     titles = [example.document.title for example in data.keywords[8000:28_000]]
-    return [text for text in phrases[:300_000] + openings + titles if phrase_forms(text)]
+    return [text for text in phrases[:300_000] + openings + titles if ENGLISH.phrase_forms(text)]
 
 
-def teach_tagger(table: WordTable, taught: list[Lesson], seed: int) -> Tagger:
+def teach_tagger(table: WordTable, taught: list[TrainingExample], seed: int) -> Tagger:
     torch.manual_seed(seed)
     network = TaggerNetwork(table, train_table=True)
     train_tagger(network, taught, rate=4e-3, step_tokens=4096, seed=seed)
@@ -82,20 +82,21 @@ def main() -> None:
         return pickle.loads(file.read_bytes())
 
     data = corpora.load(arguments.data, wikipedia_only=wikipedia_only, seed=seed)
-    parsed = lessons.texts_to_parse(data)
+    parsed = targets.texts_to_parse(data)
     parses = step("grammar", lambda: grammar.annotate([example.document for example in parsed], arguments.spacy_model))
     table = step("table", lambda: meaning.distil(texts_to_distil(data, parsed, parses, seed), seed=seed))
     memory = step("lexicon", lambda: lexicon.build(data, arguments.data / "wikipedia" / "titles.en.txt.gz"))
-    tagger = step("tagger", lambda: teach_tagger(table, lessons.build(data, parsed, parses, memory.titles), seed))
+    tagger = step("tagger", lambda: teach_tagger(table, targets.build(data, parsed, parses, memory.titles), seed))
 
     detector = FastDetector(tagger, WIKIPEDIA_HEAD_WEIGHTS if wikipedia_only else HEAD_WEIGHTS, THRESHOLD)
+    unranked = FastModel(detector, LearnedRanker(tagger, memory, {}), ENGLISH)
     mix = [
-        (RankingSet.join(RankingSet.of(examples, detector, memory)), RANKER_MIX[name])
+        (RankingSet.join(RankingSet.of(examples, unranked)), RANKER_MIX[name])
         for name, examples in data.for_ranker.items()
     ]
     rankers = [train_ranker(mix, steps=1500, rate=5e-3, seed=seed * RANKERS + each) for each in range(RANKERS)]
     narrow = step("student", lambda: student.narrowed(tagger, data, seed))
-    model = FastModel(replace(detector, tagger=narrow), LearnedRanker(narrow, memory, averaged(rankers)))
+    model = FastModel(replace(detector, tagger=narrow), LearnedRanker(narrow, memory, averaged(rankers)), ENGLISH)
     model.save(arguments.output, card.write(model, arguments.data, wikipedia_only=wikipedia_only, seed=seed))
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from keyconcept.catalog.fast import FastModel
 from keyconcept.evaluation.report import evaluate
+from keyconcept.models.fast.model import FastModel
 from keyconcept.readers.examples import read_examples
 from keyconcept.training.card import card
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from keyconcept.arrays import Hashes
 from keyconcept.models.fast.lexicon import Lexicon
-from keyconcept.models.phrase_tables import PhraseCounts, PhraseSet
+from keyconcept.models.fast.training.counting import label_counts
 from keyconcept.readers.examples import Example
-from keyconcept.text import words
+from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash
-from keyconcept.training.fast.counting import label_counts
+from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
+from keyconcept.text.versions import ENGLISH
 from recipes.fast.corpora import Corpora
 
 _FEWEST_ARTICLES = 3
@@ -39,9 +39,9 @@ def _label_counts(examples: list[Example]) -> PhraseCounts:
 
 def _word_counts(examples: list[Example]) -> PhraseCounts:
     batch = TokenBatch([example.document for example in examples])
-    is_word = batch.has_role(words.WORD)
+    is_word = batch.has_role(roles.WORD)
     is_lower = np.array([form.islower() for form in batch.forms])[batch.form_id]
-    hashes = batch.form_hashes[0][batch.form_id]
+    hashes = batch.form_hashes[batch.form_id]
     once = []
     for counted in (is_word, is_word & is_lower):
         first = np.unique(batch.localize(hashes[counted], batch.document[counted]), return_index=True)[1]
@@ -58,8 +58,8 @@ def _concept_titles(path: Path, word_counts: PhraseCounts) -> Hashes:
     vocabulary = sorted(
         {word for title in titles for word in title if word.replace("-", "").replace("'", "").isalpha()}
     )
-    counts = word_counts.lookup(np.array([phrase_hash(word) for word in vocabulary], np.uint64)).tolist()
+    counts = word_counts.lookup(np.array([ENGLISH.phrase_hash(word) for word in vocabulary], np.uint64)).tolist()
     known = {word for word, (articles, _) in zip(vocabulary, counts, strict=True) if articles}
     common = {word for word, (articles, lower) in zip(vocabulary, counts, strict=True) if lower > 0.3 * articles}
     kept = (" ".join(title) for title in titles if title[-1] in common and known.issuperset(title))
-    return np.array([phrase_hash(title) for title in kept], np.uint64)
+    return np.array([ENGLISH.phrase_hash(title) for title in kept], np.uint64)

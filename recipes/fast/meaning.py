@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from keyconcept.arrays import Floats
 from keyconcept.models.word_table import SPECIAL_PIECES, Pieces, WordTable
-from keyconcept.text.tokens import phrase_forms
+from keyconcept.text.versions import ENGLISH
 from keyconcept.training.loop import fast_matrix_products, fit
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -40,7 +40,7 @@ def _principal_components(vectors: Floats, width: int) -> Floats:
 
 
 def _fit_sums(pieces: Pieces, texts: list[str], targets: torch.Tensor, seed: int) -> Floats:
-    rows = [pieces.of_forms(phrase_forms(text))[0] for text in texts]
+    rows = [pieces.of_forms(ENGLISH.phrase_forms(text))[0] for text in texts]
     table = torch.nn.EmbeddingBag(len(pieces.names), MEANING_WIDTH, mode="sum")
     # Start from the mean of the short texts that hold a piece, scaled down for frequent pieces.
     start = np.zeros(table.weight.shape, np.float32)

@@ -9,9 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from keyconcept import Document
-from keyconcept.models.fast.tagger import HEADS, Tagger
+from keyconcept.models.fast.tagger import Tagger
+from keyconcept.models.fast.training.network import TaggerNetwork
 from keyconcept.text.batch import PADDING, TokenBatch
-from keyconcept.training.fast.network import TaggerNetwork
 from keyconcept.training.loop import fit
 from recipes.fast.corpora import Corpora
 
@@ -33,7 +33,11 @@ def narrowed(teacher: Tagger, data: Corpora, seed: int, width: int = WIDTH) -> T
     def loss(documents: list[Document]) -> Tensor:
         batch = TokenBatch(documents)
         reading, is_token = teacher.read(batch), torch.from_numpy(batch.form_id != PADDING)
-        wanted = [*(reading.tags[:, :, head].T for head in range(len(HEADS))), reading.word_class, reading.entity_kind]
+        wanted = [
+            *(reading.tags[:, :, head].T for head in range(len(reading.heads))),
+            reading.word_class,
+            reading.entity_kind,
+        ]
         # Without dropout: there is more text than this network could learn by heart.
         logits = student.eval()(batch.forms, batch.form_id)
         costs = (
@@ -67,4 +71,4 @@ def _pruned(teacher: Tagger, width: int) -> TaggerNetwork:
         "output": weights["output"][kept],
         "output_bias": weights["output_bias"],
     }
-    return TaggerNetwork.from_tagger(Tagger(teacher.table, pruned))
+    return TaggerNetwork.from_tagger(Tagger(teacher.table, pruned, teacher.shape))

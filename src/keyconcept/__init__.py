@@ -22,3 +22,13 @@ __all__ = [
     "extract",
     "read",
 ]
+
+
+def _result_as_html(result: Result) -> str:
+    from keyconcept.writers.notebook import render
+
+    return render(result)
+
+
+# Jupyter asks an object to draw itself. That is set here, since records know nothing of writers.
+Result._repr_html_ = _result_as_html  # type: ignore[attr-defined]

@@ -1,21 +1,64 @@
-"""The public way in: load a model, check the options and the input, and run the pipeline."""
+"""The front door: check the options and the input, and send each document down the pipeline for its language.
 
+The functions below `extract` are for the package's own commands, collections and integrations, and are not public.
+"""
+
+import hashlib
 import operator
 import os
-from collections.abc import Iterable, Iterator
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
-from keyconcept import catalog
-from keyconcept.errors import InputError
-from keyconcept.frequencies import read_tally
+import numpy as np
+
+from keyconcept.blas import one_blas_thread
+from keyconcept.errors import InputError, ModelError, install_command
+from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.limits import MAX_CHARS, check_chars
+from keyconcept.models import catalog, rankers
+from keyconcept.models.model import Model
 from keyconcept.output import replaced_file
+from keyconcept.parallel import in_order
 from keyconcept.readers.vocabulary import read_vocabulary
 from keyconcept.records import Document, Result
-from keyconcept.routing import Router, Settings
-from keyconcept.text.tokens import checked_language
-from keyconcept.text.vocabulary import Term
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.stages.select import AllAccepted, Selector, TagsAndDefinedTerms, TopTags
+from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch, batches
+from keyconcept.text.codes import base_language, checked_language
+from keyconcept.text.identify import language_of
+from keyconcept.text.language import Language
+from keyconcept.text.versions import default_language
+from keyconcept.text.vocabulary import Term, TermIndex
+
+TopN = int | Literal["auto"] | None
+Product = TypeVar("Product")
+# Gives one product for each document of a batch. `Pipeline.results` is the usual one.
+BatchWork = Callable[[Pipeline, TokenBatch], Iterable[Product]]
+_ENGLISH_RANKERS = ("tfidf", "topicalrank")
+_MOST_CACHED_PIPELINES = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """An extractor's arguments, checked, and with their files read."""
+
+    selector: Selector
+    exclude: Sequence[str]
+    vocabulary: Sequence[Term] | None
+    vocabulary_only: bool
+    language: str | None
+    ranker: str | None
+    frequencies: DocumentCounts | None
+    explain: bool
+    max_chars: int
 
 
 class Extractor:
@@ -31,9 +74,9 @@ class Extractor:
 
     def __init__(
         self,
-        model: str | os.PathLike[str] = "fast",
+        model: str | os.PathLike[str] | Model = "fast",
         *,
-        top_n: int | Literal["auto"] | None = 10,
+        top_n: TopN = 10,
         exclude: Iterable[str] = (),
         vocabulary: str | os.PathLike[str] | Iterable[str] | None = None,
         vocabulary_only: bool = False,
@@ -43,24 +86,26 @@ class Extractor:
         explain: bool = False,
         max_chars: int = MAX_CHARS,
     ) -> None:
-        if top_n is not None and top_n != "auto" and operator.index(top_n) < 1:
-            raise ValueError(f"top_n is {top_n}, but must be at least 1, or None for all concepts")
         if isinstance(exclude, str):
             raise TypeError(f"exclude takes a list of phrases: write [{exclude!r}]")
         if vocabulary_only and vocabulary is None:
             raise ValueError("vocabulary_only needs a vocabulary")
-        settings = Settings(
-            top_n=top_n,
+        self._options = Options(
+            selector=selector_for(top_n),
             exclude=_strings(exclude, "exclude"),
-            ranker=ranker,
-            frequencies=None if frequencies is None else read_tally(frequencies),
-            explain=explain,
             vocabulary=None if vocabulary is None else _terms(vocabulary),
             vocabulary_only=vocabulary_only,
             language=None if language is None else checked_language(language),
+            ranker=ranker,
+            frequencies=None if frequencies is None else read_counts(frequencies),
+            explain=explain,
+            max_chars=max_chars,
         )
-        self._router = Router(catalog.load(model), settings)
-        self._max_chars = max_chars
+        self._model = model if isinstance(model, Model) else catalog.load(model)
+        if explain and not self._model.can_explain:
+            raise ModelError("this model cannot explain its mentions. Only a gacen model can")
+        self._pipelines: dict[str, Pipeline] = {}
+        self._pipeline(self._model.language.code)  # so that a ranker which does not suit is refused now
 
     def extract(self, document: Document | str) -> Result:
         return next(self.extract_many([document]))
@@ -71,21 +116,28 @@ class Extractor:
             raise ValueError(f"jobs is {jobs}, but must be at least 1")
         if isinstance(documents, str):
             raise TypeError("extract_many takes many documents: use extract for one text")
-        return self._router.run(map(self._checked, documents), jobs=jobs)
+        return map_batches(self, documents, Pipeline.results, jobs=jobs)
 
     def score_phrases(self, phrases: Iterable[str]) -> list[float]:
         """How likely each bare phrase is to name a concept. An empty one, or one over seven words, scores 0."""
         if isinstance(phrases, str):
             raise TypeError(f"score_phrases takes a list of phrases: write [{phrases!r}]")
-        return list(self._router.own.score_whole(map(self._checked, phrases)))
+        scores: list[float] = []
+        for part in batches(map(self._checked, phrases)):
+            batch, part_scores = TokenBatch(part, self._model.language), np.zeros(len(part))
+            start, stop = batch.body_start, batch.body_stop
+            fits = (start < stop) & (stop - start <= LONGEST_PHRASE)
+            part_scores[fits] = self._model.detector.score_spans(batch, start[fits], stop[fits])
+            scores += part_scores.round(4).tolist()
+        return scores
 
     def save_frequencies(self, documents: Iterable[Document | str], path: str | os.PathLike[str]) -> None:
         """Count how many of the documents hold each phrase that the model accepts."""
         with replaced_file(Path(path)) as stream:
-            tally = self._router.count(map(self._checked, documents))
-            if not tally.documents:
+            counts = count_phrases(self, documents)
+            if not counts.documents:
                 raise InputError(f"there are no documents to count, so {path} was not written")
-            tally.write(stream)
+            counts.write(stream)
 
     def _checked(self, document: Document | str) -> Document:
         if isinstance(document, str):
@@ -94,13 +146,123 @@ class Extractor:
             raise TypeError(f"expected a str or a Document, not {type(document).__name__}. For files, use read()")
         if not isinstance(document.text, str) or not isinstance(document.title, str):
             raise TypeError("a document's text and title must be strings. For a file, use read()")
-        check_chars(len(document.title) + len(document.text), self._max_chars, document.id or "the document")
+        check_chars(len(document.title) + len(document.text), self._options.max_chars, document.id or "the document")
         return document
 
+    def _work_on(self, work: BatchWork[Product], documents: list[Document]) -> list[Product]:
+        """The documents of each language make one batch, and the products come back in the documents' order."""
+        documents = [with_language(self, document) for document in documents]
+        codes = [base_language(document.language or "") for document in documents]
+        products = {}
+        for code in dict.fromkeys(codes):
+            pipeline = replace(self._pipeline(code), selector=self._options.selector)
+            alike = [document for document, its_code in zip(documents, codes, strict=True) if its_code == code]
+            with one_blas_thread():
+                products[code] = iter(list(work(pipeline, TokenBatch(alike, pipeline.language))))
+        return [next(products[code]) for code in codes]
 
-def router_of(extractor: Extractor) -> Router:
-    """For the integrations. Not public."""
-    return extractor._router
+    def _pipeline(self, code: str) -> Pipeline:
+        model = self._model
+        if code != model.language.code and not model.hands_on_other_languages:
+            _warn(f"the model reads {model.language.code!r}: expect poor concepts in {code!r} text")
+            code = model.language.code
+        if not (pipeline := self._pipelines.get(code)):
+            is_own = code == model.language.code
+            pipeline = self._assemble(model, model.language, self._options.ranker) if is_own else self._neutral(code)
+            if len(self._pipelines) < _MOST_CACHED_PIPELINES:  # a server's clients may name any language
+                self._pipelines[code] = pipeline
+        return pipeline
+
+    def _neutral(self, code: str) -> Pipeline:
+        ranker = None if self._options.ranker == "learned" else self._options.ranker
+        if ranker in _ENGLISH_RANKERS and not self._options.frequencies:
+            _warn(f"the {ranker} ranker is for English, so {code!r} text gets the language-neutral one")
+            ranker = None
+        model = catalog.neutral()
+        if (language := default_language(code, model.language.version)).code != code:
+            _warn(f"only a vocabulary's terms are found in {code!r} without a word breaker. {install_command('icu')}")
+        return self._assemble(model, language, ranker)
+
+    def _assemble(self, model: Model, language: Language, ranker: str | None) -> Pipeline:
+        options = self._options
+        frequencies = options.frequencies.in_language(language).frequencies() if options.frequencies else None
+        return Pipeline(
+            model.detector,
+            rankers.choose(model, ranker, frequencies),
+            language,
+            tag_order=model.tag_order,
+            definer=model.definer,
+            excluded=language.term_hashes(options.exclude),
+            vocabulary=TermIndex(options.vocabulary, language) if options.vocabulary else None,
+            vocabulary_only=options.vocabulary_only,
+            explain=options.explain,
+        )
+
+
+def extract(text: str, *, title: str = "", top_n: TopN = 10, language: str | None = None) -> Result:
+    """The concepts of one plain text, best first, by the default model."""
+    return Extractor(top_n=top_n, language=language).extract(Document(text, title=title))
+
+
+def selector_for(top_n: TopN) -> Selector:
+    if top_n is None:
+        return AllAccepted()
+    if top_n == "auto":
+        return TagsAndDefinedTerms()
+    if operator.index(top_n) < 1:
+        raise ValueError(f"top_n is {top_n}, but must be at least 1, or None for all concepts")
+    return TopTags(operator.index(top_n))
+
+
+def map_batches(
+    extractor: Extractor, documents: Iterable[Document | str], work: BatchWork[Product], *, jobs: int = 1
+) -> Iterator[Product]:
+    """One product for each document, lazily and in order. With several `jobs`, `work` runs in other processes."""
+    checked = batches(map(extractor._checked, documents))
+    return chain.from_iterable(in_order(partial(extractor._work_on, work), checked, jobs))
+
+
+def count_phrases(extractor: Extractor, documents: Iterable[Document | str]) -> DocumentCounts:
+    counts = DocumentCounts()
+
+    def add(pipeline: Pipeline, batch: TokenBatch) -> Iterable[Document]:
+        counts.add(batch, pipeline.detector)
+        return batch.documents
+
+    deque(map_batches(extractor, documents, add), maxlen=0)
+    return counts
+
+
+def with_options(extractor: Extractor, **changes: Any) -> Extractor:
+    """A copy with other `Options`. One that differs only in its selector costs next to nothing."""
+    other = copy(extractor)
+    other._options = replace(extractor._options, **changes)
+    if set(changes) != {"selector"}:
+        other._pipelines = {}
+    return other
+
+
+def options_of(extractor: Extractor) -> Options:
+    return extractor._options
+
+
+def model_of(extractor: Extractor) -> Model:
+    return extractor._model
+
+
+def with_language(extractor: Extractor, document: Document) -> Document:
+    """The document, stating the language that it is read in."""
+    language = extractor._options.language or language_of(document, extractor._model.language.code)
+    return document if language == document.language else replace(document, language=language)
+
+
+def fingerprint(extractor: Extractor) -> str:
+    """Changes with anything that could change a result: the release, the weights, the extras or the options."""
+    from importlib.metadata import version
+
+    models = extractor._model.source, catalog.neutral().source
+    facts = version("keyconcept"), models, bool(find_spec("icu4py")), replace(extractor._options, max_chars=0)
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:
@@ -119,8 +281,5 @@ def _terms(vocabulary: str | os.PathLike[str] | Iterable[str]) -> list[Term]:
     return terms
 
 
-def extract(
-    text: str, *, title: str = "", top_n: int | Literal["auto"] | None = 10, language: str | None = None
-) -> Result:
-    """The concepts of one plain text, best first, by the default model."""
-    return Extractor(top_n=top_n, language=language).extract(Document(text, title=title))
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=1)

@@ -12,23 +12,24 @@ from typing import IO
 import numpy as np
 
 from keyconcept.errors import InputError
-from keyconcept.models.detector import Detector
-from keyconcept.models.phrase_tables import PhraseCounts
-from keyconcept.pipeline import batches
-from keyconcept.ranking.grouping import group
-from keyconcept.ranking.tfidf import Frequencies
 from keyconcept.readers.files import StrPath, opened
 from keyconcept.records import Document
-from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash
+from keyconcept.stages.detect import Detector
+from keyconcept.stages.group import group
+from keyconcept.stages.tfidf import Frequencies
+from keyconcept.text.batch import TokenBatch, batches
+from keyconcept.text.language import Language
+from keyconcept.text.phrase_tables import PhraseCounts
 
 FORMAT, FORMAT_VERSION = "keyconcept-frequencies", 1
 
 
 @dataclass
-class Tally:
+class DocumentCounts:
+    """By each phrase's hash: how many of the documents hold it, and how it was first written."""
+
     documents: int = 0
-    holders: dict[int, int] = field(default_factory=dict)
+    holding: dict[int, int] = field(default_factory=dict)
     phrases: dict[int, str] = field(default_factory=dict)
 
     def add(self, batch: TokenBatch, detector: Detector) -> None:
@@ -38,47 +39,48 @@ class Tally:
         accepted = candidates.accepted(detector.threshold)
         columns = (column[accepted].tolist() for column in (candidates.hashes, *candidates.spelled_out))
         for key, start, stop in zip(*columns, strict=True):
-            if key not in self.holders:
-                self.holders[key], self.phrases[key] = 0, batch.written(start, stop)
-            self.holders[key] += 1
+            if key not in self.holding:
+                self.holding[key], self.phrases[key] = 0, batch.written(start, stop)
+            self.holding[key] += 1
 
-    def absorb(self, other: "Tally") -> None:
+    def absorb(self, other: "DocumentCounts") -> None:
         self.documents += other.documents
-        for key, holders in other.holders.items():
-            self.holders[key] = self.holders.get(key, 0) + holders
+        for key, holding in other.holding.items():
+            self.holding[key] = self.holding.get(key, 0) + holding
             self.phrases.setdefault(key, other.phrases[key])
 
-    def in_language(self, language: str) -> "Tally":
+    def in_language(self, language: Language) -> "DocumentCounts":
         """With the phrases keyed as that language's text is."""
-        tally = Tally(self.documents)
+        counts = DocumentCounts(self.documents)
         for old, phrase in self.phrases.items():
-            key = phrase_hash(phrase, language)
-            tally.holders[key] = min(tally.holders.get(key, 0) + self.holders[old], self.documents)
-            tally.phrases.setdefault(key, phrase)
-        return tally
+            key = language.phrase_hash(phrase)
+            counts.holding[key] = min(counts.holding.get(key, 0) + self.holding[old], self.documents)
+            counts.phrases.setdefault(key, phrase)
+        return counts
 
     def frequencies(self, *, fewest: int = 1) -> Frequencies:
-        hashes, counts = np.fromiter(self.holders, np.uint64), np.fromiter(self.holders.values(), np.int64)
-        return Frequencies(self.documents, PhraseCounts.of(hashes[counts >= fewest], counts[counts >= fewest, None]))
+        hashes, counts = np.fromiter(self.holding, np.uint64), np.fromiter(self.holding.values(), np.int64)
+        kept = counts >= fewest
+        return Frequencies(self.documents, PhraseCounts.of(hashes[kept], counts[kept, None]))
 
     def write(self, stream: IO[str]) -> None:
         stream.write(
             json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, "documents": self.documents}) + "\n"
         )
-        for key in sorted(self.holders, key=lambda key: (-self.holders[key], self.phrases[key])):
-            stream.write(json.dumps([self.phrases[key], self.holders[key]], ensure_ascii=False) + "\n")
+        for key in sorted(self.holding, key=lambda key: (-self.holding[key], self.phrases[key])):
+            stream.write(json.dumps([self.phrases[key], self.holding[key]], ensure_ascii=False) + "\n")
 
 
-def count_frequencies(documents: Iterable[Document], detector: Detector, language: str) -> Tally:
-    tally = Tally()
+def count_frequencies(documents: Iterable[Document], detector: Detector, language: Language) -> DocumentCounts:
+    counts = DocumentCounts()
     for part in batches(documents):
-        tally.add(TokenBatch(part, language), detector)
-    return tally
+        counts.add(TokenBatch(part, language), detector)
+    return counts
 
 
-def read_tally(path: StrPath) -> Tally:
+def read_counts(path: StrPath) -> DocumentCounts:
     """Keyed by line, until `in_language` gives it a language."""
-    tally = Tally()
+    counts = DocumentCounts()
     with opened(path) as file:
         for number, line in enumerate(filter(bytes.strip, file), 1):
             try:
@@ -89,11 +91,11 @@ def read_tally(path: StrPath) -> Tally:
                 case {"format_version": int(version)} if version > FORMAT_VERSION:
                     raise InputError(f"{path}: its format version {version} is too new. Upgrade keyconcept")
                 case {"format_version": 1, "documents": int(documents)} if number == 1:
-                    tally.documents = documents
-                case [str(phrase), int(holders)] if 0 < holders <= tally.documents:
-                    tally.holders[number], tally.phrases[number] = holders, phrase
+                    counts.documents = documents
+                case [str(phrase), int(holding)] if 0 < holding <= counts.documents:
+                    counts.holding[number], counts.phrases[number] = holding, phrase
                 case _:
                     raise InputError(f"{path}:{number}: not a line that `keyconcept frequencies` writes")
-    if not tally.documents:
+    if not counts.documents:
         raise InputError(f"{path}: counts no documents")
-    return tally
+    return counts

@@ -161,11 +161,6 @@ class Result:
     text: str = field(repr=False)
     layout: Layout = field(default=Layout(), repr=False, compare=False)
 
-    def _repr_html_(self) -> str:
-        from keyconcept.writers.notebook import render
-
-        return render(self)
-
     def __iter__(self) -> Iterator[Concept]:
         return iter(self.concepts)
 

@@ -7,11 +7,11 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from keyconcept.catalog import KINDS
+from keyconcept.extractor import Extractor
+from keyconcept.limits import MAX_CHARS
+from keyconcept.models.catalog import KINDS
 from keyconcept.readers.terms import read_terms
-from keyconcept.readers.vocabulary import read_vocabulary
-from keyconcept.routing import Settings
-from keyconcept.text.tokens import checked_language
+from keyconcept.text.codes import checked_language
 from keyconcept.writers.quoting import printable
 
 ModelOption = Annotated[
@@ -38,12 +38,11 @@ def language_code(option: str | None) -> str | None:
         raise typer.BadParameter(f"--language takes a code such as en or it, not {option!r}") from error
 
 
-def settings_of(vocabulary: Path | None, exclude: Path | None, language: str | None) -> Settings:
-    return Settings(
-        vocabulary=read_vocabulary(vocabulary) if vocabulary else None,
-        exclude=read_terms(exclude) if exclude else (),
-        language=language_code(language),
-    )
+def extractor_for(
+    model: str, vocabulary: Path | None, exclude: Path | None, language: str | None, max_chars: int = MAX_CHARS
+) -> Extractor:
+    excluded, code = read_terms(exclude) if exclude else (), language_code(language)
+    return Extractor(model, vocabulary=vocabulary, exclude=excluded, language=code, max_chars=max_chars)
 
 
 class Failures:

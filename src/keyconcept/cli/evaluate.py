@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from keyconcept import catalog
 from keyconcept.cli.console import ModelOption
 from keyconcept.errors import InputError
 from keyconcept.evaluation import report
 from keyconcept.evaluation.metrics import gold_stems
+from keyconcept.models import catalog
 from keyconcept.progress import track
 from keyconcept.readers.examples import read_examples
 from keyconcept.writers.table import aligned

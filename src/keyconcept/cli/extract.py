@@ -11,7 +11,6 @@ from typing import IO, Annotated, Any, Literal, NoReturn
 import typer
 
 from keyconcept import readers, writers
-from keyconcept.catalog.rankers import RankerName
 from keyconcept.cli.console import (
     DetectedLanguageOption,
     ExcludeOption,
@@ -30,12 +29,15 @@ from keyconcept.cli.inputs import (
     MaxFileBytesOption,
     refuse_overwriting,
 )
-from keyconcept.extractor import Extractor, router_of
+from keyconcept.extractor import Extractor, count_phrases, map_batches, with_options
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
+from keyconcept.models.rankers import RankerName
 from keyconcept.output import replaced_file
 from keyconcept.progress import track
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.terms import read_terms
+from keyconcept.stages.pipeline import Pipeline
+from keyconcept.text.batch import TokenBatch
 from keyconcept.writers.jsonl import result_line
 from keyconcept.writers.skos import IRI
 
@@ -125,21 +127,26 @@ def extract(
             **asdict(reading),
         }
         _extract_on_cluster(inputs, output, scheduler=scheduler, extractor=extractor, **on_cluster)
-    router, documents = router_of(extractor), Inputs(inputs, reading)
+    documents = Inputs(inputs, reading)
     if corpus_frequencies:
         first_pass = (e.document for each in inputs for e in readers.entries(each, reading) if isinstance(e, Entry))
-        router = router.with_frequencies(router.count(track(first_pass, "Counting")))
+        extractor = with_options(extractor, frequencies=count_phrases(extractor, track(first_pass, "Counting")))
     # On a terminal the results show the progress themselves.
     tracked = track(documents, "Documents") if output or not sys.stdout.isatty() else documents
     standard_output: IO[Any] = sys.stdout.buffer if chosen.is_binary else sys.stdout
     with replaced_file(output, binary=chosen.is_binary) if output else nullcontext(standard_output) as stream:
         if format_name == "jsonl":
-            stream.writelines(router.render(tracked, partial(result_line, with_text=with_text), jobs=jobs))
+            stream.writelines(map_batches(extractor, tracked, partial(_json_lines, with_text), jobs=jobs))
         else:
-            writers.write(format_name, router.run(tracked, jobs=jobs), stream, **options)
+            writers.write(format_name, extractor.extract_many(tracked, jobs=jobs), stream, **options)
         if documents.failures and not documents.successes:
             raise typer.Exit(1)  # and so keep the output of an earlier run
     raise typer.Exit(1 if documents.failures else 0)
+
+
+def _json_lines(with_text: bool, pipeline: Pipeline, batch: TokenBatch) -> list[str]:
+    """Made in the workers, since text passes between processes at a fraction of a record's cost."""
+    return [result_line(result, with_text=with_text) for result in pipeline.results(batch)]
 
 
 def _extract_on_cluster(inputs: list[str], output: Path, **options: Any) -> NoReturn:

@@ -1,12 +1,11 @@
 """`keyconcept index`."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from keyconcept import catalog
 from keyconcept.cli.console import (
     DetectedLanguageOption,
     ExcludeOption,
@@ -15,13 +14,14 @@ from keyconcept.cli.console import (
     JobsOption,
     ModelOption,
     VocabularyOption,
+    extractor_for,
     say,
-    settings_of,
 )
 from keyconcept.cli.inputs import ColumnOption, MaxCharsOption, MaxFileBytesOption
+from keyconcept.extractor import with_options
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
 from keyconcept.readers.entry import ReadOptions
-from keyconcept.routing import Router
+from keyconcept.stages.select import TopTags
 
 
 def index(
@@ -45,11 +45,11 @@ def index(
     from keyconcept.collection import store
     from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
 
-    settings = replace(settings_of(vocabulary, exclude, language), top_n=CONCEPTS_KEPT, grows=True)
+    extractor = extractor_for(model, vocabulary, exclude, language, max_chars)
+    extractor, failures = with_options(extractor, selector=TopTags(CONCEPTS_KEPT, grows=True)), Failures()
     options = ReadOptions(max_file_bytes, max_chars, text_column, title_column, id_column)
-    router, failures = Router(catalog.load(model), settings), Failures()
     with store.opened(db, create=True) as collection:
-        indexer = Indexer(collection, router, jobs)
+        indexer = Indexer(collection, extractor, jobs)
         changes = indexer.index_folder(folder, options, failures, replace=replace_all)
         documents = store.value(collection, "SELECT count(*) FROM documents")
     if indexer.passed_over:

@@ -25,5 +25,5 @@ def score(
         lines = decode(read_limited(sys.stdin.buffer, "-", MAX_FILE_BYTES), "-").splitlines()
         at = phrases.index("-")
         phrases[at : at + 1] = filter(None, map(str.strip, lines))
-    for phrase, chance in zip(phrases, extractor.score_phrases(phrases), strict=True):
-        print(f"{chance:.4f}\t{printable(phrase)}")
+    for phrase, probability in zip(phrases, extractor.score_phrases(phrases), strict=True):
+        print(f"{probability:.4f}\t{printable(phrase)}")

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from keyconcept import catalog
-from keyconcept.cli.console import ExcludeOption, ModelOption, VocabularyOption, say, settings_of
+from keyconcept.cli.console import ExcludeOption, ModelOption, VocabularyOption, extractor_for, say
 from keyconcept.errors import KeyconceptError, require
 from keyconcept.limits import MAX_REQUEST_BYTES
 
@@ -35,7 +34,7 @@ def serve(
         raise typer.BadParameter(f"{host!r} is not loopback, so it needs --token or KEYCONCEPT_TOKEN")
     names = frozenset(name.lower() for name in [host, *(allow_host or ())])
     policy = Policy(token or None, names, not is_loopback(host), max_request_bytes)
-    app = create_app(catalog.load(model), settings_of(vocabulary, exclude, None), db, policy)
+    app = create_app(extractor_for(model, vocabulary, exclude, None), db, policy)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from keyconcept import catalog
 from keyconcept.cli.answers import Format, FormatOption, print_records
 from keyconcept.cli.console import (
     DetectedLanguageOption,
@@ -14,8 +13,8 @@ from keyconcept.cli.console import (
     FolderArgument,
     ModelOption,
     VocabularyOption,
+    extractor_for,
     say,
-    settings_of,
 )
 from keyconcept.writers.quoting import printable
 
@@ -44,8 +43,8 @@ def tag(
         if undo:
             changes = tagging.take_back(vault, failures)
         else:
-            settings = settings_of(vocabulary, exclude, language)
-            suggested = suggestions(vault.notes, catalog.load(model), settings, top_n, db)
+            extractor = extractor_for(model, vocabulary, exclude, language)
+            suggested = suggestions(vault.notes, extractor, top_n, db)
             changes = tagging.plan(vault, suggested, failures)
             if write:
                 changes = tagging.add_tags(vault, changes, failures)

@@ -17,8 +17,8 @@ from keyconcept.cli.console import (
 )
 from keyconcept.errors import require
 from keyconcept.models.cnn.architecture import FILTER_SIZES, IMPROVED, Architecture
+from keyconcept.models.cnn.training.settings import Settings
 from keyconcept.training.card import card, literal
-from keyconcept.training.cnn.settings import Settings
 
 Name = StrEnum("Name", {name: name for name in FILTER_SIZES})  # type: ignore[misc]
 Sampling = Literal["matched", "balanced", "running"]
@@ -54,7 +54,7 @@ def cnn(
 ) -> None:
     """Learn what a concept looks like from texts and a list of titles or terms, in any language."""
     require("torch", extra="train")
-    from keyconcept.training.cnn.run import Job, Run
+    from keyconcept.models.cnn.training.run import Job, Run
 
     shape = Architecture(architecture.value, filters, horizontal_filters, reduction, spelling)
     if (horizontal_filters != 1 and "h" not in shape.paths) or (

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from keyconcept import catalog
 from keyconcept.cli.console import ModelOutputOption, SeedOption, say, say_saved
 from keyconcept.errors import InputError, ModelError, require
 from keyconcept.evaluation.report import evaluate
+from keyconcept.models import catalog
 from keyconcept.models.folder import check_writable
 from keyconcept.readers.examples import Example, read_examples
 from keyconcept.readers.terms import read_terms
@@ -38,7 +38,7 @@ def fast(
     seed: SeedOption = 0,
 ) -> None:
     """Adapt the fast model to spans, to each document's tags, or to a term list."""
-    from keyconcept.catalog.fast import FastModel
+    from keyconcept.models.fast.model import FastModel
     from keyconcept.training.card import card, literal
     from keyconcept.training.checks import check_labels
 
@@ -46,13 +46,13 @@ def fast(
     if not isinstance(start := catalog.load(base), FastModel):
         raise ModelError(f"{base}: not a fast model, so it cannot be the base of one")
     term_list = read_terms(terms) if terms else None
-    checked = check_labels([example for corpus in corpora for example in _examples(corpus)], term_list)
-    held_out = check_labels(list(read_examples(dev)), term_list).examples if dev else []
+    checked = check_labels([example for corpus in corpora for example in _examples(corpus)], term_list, start.language)
+    held_out = check_labels(list(read_examples(dev)), term_list, start.language).examples if dev else []
     for finding in checked.findings:
         say(finding)
 
     require("torch", extra="train")
-    from keyconcept.training.fast.adapt import Settings, adapt
+    from keyconcept.models.fast.training.adapt import Settings, adapt
 
     model = adapt(start, checked.examples, held_out, Settings(epochs, seed, labels_are_partial=bool(terms)))
     figures = []

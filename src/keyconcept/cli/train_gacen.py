@@ -17,8 +17,8 @@ from keyconcept.cli.console import (
 )
 from keyconcept.errors import require
 from keyconcept.models.gacen.architecture import Architecture
+from keyconcept.models.gacen.training.settings import Guidance, Settings
 from keyconcept.training.card import card, literal
-from keyconcept.training.gacen.settings import Guidance, Settings
 
 _GUIDANCE = "clues matching match_threshold window topics mix focus hints topic_attention position_attention".split()
 
@@ -77,7 +77,7 @@ def gacen(
     if hidden % 2:
         raise typer.BadParameter("--hidden is shared by two directions, so it must be even")
     require("torch", extra="train")
-    from keyconcept.training.gacen.run import Job, Run
+    from keyconcept.models.gacen.training.run import Job, Run
 
     attentions = topic_attention and not plain, position_attention and not plain
     settings = Settings(

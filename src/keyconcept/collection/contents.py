@@ -11,13 +11,13 @@ import regex
 
 from keyconcept.collection.store import Store, storable, value
 from keyconcept.corpus.identity import name_key
-from keyconcept.models.phrase_tables import short_hashes
-from keyconcept.pipeline import Pipeline
 from keyconcept.records import Concept, Document, Landmark, Layout, Result
-from keyconcept.routing import reading_tag
+from keyconcept.stages.pipeline import Pipeline
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import phrase_hash
-from keyconcept.text.tokens import UNSPACED, base_language
+from keyconcept.text.codes import base_language
+from keyconcept.text.phrase_tables import short_hashes
+from keyconcept.text.tokens import UNSPACED
+from keyconcept.text.versions import default_language
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 
@@ -94,7 +94,7 @@ def concept_number(store: Store, language: str, key: str, label: str) -> int:
     key = storable(key)
     if number := value(store, "SELECT number FROM concepts WHERE key = ? AND language = ?", key, language):
         return number
-    row = (language, key, phrase_hash(label, reading_tag(language)) >> 32, label)
+    row = (language, key, default_language(language).phrase_hash(label) >> 32, label)
     return store.execute("INSERT INTO concepts (language, key, probe, label) VALUES (?, ?, ?, ?)", row).lastrowid or 0
 
 

@@ -19,12 +19,12 @@ from keyconcept.collection import contents, counting, replay, terms
 from keyconcept.collection.contents import Extracted
 from keyconcept.collection.store import Store, storable, transaction, use_write_ahead_log, value
 from keyconcept.errors import CollectionError, InputError
+from keyconcept.extractor import Extractor, fingerprint, map_batches
 from keyconcept.progress import track
 from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import stamp
 from keyconcept.readers.folders import PassedOver
 from keyconcept.records import Document
-from keyconcept.routing import Router
 
 # More are kept than are shown, since the collection's frequencies and the user's decisions reorder them.
 CONCEPTS_KEPT = 20
@@ -57,8 +57,8 @@ class _Step:
 class Indexer:
     """When the release, the model or a setting changes, everything is extracted again."""
 
-    def __init__(self, store: Store, router: Router, jobs: int = 1) -> None:
-        self._store, self._router, self._recipe, self._jobs = store, router, router.fingerprint, jobs
+    def __init__(self, store: Store, extractor: Extractor, jobs: int = 1) -> None:
+        self._store, self._extractor, self._recipe, self._jobs = store, extractor, fingerprint(extractor), jobs
         self.passed_over = PassedOver()
 
     def index_folder(
@@ -164,7 +164,7 @@ class Indexer:
                 waiting.append(step)
                 yield step.document if step.document and step.needs_extracting else _NOTHING
 
-        for found in self._router.map(to_extract(), contents.extracted, jobs=self._jobs):
+        for found in map_batches(self._extractor, to_extract(), contents.extracted, jobs=self._jobs):
             step = waiting.popleft()
             yield step, found if step.needs_extracting else None
 
@@ -178,7 +178,7 @@ class Indexer:
         added = None
         if (content := self._content(step.digest)) is None:
             # Without findings, it was there when we looked and another run has cleared it away since.
-            found = found or next(self._router.map([step.document], contents.extracted))
+            found = found or next(map_batches(self._extractor, [step.document], contents.extracted))
             to_keep = terms.decided_labels(store, self._earlier_content(step.file, step.document, step.digest), decided)
             content = added = contents.add(store, step.digest, self._recipe, found)
             terms.keep(store, [content], to_keep)

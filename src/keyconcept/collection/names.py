@@ -3,7 +3,7 @@
 from keyconcept.collection.store import Store, storable, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.errors import NotFoundError
-from keyconcept.text.tokens import base_language
+from keyconcept.text.codes import base_language
 
 
 def concepts_named(store: Store, name: str, language: str | None = None) -> list[int]:

@@ -7,7 +7,7 @@ from keyconcept.collection import names, replay, terms
 from keyconcept.collection.store import Store, storable, transaction, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.errors import InputError, NotFoundError
-from keyconcept.text.tokens import base_language
+from keyconcept.text.codes import base_language
 
 Action = Literal["accept", "reject", "rename", "merge", "add"]
 _LONGEST_LABEL = 200

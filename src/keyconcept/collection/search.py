@@ -12,7 +12,7 @@ from keyconcept.collection.store import Store, storable
 from keyconcept.corpus.passages import plain
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.tokens import UNSPACED
-from keyconcept.text.words import STOP_WORDS
+from keyconcept.text.v1.roles import STOP_WORDS
 
 _PART = regex.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")

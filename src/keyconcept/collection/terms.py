@@ -10,21 +10,20 @@ from keyconcept.collection import contents, counting, names
 from keyconcept.collection.contents import Origin
 from keyconcept.collection.store import Store, value
 from keyconcept.corpus.identity import name_key
-from keyconcept.definitions.finder import DefinitionFinder
-from keyconcept.models.detector import Spans
-from keyconcept.models.phrase_tables import short_hashes
-from keyconcept.pipeline import batches
-from keyconcept.ranking.concepts import ConceptBuilder
-from keyconcept.ranking.grouping import group
-from keyconcept.ranking.selection import mentions_of
-from keyconcept.ranking.sureness import SurenessRanker
 from keyconcept.records import Concept, Document
-from keyconcept.routing import reading_tag
-from keyconcept.text.batch import TokenBatch
+from keyconcept.stages.define import PatternDefiner
+from keyconcept.stages.detect import Detection
+from keyconcept.stages.group import group
+from keyconcept.stages.label import labelled_concepts
+from keyconcept.stages.rank import ConfidenceRanker, checked_scores
+from keyconcept.stages.select import Choice
+from keyconcept.text.batch import TokenBatch, batches
+from keyconcept.text.phrase_tables import short_hashes
+from keyconcept.text.versions import default_language
 from keyconcept.text.vocabulary import Term, TermIndex
 
 # Terms are found by their words alone, so reviewing needs no model.
-_NOTHING_DETECTED = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.float32))
+_NOTHING_DETECTED = Detection(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.float32))
 
 
 def find_added(store: Store, within: Sequence[int]) -> None:
@@ -51,7 +50,7 @@ def holders(store: Store, labels: Iterable[str], language: str) -> list[int]:
     """The contents that may hold any of the terms. If one has a stop word at an end, its longest phrase tells."""
     probes = []
     for label in labels:
-        start, stop, hashes = TokenBatch([Document(label)], reading_tag(language)).phrases
+        start, stop, hashes = TokenBatch([Document(label)], default_language(language)).phrases
         probes.append(short_hashes(hashes[np.argsort(start - stop)[:1]]))
     return counting.holders_of(store, language, np.concatenate(probes))
 
@@ -145,14 +144,14 @@ def _find(
     store: Store, within: Sequence[int], language: str, labels: Sequence[str]
 ) -> Iterator[tuple[int, list[Concept]]]:
     """Every term, with no choosing among those that overlap, so that none depends on what else was looked for."""
-    tag = reading_tag(language)
-    terms = TermIndex([Term(label, label) for label in labels], tag)
+    rules = default_language(language)
+    terms = TermIndex([Term(label, label) for label in labels], rules)
     numbers = iter(within)
     for part in batches(contents.load(store, number) for number in within):
-        batch = TokenBatch(part, tag)
+        batch = TokenBatch(part, rules)
         found = group(batch, _NOTHING_DETECTED, terms.find(batch))
-        builder = ConceptBuilder(found, DefinitionFinder(batch, None), None, terms.terms)
-        scores = SurenessRanker().score(found).tolist() if len(found) else []
-        for index, document in enumerate(part):
-            owned = np.flatnonzero(found.document == index).tolist()
-            yield next(numbers), [builder.build(document, (i, scores[i], mentions_of(found, i))) for i in owned]
+        choices: list[list[Choice]] = [[] for _ in part]
+        for number, score in enumerate(checked_scores(ConfidenceRanker(), found, _NOTHING_DETECTED).tolist()):
+            choices[found.document[number]].append(Choice(number, score, found.occurrences(number)))
+        for concepts in labelled_concepts(found, choices, PatternDefiner(), _NOTHING_DETECTED, terms.terms):
+            yield next(numbers), list(concepts)

@@ -10,7 +10,7 @@ from keyconcept.corpus.identity import long_forms
 from keyconcept.corpus.labels import headword_names
 from keyconcept.corpus.passages import self_contained
 from keyconcept.records import Concept, Result
-from keyconcept.text.tokens import base_language
+from keyconcept.text.codes import base_language
 
 Identity = tuple[str, str]  # a language, and a vocabulary's id or a key
 

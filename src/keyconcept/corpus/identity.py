@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from keyconcept.text.keys import variant_key
+from keyconcept.text.versions import variant_key
 
 Id = TypeVar("Id", bound=Hashable)
 _LONGEST_ACRONYM = 10

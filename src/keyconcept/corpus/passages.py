@@ -3,18 +3,16 @@
 from bisect import bisect_left
 
 import regex
-from sentencex import segment
 
 from keyconcept.records import Definition, Document, Result
-from keyconcept.text.tokens import base_language, unwrap
+from keyconcept.text.clues.patterns import REFERS_BACK
+from keyconcept.text.codes import base_language
+from keyconcept.text.sentence_ends import sentence_starts
+from keyconcept.text.tokens import unwrap
 
 _WRAPPED_WORD = regex.compile(r"(?<![\w-])[\w-]++(?<=\p{L}-)\r?\n[ \t]*+\p{L}[\w-]*+")
 _WORD = regex.compile(r"[\w-]+")
 _NEARBY_CHARS = 5_000
-_REFERS_BACK = regex.compile(
-    r"(?:This|These|That|Those|Such|It|They)\b[^,;]{0,60}\b(?:called|termed|known|referred|named)"
-)
-_CALLS_THIS = regex.compile(r"\w+ (?:call|refer to) (?:this|these|it|them|such)\b")
 _PARAGRAPH_END = regex.compile(r"\n\s*\n")
 _LEAD_IN_CHARS = 500
 
@@ -35,10 +33,10 @@ def plain(result: Result | Document, start: int, end: int) -> str:
 def self_contained(result: Result, definition: Definition) -> str:
     """`This is called osmosis` means nothing alone, so it comes with the sentence before it."""
     sentence = plain(result, definition.start, definition.end)
-    if not (_REFERS_BACK.match(sentence) or _CALLS_THIS.match(sentence)):
+    if not REFERS_BACK.match(sentence):
         return sentence
     begin = max(definition.start - _LEAD_IN_CHARS, 0)
     begin += max((gap.end() for gap in _PARAGRAPH_END.finditer(result.text[begin : definition.start])), default=0)
-    before = plain(result, begin, definition.start).encode(errors="replace").decode()
-    earlier = [piece.strip() for piece in segment(base_language(result.language), before) if piece.strip()]
-    return " ".join([*earlier[-1:], sentence])
+    before = plain(result, begin, definition.start)
+    lead_in = before[max(sentence_starts(before, base_language(result.language)), default=0) :]
+    return f"{lead_in} {sentence}".lstrip()

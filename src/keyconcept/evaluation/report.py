@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from itertools import tee
 
-from keyconcept.catalog import Model
 from keyconcept.errors import InputError
 from keyconcept.evaluation.metrics import Counts, ranked_counts, set_counts, span_counts
+from keyconcept.extractor import Extractor
+from keyconcept.models.model import Model
 from keyconcept.readers.examples import Example
-from keyconcept.routing import Router, Settings
 
 
 def evaluate(
@@ -18,7 +18,7 @@ def evaluate(
     """Counts by measure. `seen` holds the stems of the training concepts."""
     gold, *copies = tee(examples, 3)
     results = (
-        Router(model, Settings(top_n=top_n)).run(example.document for example in copy)
+        Extractor(model, top_n=top_n).extract_many(example.document for example in copy)
         for top_n, copy in zip((k, None), copies, strict=True)
     )
     totals: defaultdict[str, Counts] = defaultdict(Counts)

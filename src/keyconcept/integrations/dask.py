@@ -12,14 +12,13 @@ from typing import Any, Literal
 
 from keyconcept import readers, writers
 from keyconcept.errors import InputError, KeyconceptError, require
-from keyconcept.extractor import Extractor, router_of
-from keyconcept.frequencies import Tally, read_tally
+from keyconcept.extractor import Extractor, count_phrases, fingerprint, with_options
+from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.output import SCRATCH_PREFIX, replaced_file
 from keyconcept.progress import track
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath, stamp
 from keyconcept.records import Document
-from keyconcept.routing import Router
 
 __all__ = ["Summary", "extract_partitions"]
 # Readers of partitioned data pass over names that start with an underscore.
@@ -63,18 +62,18 @@ def extract_partitions(
     """
     if format not in ("jsonl", "parquet"):
         raise ValueError(f'format is {format!r}, but must be "jsonl" or "parquet"')
-    router, options, folder = router_of(extractor or Extractor()), ReadOptions(**reading), Path(output).resolve()
+    extractor, options, folder = extractor or Extractor(), ReadOptions(**reading), Path(output).resolve()
     partitions = _partitions([inputs] if isinstance(inputs, str | os.PathLike) else inputs, folder, format, options)
     corpus = [partition.stamp for partition in partitions] if corpus_frequencies else []
-    job = _digest(router.fingerprint, options, corpus, with_text)
+    job = _digest(fingerprint(extractor), options, corpus, with_text)
     _prepare(folder, partitions)
     todo = [partition for partition in partitions if _receipt(partition, job) is None]
     with ExitStack() as stack:
         client = stack.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
         if corpus_frequencies and todo:
-            tally = _frequencies(client, router, partitions, options, folder, job)
-            router = router.with_frequencies(tally)
-        shared = _shared(client, router)
+            counts = _frequencies(client, extractor, partitions, options, folder, job)
+            extractor = with_options(extractor, frequencies=counts)
+        shared = _shared(client, extractor)
         _wait([client.submit(_extract, shared, each, options, with_text, job, pure=False) for each in todo])
     for scratch in folder.rglob(f"{SCRATCH_PREFIX}*"):  # of workers that were killed
         scratch.unlink()
@@ -128,11 +127,11 @@ def _connected(address: str) -> Any:
         raise KeyconceptError(f"{address}: no Dask scheduler answers there ({error})") from error
 
 
-def _shared(client: Any, router: Router) -> Any:
+def _shared(client: Any, extractor: Extractor) -> Any:
     """A task's result, not scattered data: a worker fetches it once, and the scheduler remakes it if it is lost."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        return client.submit(_unchanged, router, pure=False)
+        return client.submit(_unchanged, extractor, pure=False)
 
 
 def _wait(futures: list[Any]) -> None:
@@ -146,22 +145,25 @@ def _wait(futures: list[Any]) -> None:
 
 
 def _frequencies(
-    client: Any, router: Router, partitions: list[_Partition], options: ReadOptions, folder: Path, job: str
-) -> Tally:
+    client: Any, extractor: Extractor, partitions: list[_Partition], options: ReadOptions, folder: Path, job: str
+) -> DocumentCounts:
     """Counted for each partition and added up in a tree, in order, as one machine would count them."""
     file = folder / _WORK_FOLDER / f"frequencies-{job}.jsonl"
     if not file.exists():
-        shared = _shared(client, router)
-        tallies = [client.submit(_count, shared, partition, options, pure=False) for partition in partitions]
-        while len(tallies) > 1:
-            groups = (tallies[first : first + _MERGED_AT_ONCE] for first in range(0, len(tallies), _MERGED_AT_ONCE))
-            tallies = [client.submit(_merged, *group, pure=False) for group in groups]
-        _wait(tallies)
+        shared = _shared(client, extractor)
+        partial_counts = [client.submit(_count, shared, partition, options, pure=False) for partition in partitions]
+        while len(partial_counts) > 1:
+            groups = (
+                partial_counts[first : first + _MERGED_AT_ONCE]
+                for first in range(0, len(partial_counts), _MERGED_AT_ONCE)
+            )
+            partial_counts = [client.submit(_merged, *group, pure=False) for group in groups]
+        _wait(partial_counts)
         for old in file.parent.glob("frequencies-*"):
             old.unlink()
         with replaced_file(file) as stream:
-            tallies[0].result().write(stream)
-    return read_tally(file)
+            partial_counts[0].result().write(stream)
+    return read_counts(file)
 
 
 def _digest(*facts: object) -> str:
@@ -184,8 +186,8 @@ def _receipt(partition: _Partition, job: str) -> dict[str, Any] | None:
 # What the workers run.
 
 
-def _unchanged(router: Router) -> Router:
-    return router
+def _unchanged(extractor: Extractor) -> Extractor:
+    return extractor
 
 
 def _documents(partition: _Partition, options: ReadOptions, errors: list[str]) -> Iterator[Document]:
@@ -196,23 +198,23 @@ def _documents(partition: _Partition, options: ReadOptions, errors: list[str]) -
             errors.append(str(entry))
 
 
-def _count(router: Router, partition: _Partition, options: ReadOptions) -> Tally:
-    return router.count(_documents(partition, options, []))
+def _count(extractor: Extractor, partition: _Partition, options: ReadOptions) -> DocumentCounts:
+    return count_phrases(extractor, _documents(partition, options, []))
 
 
-def _merged(*tallies: Tally) -> Tally:
-    total = Tally()
-    for tally in tallies:
-        total.absorb(tally)
+def _merged(*partial_counts: DocumentCounts) -> DocumentCounts:
+    total = DocumentCounts()
+    for counts in partial_counts:
+        total.absorb(counts)
     return total
 
 
-def _extract(router: Router, partition: _Partition, options: ReadOptions, with_text: bool, job: str) -> None:
+def _extract(extractor: Extractor, partition: _Partition, options: ReadOptions, with_text: bool, job: str) -> None:
     errors: list[str] = []
     format_name = partition.target.suffix[1:]
     _receipt_file(partition).unlink(missing_ok=True)
     with replaced_file(partition.target, binary=writers.FORMATS[format_name].is_binary) as stream:
-        results = router.run(_documents(partition, options, errors))
+        results = extractor.extract_many(_documents(partition, options, errors))
         writers.write(format_name, results, stream, with_text=with_text)
     receipt = {"job": _digest(job, partition.stamp, partition.target.stat().st_size), "errors": errors}
     with replaced_file(_receipt_file(partition)) as stream:

@@ -10,7 +10,7 @@ import numpy as np
 from keyconcept.errors import require
 from keyconcept.extractor import Extractor
 from keyconcept.records import Concept, Document, Result
-from keyconcept.text.keys import variant_key
+from keyconcept.text.versions import variant_key
 
 require("sklearn", extra="sklearn")
 from scipy.sparse import csr_matrix  # noqa: E402

@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
-from keyconcept.catalog import KINDS
 from keyconcept.extractor import Extractor
+from keyconcept.models.catalog import KINDS
 from keyconcept.records import Result
 from keyconcept.writers.jsonl import as_record
 

@@ -1,1 +1,1 @@
-"""What runs: detectors, their weights and the model folder format."""
+"""One package for each model, with its network, inputs, folder and training. `catalog.py` loads one."""

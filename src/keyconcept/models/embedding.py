@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, unit_rows
-from keyconcept.models.exact import snap
+from keyconcept.models.exact import round_to_grid
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.shapes import shapes
 from keyconcept.models.word_table import WordTable, quantize_rows
@@ -77,4 +77,4 @@ def input_rows(embedding: Embedding, forms: Sequence[str], *, spelling: bool) ->
     parts = [embedding.embed(forms), *([2 * shapes(forms)] if spelling else [])]
     rows = np.hstack(parts, dtype=np.float32)
     rows[[not form for form in forms]] = 0
-    return snap(rows)
+    return round_to_grid(rows)

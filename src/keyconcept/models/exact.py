@@ -14,7 +14,7 @@ _ROUNDER = np.float32(1.5 * 2**17)
 _WEIGHT_STEPS = 1024
 
 
-def snap(values: Floats) -> Floats:
+def round_to_grid(values: Floats) -> Floats:
     """Round a float32 array to the input grid, in place."""
     values += _ROUNDER
     values -= _ROUNDER

@@ -4,20 +4,27 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import safetensors.numpy
 
 from keyconcept.arrays import Arrays
 from keyconcept.errors import ModelError
-from keyconcept.text.tokens import TOKENIZER_VERSION
+from keyconcept.text.language import Language
+from keyconcept.text.versions import VERSIONS, language_for
 
-FORMAT_VERSION = 1
+# From version 2, a folder names its features, heads, layer shapes and define stage. Version 1 had one of each.
+FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent / "bundled"
 _CONFIG, _CARD, _SUFFIX = "config.json", "README.md", ".safetensors"
+
+
+class Contents(NamedTuple):
+    config: dict[str, Any]
+    files: dict[str, Arrays]
 
 
 @dataclass(frozen=True)
@@ -35,19 +42,28 @@ class ModelFolder:
         except ValueError as error:
             raise ModelError(f"{file}: damaged ({error}). Copy or train the model again") from error
         folder = cls(path, config if isinstance(config, dict) else {})
-        folder.check_version("format_version", FORMAT_VERSION)
-        folder.check_version("tokenizer_version", TOKENIZER_VERSION)
+        if (version := folder.setting("format_version", int)) > FORMAT_VERSION:
+            raise ModelError(
+                f"{path}: its format_version is {version}, and this release reads {FORMAT_VERSION}. Upgrade keyconcept"
+            )
         return folder
 
-    def setting(self, name: str, kind: type | tuple[type, ...]) -> Any:
-        if not isinstance(value := self.config.get(name), kind):
+    def setting(self, name: str, kind: type | tuple[type, ...], *, default: Any = None) -> Any:
+        """`default` is for a setting that older folders lack."""
+        if not isinstance(value := self.config.get(name, default), kind):
             raise ModelError(f'{self.path / _CONFIG}: "{name}" is missing or damaged. Copy or train the model again')
         return value
 
-    def check_version(self, name: str, newest: int) -> None:
-        if (version := self.setting(name, int)) > newest:
+    def language(self, code: str | None = None) -> Language:
+        """With the tokens and keys that the model was trained on."""
+        version = self.setting("tokenizer_version", int)
+        self.check_known("tokenizer_version", [version], VERSIONS)
+        return language_for(code or self.setting("language", str), version)
+
+    def check_known(self, setting: str, values: Iterable[Any], known: Iterable[Any]) -> None:
+        if unknown := [value for value in values if value not in list(known)]:
             raise ModelError(
-                f"{self.path}: its {name} is {version}, and this release reads {newest}. Upgrade keyconcept"
+                f'{self.path}: its "{setting}" names {unknown[0]!r}, which this release lacks. Upgrade keyconcept'
             )
 
     def arrays(self, name: str) -> Arrays:
@@ -84,12 +100,12 @@ def _is_model(path: Path) -> bool:
     return (path / _CONFIG).is_file() and b'"tokenizer_version"' in (path / _CONFIG).read_bytes()
 
 
-def save(path: Path, config: Mapping[str, Any], files: Mapping[str, Arrays], card: str) -> None:
+def save(path: Path, language: Language, model: Contents, card: str) -> None:
     """Write beside `path` and rename, so that a model already there stays whole until the new one is."""
     check_writable(path)
     path = path.resolve()
-    contents = {name: safetensors.numpy.save(_contiguous(arrays)) for name, arrays in files.items()}
-    versions = {"format_version": FORMAT_VERSION, "tokenizer_version": TOKENIZER_VERSION}
+    contents = {name: safetensors.numpy.save(_contiguous(arrays)) for name, arrays in model.files.items()}
+    header = {"format_version": FORMAT_VERSION, "tokenizer_version": language.version, "language": language.code}
     checksums = {"sha256": {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,7 +115,7 @@ def save(path: Path, config: Mapping[str, Any], files: Mapping[str, Arrays], car
             new.mkdir()
             for name, data in contents.items():
                 (new / f"{name}{_SUFFIX}").write_bytes(data)
-            (new / _CONFIG).write_text(json.dumps({**versions, **config, **checksums}, indent=2) + "\n", "utf-8")
+            (new / _CONFIG).write_text(json.dumps(header | model.config | checksums, indent=2) + "\n", "utf-8")
             (new / _CARD).write_text(card, "utf-8")
             if path.exists():
                 path.rename(old)

@@ -3,16 +3,17 @@
 import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, sigmoid
-from keyconcept.models.exact import snap
+from keyconcept.errors import ModelError
+from keyconcept.models.exact import round_to_grid
 
 _FURTHEST_DEVIATION = 8
 # Few enough for the hidden layer to stay in the processor's cache.
-_ROWS_A_PASS = 512
+_ROWS_PER_PASS = 512
 
 
 def standardize(rows: Floats, mean: Floats, deviation: Floats) -> Floats:
     rows = (rows - mean) / deviation
-    return snap(np.clip(rows, -_FURTHEST_DEVIATION, _FURTHEST_DEVIATION, out=rows))
+    return round_to_grid(np.clip(rows, -_FURTHEST_DEVIATION, _FURTHEST_DEVIATION, out=rows))
 
 
 class Perceptron:
@@ -21,10 +22,12 @@ class Perceptron:
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
 
     def __call__(self, rows: Floats) -> Floats:
-        passes = range(0, max(len(rows), 1), _ROWS_A_PASS)
-        return np.concatenate([self._scores(rows[first : first + _ROWS_A_PASS]) for first in passes])
+        if rows.shape[1] != (columns := len(self._weights["mean"])):
+            raise ModelError(f"the model's features have {rows.shape[1]} columns, but its weights are for {columns}")
+        passes = range(0, max(len(rows), 1), _ROWS_PER_PASS)
+        return np.concatenate([self._scores(rows[first : first + _ROWS_PER_PASS]) for first in passes])
 
     def _scores(self, rows: Floats) -> Floats:
         weights = self._weights
         hidden = standardize(rows, weights["mean"], weights["deviation"]) @ weights["hidden"] + weights["hidden_bias"]
-        return sigmoid(snap(np.maximum(hidden, 0, out=hidden)) @ weights["output"] + weights["output_bias"])
+        return sigmoid(round_to_grid(np.maximum(hidden, 0, out=hidden)) @ weights["output"] + weights["output_bias"])

@@ -2,6 +2,8 @@
 
 OUTSIDE, SINGLE, BEGIN, INSIDE, END = range(5)
 TAG_COUNT = 5
+# In tokens. A longer gold phrase is not looked for in its text.
+LONGEST_LABEL = 10
 
 
 def tags_of_span(length: int) -> list[int]:

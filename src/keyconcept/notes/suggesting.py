@@ -7,16 +7,16 @@ from pathlib import Path
 
 import regex
 
-from keyconcept import catalog
 from keyconcept.collection import documents, names, review, store
 from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
 from keyconcept.errors import InputError
+from keyconcept.extractor import Extractor, options_of, with_options
 from keyconcept.notes import spelling, tag_field
 from keyconcept.notes.vault import Note
 from keyconcept.readers import markdown
 from keyconcept.readers.entry import ReadOptions
 from keyconcept.records import Document, is_within
-from keyconcept.routing import Router, Settings
+from keyconcept.stages.select import TopTags
 from keyconcept.text.vocabulary import Term
 
 _INLINE_TAG = regex.compile(r"(?<!\S)#([\w/-]*\p{L}[\w/-]*)")
@@ -25,7 +25,7 @@ _WEAKEST = 0.1
 
 
 def suggestions(
-    notes: list[Note], model: catalog.Model, settings: Settings, top_n: int, reviewed: Path | None
+    notes: list[Note], extractor: Extractor, top_n: int, reviewed: Path | None
 ) -> Iterator[tuple[Note, list[str]]]:
     """Up to `top_n` tags for each note, counting those of earlier runs. `reviewed` is a collection with decisions."""
     read = [_document(note) for note in notes]
@@ -35,13 +35,13 @@ def suggestions(
         (tag for tag in uses if spelling.tag_of(tag) and spelling.names_of(tag)), key=lambda tag: (-uses[tag], tag)
     )
     terms = [Term(tag, spelling.names_of(tag)[0], tuple(spelling.names_of(tag)[1:])) for tag in in_use]
-    vocabulary = [*terms, *(settings.vocabulary or ())]
-    router = Router(model, replace(settings, top_n=CONCEPTS_KEPT + top_n, vocabulary=vocabulary))
+    vocabulary = [*terms, *(options_of(extractor).vocabulary or ())]
+    extractor = with_options(extractor, selector=TopTags(CONCEPTS_KEPT + top_n), vocabulary=vocabulary)
     with store.opened(None, create=True) as collection:
         if reviewed:
             with store.opened(reviewed) as source:
                 review.copy_decisions(source, collection)
-        Indexer(collection, router).index_documents(read)
+        Indexer(collection, extractor).index_documents(read)
         for note, document, its_own in zip(notes, read, own, strict=True):
             result = documents.result_of(collection, names.content_named(collection, document.id), document.id, None)
             earlier = note.additions.tags if note.additions else []

@@ -5,7 +5,7 @@ from collections import defaultdict
 from keyconcept.errors import InputError, require
 from keyconcept.readers.files import StrPath, format_suffix
 from keyconcept.readers.plain import read_text
-from keyconcept.text.tokens import base_language
+from keyconcept.text.codes import base_language
 from keyconcept.text.vocabulary import Term
 
 SUFFIXES = {".ttl": "TURTLE", ".n3": "TURTLE", ".skos": "TURTLE", ".nt": "N_TRIPLES", ".jsonld": "JSON_LD"}

@@ -14,7 +14,7 @@ from keyconcept.readers.files import StrPath, format_suffix, opened, read_limite
 from keyconcept.readers.plain import decode
 from keyconcept.readers.rows import Sheet, open_sheet
 from keyconcept.readers.terms import terms_in
-from keyconcept.text.tokens import base_language
+from keyconcept.text.codes import base_language
 from keyconcept.text.vocabulary import Term
 
 # In order of preference.

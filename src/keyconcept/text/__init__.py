@@ -1,1 +1,1 @@
-"""Tokens, and the one normaliser that gives a phrase its key."""
+"""Tokens, keys and sentences. Start at `language.py`."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from keyconcept.arrays import Bools
-from keyconcept.text import words
+from keyconcept.text import roles
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
-from keyconcept.text.keys import POSSESSIVES
+from keyconcept.text.tokens import POSSESSIVES
+from keyconcept.text.v1.roles import STOP_WORDS
 
 _MOST_WORDS = 10
 _OPENING, _CLOSING = frozenset("("), frozenset("),;")
@@ -18,8 +18,8 @@ def acronyms(batch: TokenBatch) -> Iterator[tuple[int, int, int]]:
     opening = np.flatnonzero(batch.is_any_of(_OPENING))
     if not len(opening):
         return
-    looks_short = looks_like_acronym(batch)
-    closes, joins = batch.is_any_of(_CLOSING), batch.has_role(words.JOINS)
+    looks_short = batch.looks_like_acronym
+    closes, joins = batch.is_any_of(_CLOSING), batch.has_role(roles.JOINS)
     for bracket in opening[looks_short[opening + 1] & closes[opening + 2]].tolist():
         for start in range(bracket - 1, bracket - 1 - LONGEST_PHRASE, -1):
             if not joins[start]:
@@ -35,16 +35,9 @@ def acronyms(batch: TokenBatch) -> Iterator[tuple[int, int, int]]:
             yield bracket - 1, bracket + 1, stop
 
 
-def looks_like_acronym(batch: TokenBatch) -> Bools:
-    if looks_like_acronym not in batch.memo:
-        short = [not f[1:].islower() and len(f) <= 10 and sum(map(str.isupper, f)) >= 2 for f in batch.forms]
-        batch.memo[looks_like_acronym] = np.array(short)[batch.form_id]
-    return batch.memo[looks_like_acronym]
-
-
 def _stands_for(batch: TokenBatch, position: int, start: int, stop: int) -> bool:
     """Whether the acronym's letters run through the words in order, from the first word's first letter on."""
-    if not (batch.role[start] & words.STARTS and batch.role[stop - 1] & words.ENDS):
+    if not (batch.role[start] & roles.STARTS and batch.role[stop - 1] & roles.ENDS):
         return False
     short = batch.forms[batch.form_id[position]].removesuffix("s")
     letters = "".join(filter(str.isalnum, short)).lower()
@@ -70,7 +63,7 @@ def _spells(letters: str, parts: list[str], spare: int) -> bool:
             return True
         left = spare
         for skipped, silent in enumerate(rest[:-1], 1):
-            left -= silent not in words.STOP_WORDS
+            left -= silent not in STOP_WORDS
             if left >= 0 and _spells(letters[taken:], rest[skipped:], left):
                 return True
         if taken == len(letters) or letters[taken] not in remaining:

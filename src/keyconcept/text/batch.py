@@ -1,132 +1,182 @@
 """Many documents as one flat run of tokens, so that every later step works on whole arrays."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
-from itertools import count, repeat
-from operator import itemgetter
-from typing import Any
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from keyconcept.arrays import Bools, Hashes, Ints, locate, offsets_of
-from keyconcept.records import Document
-from keyconcept.text import words
-from keyconcept.text.keys import keyed_word
-from keyconcept.text.tokens import tokenize
+from keyconcept.records import Document, Range
+from keyconcept.text import roles
+from keyconcept.text.language import Language, Word
+from keyconcept.text.versions import ENGLISH
 
 # Padding tokens around each title and body. A network that zeroes them and never looks further than this in one
 # layer cannot see from one text into the next.
 GAP = 4
 PADDING = 0
 LONGEST_PHRASE = 7
+# Enough for arrays to pay, and few enough for them to stay in the processor's cache.
+_BATCH_CHARS = 150_000
+_DOCUMENT_OVERHEAD = 100
 _DOCUMENT_SALT = np.uint64(0xD6E8FEB86659FD93)
 
-Tokens = tuple[Ints, Ints, Ints]  # forms, starts and ends
+Span = tuple[int, int]  # a range of a batch's tokens
+_Tokens = tuple[Ints, Ints, Ints]  # form numbers, starts and ends
+
+
+class Phrases(NamedTuple):
+    """Spans that could name a concept, in order of length and then of start."""
+
+    start: Ints
+    stop: Ints
+    hashes: Hashes
 
 
 class TokenBatch:
-    """Tokens in the order: gap, title, gap, body, gap, title, ... A span is a range of positions in that run."""
+    """Tokens in the order: gap, title, gap, body, gap, title, ... A span is a range of positions in that run.
 
-    def __init__(self, documents: Sequence[Document], language: str = "en") -> None:
+    Work on words is done once for each of `forms`, the distinct spellings, and `form_id` spreads it over the tokens.
+    """
+
+    def __init__(self, documents: Sequence[Document], language: Language = ENGLISH) -> None:
         ids: defaultdict[str, int] = defaultdict(count(1).__next__, {"": PADDING})
-        parts: list[list[Tokens]] = []
+        texts: list[list[_Tokens]] = []
         for document in documents:
             for text, layout in ((document.title, None), (document.text, document.layout)):
-                slices = tokenize(text, language, layout) if text else ()
-                parts.append([(np.fromiter(map(ids.__getitem__, f), np.int64, len(f)), s, e) for f, s, e in slices])
-        self._lay_out(documents, language, list(ids), parts)
+                slices = language.tokenize(text, layout) if text else ()
+                texts.append([(np.fromiter(map(ids.__getitem__, f), np.int64, len(f)), s, e) for f, s, e in slices])
+        self._lay_out(documents, language, texts)
+        self.forms = list(ids)
+        # The characters of each document that its body's tokens come from: all of them, except in an excerpt.
+        self.text_ranges: list[Range] = [(0, len(document.text)) for document in documents]
 
-    def excerpts(self, document: int, ranges: Sequence[tuple[int, int]]) -> "TokenBatch":
-        """Ranges of a document's tokens as documents of their own: a title, a body, a title, ..."""
-        parts = [[(self.form_id[a:b], self.start[a:b], self.end[a:b])] for a, b in ranges]
+    def excerpts(self, document: int, bodies: Sequence[Span], *, with_title: bool = False) -> "TokenBatch":
+        """Spans of one document's body, each as a document of its own. Offsets still count in the whole text."""
+        title = (self.title_start[document], self.title_stop[document]) if with_title else (0, 0)
+        spans = [slice(*span) for body in bodies for span in (title, body)]
         batch = object.__new__(TokenBatch)
-        batch._lay_out([self.documents[document]] * (len(ranges) // 2), self.language, self.forms, parts)
+        texts = [[(self.form_id[span], self.start[span], self.end[span])] for span in spans]
+        batch._lay_out([self.documents[document]] * len(bodies), self.language, texts)
+        # Only the forms that occur, in the order in which they do, as in a batch that was made from text.
+        used, first, form_id = np.unique(batch.form_id, return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        batch.forms, batch.form_id = [self.forms[form] for form in used[order].tolist()], np.argsort(order)[form_id]
+        whole = self.body_start[document], self.body_stop[document]
+        batch.text_ranges = [
+            self.text_ranges[document] if (start, stop) == whole else (int(self.start[start]), int(self.end[stop - 1]))
+            for start, stop in bodies
+        ]
         return batch
 
-    def _lay_out(
-        self, documents: Sequence[Document], language: str, forms: list[str], parts: list[list[Tokens]]
-    ) -> None:
-        self.documents, self.language, self.forms = documents, language, forms
-        # What a model has worked out about these tokens, kept for a later step that needs it again.
-        self.memo: dict[object, Any] = {}
+    def alone(self, document: int) -> "TokenBatch":
+        """One of the documents, in a batch of its own."""
+        if len(self.documents) == 1:
+            return self
+        body = int(self.body_start[document]), int(self.body_stop[document])
+        return self.excerpts(document, [body], with_title=True)
+
+    def with_phrases(self, phrases: Phrases) -> "TokenBatch":
+        """The same tokens, in which only these spans may name a concept."""
+        batch = copy(self)
+        batch.phrases = phrases
+        return batch
+
+    def _lay_out(self, documents: Sequence[Document], language: Language, texts: list[list[_Tokens]]) -> None:
+        """`texts` holds a title, a body, a title, ..., each in slices."""
+        self.documents, self.language = documents, language
         gap = (np.zeros(GAP, np.int64),) * 3
-        form_ids, starts, ends = zip(gap, *(tokens for part in parts for tokens in (*part, gap)), strict=True)
+        form_ids, starts, ends = zip(gap, *(tokens for text in texts for tokens in (*text, gap)), strict=True)
         self.form_id: Ints = np.concatenate(form_ids)
         # Character offsets into the token's own title or body.
         self.start: Ints = np.concatenate(starts)
         self.end: Ints = np.concatenate(ends)
-        sizes = [GAP, *(GAP + sum(len(tokens[0]) for tokens in part) for part in parts)]
+        sizes = [GAP, *(GAP + sum(len(tokens[0]) for tokens in text) for text in texts)]
         bounds = offsets_of(np.array(sizes))[1:]
         self.title_start, self.body_start = bounds[:-1:2], bounds[1::2]
         self.title_stop, self.body_stop = self.body_start - GAP, bounds[2::2] - GAP
-        part_of = np.repeat(np.arange(len(sizes)) - 1, sizes)
-        self.document: Ints = np.maximum(part_of, 0) // 2
-        self.in_title: Bools = part_of % 2 == 0
+        text_numbers = np.arange(len(sizes)) - 1
+        self.document: Ints = np.repeat(np.maximum(text_numbers, 0) // 2, sizes)
+        self.in_title: Bools = np.repeat(text_numbers % 2 == 0, sizes)
 
     def __len__(self) -> int:
         return len(self.form_id)
 
     @cached_property
-    def role(self) -> Ints:
-        return np.fromiter(map(words.role, self.forms, repeat(self.language)), np.uint8)[self.form_id]
+    def words(self) -> list[Word]:
+        """One for each form."""
+        return list(map(self.language.word, self.forms))
 
     @cached_property
-    def form_hashes(self) -> tuple[Hashes, Hashes]:
-        """Each form's hash and shift: see `keyed_word`."""
-        values, shifts = (np.fromiter(map(itemgetter(part), self._keyed), np.uint64) for part in (1, 2))
-        return values, shifts
+    def form_hashes(self) -> Hashes:
+        return np.array([word.hash for word in self.words], np.uint64)
 
     @cached_property
-    def _keyed(self) -> list[tuple[str, int, int]]:
-        return list(map(keyed_word, self.forms, repeat(self.language)))
-
-    def has_role(self, role: int) -> Bools:
-        return self.role & role != 0
-
-    def is_any_of(self, lower_forms: frozenset[str]) -> Bools:
-        numbers, lower_id = self._lower_numbers
-        is_wanted = np.zeros(len(numbers), bool)
-        is_wanted[[numbers[form] for form in lower_forms if form in numbers]] = True
-        return is_wanted[lower_id]
-
-    @cached_property
-    def _lower_numbers(self) -> tuple[dict[str, int], Ints]:
-        """A number for each lower-case form, and each token's."""
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        of_forms = np.fromiter(map(numbers.__getitem__, self.lower_forms), np.int32, len(self.forms))
-        return numbers, of_forms[self.form_id]
+    def form_shifts(self) -> Hashes:
+        return np.array([word.shift for word in self.words], np.uint64)
 
     @cached_property
     def lower_forms(self) -> list[str]:
         return list(map(str.lower, self.forms))
 
+    @cached_property
+    def lower_numbers(self) -> tuple[dict[str, int], Ints]:
+        """A number for each lower-case form, and each token's number."""
+        numbers = dict(zip(self.lower_forms, count()))
+        of_forms = np.fromiter(map(numbers.__getitem__, self.lower_forms), np.int32, len(self.forms))
+        return numbers, of_forms[self.form_id]
+
+    @cached_property
+    def role(self) -> Ints:
+        return np.array([word.role for word in self.words], np.uint8)[self.form_id]
+
+    @cached_property
+    def has_key(self) -> Bools:
+        """False for padding and for a possessive's `'s`."""
+        return (self.form_hashes != 0)[self.form_id]
+
+    @cached_property
+    def looks_like_acronym(self) -> Bools:
+        return np.array(list(map(_looks_like_acronym, self.forms)))[self.form_id]
+
+    def has_role(self, role: int) -> Bools:
+        return self.role & role != 0
+
+    def is_any_of(self, lower_forms: Iterable[str]) -> Bools:
+        numbers, lower_id = self.lower_numbers
+        is_wanted = np.zeros(len(self.forms), bool)
+        is_wanted[[numbers[form] for form in lower_forms if form in numbers]] = True
+        return is_wanted.take(lower_id)
+
     def span_forms(self, start: int, stop: int) -> list[str]:
-        return list(map(self.forms.__getitem__, self.views[0][start:stop]))
+        return list(map(self.forms.__getitem__, self.form_id[start:stop].tolist()))
 
     def written(self, start: int, stop: int) -> str:
         """A span's forms, with one space wherever the text has anything between them."""
-        forms, (form_id, starts, ends) = self.forms, self.views
-        text = forms[form_id[start]]
+        # Memory views give Python's own numbers, which are much faster one at a time than NumPy's.
+        form_id, starts, ends = self.form_id.data, self.start.data, self.end.data
+        text = self.forms[form_id[start]]
         for token in range(start + 1, stop):
-            form = forms[form_id[token]]
+            form = self.forms[form_id[token]]
             text += " " + form if starts[token] > ends[token - 1] and form[0] not in "'’" else form
         return text
 
-    @cached_property
-    def views(self) -> tuple[memoryview, memoryview, memoryview]:
-        """`form_id`, `start` and `end`, for code that reads one token at a time: NumPy's own scalars are slow."""
-        return self.form_id.data, self.start.data, self.end.data
-
     def span_hashes(self, start: Ints, stop: Ints) -> Hashes:
-        """The hash of each span's key: what `phrase_hash` gives for its text."""
-        value, shift = self.form_hashes
+        """The hash of each span's key: what `Language.phrase_hash` gives for its text."""
         hashes = np.zeros(len(start), np.uint64)
         for step in range(int((stop - start).max(initial=0))):
             rows = np.flatnonzero(start + step < stop)
-            form = self.form_id[start[rows] + step]
-            hashes[rows] = hashes[rows] * shift[form] + value[form]
+            hashes[rows] = self.extend_hashes(hashes[rows], start[rows] + step)
         return hashes
+
+    def extend_hashes(self, hashes: Hashes, tokens: Ints) -> Hashes:
+        """The hashes of phrases after one token is appended to each."""
+        form = self.form_id[tokens]
+        return hashes * self.form_shifts[form] + self.form_hashes[form]
 
     def localize(self, hashes: Hashes, document: Ints) -> Hashes:
         """Hashes that differ from one document of the batch to the next."""
@@ -134,40 +184,41 @@ class TokenBatch:
 
     def ngrams(self, longest: int, *, inside: Bools | None = None) -> Iterator[tuple[int, Ints, Hashes]]:
         """For each length, the start and hash of every run of tokens that are all `inside` (by default, words)."""
-        inside = self.has_role(words.WORD) if inside is None else inside
-        value, shift = self.form_hashes
+        inside = self.has_role(roles.WORD) if inside is None else inside
         start = np.flatnonzero(inside)
         hashes = np.zeros(len(start), np.uint64)
         for length in range(1, longest + 1):
-            form = self.form_id[start + length - 1]
-            hashes = hashes * shift[form] + value[form]
+            hashes = self.extend_hashes(hashes, start + length - 1)
             yield length, start, hashes
             goes_on = inside[start + length]
             start, hashes = start[goes_on], hashes[goes_on]
 
     @cached_property
-    def phrases(self) -> tuple[Ints, Ints, Hashes]:
-        """Start, stop and hash of each n-gram that could name a concept: no punctuation, no stop word at an end."""
+    def phrases(self) -> Phrases:
+        """Each n-gram that could name a concept: it has no punctuation, and no stop word at an end."""
         starts, stops, keys = [], [], []
-        for length, start, hashes in self.ngrams(LONGEST_PHRASE, inside=self.has_role(words.JOINS)):
+        for length, start, hashes in self.ngrams(LONGEST_PHRASE, inside=self.has_role(roles.JOINS)):
             fits = self.has_phrase_edges(start, length)
             starts.append(start[fits])
             stops.append(starts[-1] + length)
             keys.append(hashes[fits])
-        return np.concatenate(starts), np.concatenate(stops), np.concatenate(keys)
+        return Phrases(np.concatenate(starts), np.concatenate(stops), np.concatenate(keys))
 
     def has_phrase_edges(self, start: Ints, length: int) -> Bools:
         if length == 1:
-            return self.role[start] & words.STANDS_ALONE != 0
-        return (self.role[start] & words.STARTS != 0) & (self.role[start + length - 1] & words.ENDS != 0)
+            return self.role[start] & roles.STANDS_ALONE != 0
+        return (self.role[start] & roles.STARTS != 0) & (self.role[start + length - 1] & roles.ENDS != 0)
+
+    def span_identity(self, start: Ints, stop: Ints) -> Ints:
+        """One number for each span, which rises along `phrases`."""
+        return (stop - start) * len(self) + start
 
     def find(self, wanted: Hashes, longest: int, *, local: bool) -> tuple[Ints, Ints]:
         """Every span, of any tokens, whose hash (localized if `local`) is among the sorted `wanted`."""
-        has_key = (self.form_hashes[0] != 0)[self.form_id]
         starts, stops = [], []
         for length, start, hashes in self.ngrams(longest, inside=self.form_id != PADDING):
             found = start[locate(wanted, self.localize(hashes, self.document[start]) if local else hashes)[1]]
-            found = found[has_key[found] & has_key[found + length - 1]]
+            found = found[self.has_key[found] & self.has_key[found + length - 1]]
             starts.append(found)
             stops.append(found + length)
         return np.concatenate(starts), np.concatenate(stops)
@@ -178,3 +229,30 @@ class TokenBatch:
         start = first + np.searchsorted(self.end[first:last], ranges[:, 0], "right")
         stop = first + np.searchsorted(self.start[first:last], ranges[:, 1], "left")
         return start, stop, (stop > start) & (self.start[start] == ranges[:, 0]) & (self.end[stop - 1] == ranges[:, 1])
+
+
+def _looks_like_acronym(form: str) -> bool:
+    return not form[1:].islower() and len(form) <= 10 and sum(map(str.isupper, form)) >= 2
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Runs of documents for one batch each. A long one goes alone. If the source fails, what it gave comes first."""
+    pending: list[Document] = []
+    pending_size = 0
+    try:
+        for document in documents:
+            size = len(document.title) + len(document.text) + _DOCUMENT_OVERHEAD
+            if pending and size >= _BATCH_CHARS:
+                yield pending
+                pending, pending_size = [], 0
+            pending.append(document)
+            pending_size += size
+            if pending_size >= _BATCH_CHARS:
+                yield pending
+                pending, pending_size = [], 0
+    except Exception:
+        if pending:
+            yield pending
+        raise
+    if pending:
+        yield pending

@@ -9,10 +9,10 @@ import numpy as np
 import regex
 
 from keyconcept.arrays import Bools, Hashes, Ints, locate
-from keyconcept.text import words
+from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.keys import keyed_word
-from keyconcept.text.tokens import UNSPACED, base_language, phrase_forms
+from keyconcept.text.language import Language
+from keyconcept.text.tokens import UNSPACED
 
 LONGEST_TERM = 16
 _LONGEST_ACRONYM = 4
@@ -39,9 +39,8 @@ class Matches:
 class TermIndex:
     """The terms in one language, or all of them if none is in it. A name that two terms share goes to the first."""
 
-    def __init__(self, terms: Sequence[Term], language: str) -> None:
-        code = base_language(language)
-        self.terms = [term for term in terms if term.language in (None, code)] or list(terms)
+    def __init__(self, terms: Sequence[Term], language: Language) -> None:
+        self.terms = [term for term in terms if term.language in (None, language.code)] or list(terms)
         names = [(term.label, number) for number, term in enumerate(self.terms)]
         names += [(alias, number) for number, term in enumerate(self.terms) for alias in term.aliases]
         # The CAT scan is no cat, unless the whole list is written in capitals.
@@ -62,19 +61,16 @@ class TermIndex:
 
     def find(self, batch: TokenBatch) -> Matches:
         """A search goes on only while its words could still begin a term, so a large vocabulary costs little more."""
-        value, shift = batch.form_hashes
-        has_key = (value != 0)[batch.form_id]
-        start = np.flatnonzero(has_key)
+        start = np.flatnonzero(batch.has_key)
         hashes = np.zeros(len(start), np.uint64)
         found = []
         for length in range(1, LONGEST_TERM + 1):
-            form = batch.form_id[start + length - 1]
-            hashes = hashes * shift[form] + value[form]
+            hashes = batch.extend_hashes(hashes, start + length - 1)
             rows, is_term = locate(self._hashes, hashes)
-            is_term &= has_key[start + length - 1]
+            is_term &= batch.has_key[start + length - 1]
             if length == 1:
                 role = batch.role[start]
-                is_term &= ~(self._is_capitals[rows] & (role & words.WORD != 0) & (role & words.ENDS == 0))
+                is_term &= ~(self._is_capitals[rows] & (role & roles.WORD != 0) & (role & roles.ENDS == 0))
                 doubtful = np.flatnonzero(is_term & self._is_acronym[rows])
                 is_term[doubtful] = ~_is_plain_word(batch, start[doubtful])
             found.append(np.stack([start[is_term], start[is_term] + length, self._term[rows[is_term]]]))
@@ -98,17 +94,19 @@ def _may_be_acronym(name: str) -> bool:
     return name[-1] == "s" and len(name) <= 5 and name.islower()
 
 
-def _hashes(phrases: Iterable[str], language: str) -> tuple[Hashes, Hashes]:
+def _hashes(phrases: Iterable[str], language: Language) -> tuple[Hashes, Hashes]:
     """Each phrase's hash, and the sorted hashes of all their beginnings, by word or by character."""
     parts: list[str] = []
     ends = [0]
     for phrase in phrases:  # one flat list: a list for each phrase keeps the garbage collector busy
-        forms = phrase_forms(phrase, language)
+        forms = language.phrase_forms(phrase)
         parts += forms if phrase.isascii() and "-" not in phrase else chain.from_iterable(map(_parts, forms))
         ends.append(len(parts))
     numbers = dict(zip(dict.fromkeys(parts), count()))
     form, bounds = np.fromiter(map(numbers.__getitem__, parts), np.int64, len(parts)), np.array(ends)
-    value, shift = np.array([keyed_word(part, language)[1:] for part in numbers], np.uint64).reshape(-1, 2).T
+    value, shift = (
+        np.array([(word.hash, word.shift) for word in map(language.word, numbers)], np.uint64).reshape(-1, 2).T
+    )
     hashes, prefixes = np.zeros(len(ends) - 1, np.uint64), [np.zeros(0, np.uint64)]
     rows, step = np.arange(len(hashes)), 0
     while len(rows := rows[bounds[rows] + step < bounds[rows + 1]]):

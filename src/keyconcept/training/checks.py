@@ -9,11 +9,12 @@ import numpy as np
 
 from keyconcept.arrays import Hashes, locate
 from keyconcept.errors import InputError
+from keyconcept.models.tags import LONGEST_LABEL
 from keyconcept.readers.examples import Example
 from keyconcept.records import Document
-from keyconcept.text.keys import hashes_of
-from keyconcept.text.tokens import base_language
-from keyconcept.training.labels import LONGEST_LABEL, in_batches, phrase_spans
+from keyconcept.text.codes import base_language
+from keyconcept.text.language import Language
+from keyconcept.training.labels import in_batches, phrase_spans
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def declared_language(documents: Iterable[Document]) -> str:
     return declared.most_common(1)[0][0] if declared else "en"
 
 
-def check_labels(examples: Sequence[Example], terms: Sequence[str] | None = None, language: str = "en") -> Checked:
+def check_labels(examples: Sequence[Example], terms: Sequence[str] | None, language: Language) -> Checked:
     """The examples to learn from. Listed terms become phrases of each document that holds them."""
     if not examples:
         raise InputError("the corpus holds no documents")
@@ -44,7 +45,7 @@ def check_labels(examples: Sequence[Example], terms: Sequence[str] | None = None
     return _with_tags(examples, language)
 
 
-def _with_spans(examples: list[Example], language: str) -> Checked:
+def _with_spans(examples: list[Example], language: Language) -> Checked:
     total, exact, first_miss = 0, 0, ""
     for batch, part in in_batches(examples, language):
         for index, example in enumerate(part):
@@ -63,7 +64,7 @@ def _with_spans(examples: list[Example], language: str) -> Checked:
     return Checked(examples, [f"{found}, in {len(examples):,} documents.", *widened])
 
 
-def _with_tags(examples: Sequence[Example], language: str) -> Checked:
+def _with_tags(examples: Sequence[Example], language: Language) -> Checked:
     tagged = [example for example in examples if example.phrases is not None]
     missing: list[str] = []
     for batch, part in in_batches(tagged, language):
@@ -77,8 +78,8 @@ def _with_tags(examples: Sequence[Example], language: str) -> Checked:
     return Checked(tagged, findings)
 
 
-def _with_terms(examples: Sequence[Example], terms: Sequence[str], language: str) -> Checked:
-    wanted = hashes_of(terms, language)
+def _with_terms(examples: Sequence[Example], terms: Sequence[str], language: Language) -> Checked:
+    wanted = language.term_hashes(terms)
     labelled, present = [], []
     for batch, part in in_batches(examples, language):
         start, stop = batch.find(wanted, LONGEST_LABEL, local=False)
@@ -90,8 +91,8 @@ def _with_terms(examples: Sequence[Example], terms: Sequence[str], language: str
     return Checked(labelled, _findings(len(terms), _absent(terms, np.unique(np.concatenate(present)), language)))
 
 
-def _absent(phrases: Sequence[str], present: Hashes, language: str) -> list[str]:
-    return [phrase for phrase in phrases if not locate(present, hashes_of([phrase], language))[1].any()]
+def _absent(phrases: Sequence[str], present: Hashes, language: Language) -> list[str]:
+    return [phrase for phrase in phrases if not locate(present, language.term_hashes([phrase]))[1].any()]
 
 
 def _findings(total: int, missing: list[str]) -> list[str]:

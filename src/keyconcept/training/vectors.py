@@ -10,19 +10,44 @@ import numpy as np
 
 from keyconcept.arrays import Floats, Ints
 from keyconcept.errors import InputError, require
+from keyconcept.models import embedding
 from keyconcept.models.embedding import ListEmbedding
-from keyconcept.pipeline import batches
 from keyconcept.readers.files import format_suffix, opened
 from keyconcept.records import Document
-from keyconcept.text import words
-from keyconcept.text.batch import TokenBatch
+from keyconcept.text import roles
+from keyconcept.text.batch import TokenBatch, batches
+from keyconcept.text.language import Language
 
 PLUS_FEWEST_OCCURRENCES = 50
+# The sources of vectors that are no file.
+BUNDLED, TRAINED = "bundled", "train"
+TRAINED_WIDTH = 300
 # Files list frequent words first. These are kept even if the corpus lacks them, for the texts to come.
 _COMMON_WORDS = 100_000
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _CONTEXT = (-2, -1, 1, 2)
 _SENTENCE_WORDS = 5000
+
+
+def usual_source(language: Language) -> str:
+    return BUNDLED if language.is_english else TRAINED
+
+
+def vectors_from(
+    source: str,
+    corpus: Callable[[], Iterable[Document]],
+    vocabulary: Mapping[str, int],
+    *,
+    language: Language,
+    seed: int,
+    width: int | None = None,
+) -> embedding.Embedding:
+    """`source` is `BUNDLED`, `TRAINED` or a file."""
+    if source == BUNDLED:
+        return embedding.bundled()
+    if source == TRAINED:
+        return train_vectors(corpus, language=language, width=width or TRAINED_WIDTH, seed=seed)
+    return load_vectors(Path(source), vocabulary)
 
 
 def load_vectors(path: Path, vocabulary: Mapping[str, int]) -> ListEmbedding:
@@ -86,7 +111,9 @@ def _read_vectors(path: Path) -> Any:
         raise InputError(f"{path}: not a whole word2vec, GloVe or fastText file ({error})") from error
 
 
-def train_vectors(corpus: Callable[[], Iterable[Document]], *, language: str, width: int, seed: int) -> ListEmbedding:
+def train_vectors(
+    corpus: Callable[[], Iterable[Document]], *, language: Language, width: int, seed: int
+) -> ListEmbedding:
     """Skip-gram word2vec over lower-cased words. One thread, since more would make it unrepeatable."""
 
     class Sentences:
@@ -105,19 +132,19 @@ def train_vectors(corpus: Callable[[], Iterable[Document]], *, language: str, wi
     return ListEmbedding.of(model.wv.index_to_key, model.wv.vectors - model.wv.vectors.mean(axis=0))
 
 
-def _words(documents: Iterable[Document], language: str) -> Iterator[tuple[TokenBatch, Ints]]:
+def _words(documents: Iterable[Document], language: Language) -> Iterator[tuple[TokenBatch, Ints]]:
     for part in batches(documents):
         batch = TokenBatch(part, language)
-        yield batch, np.flatnonzero(batch.has_role(words.WORD))
+        yield batch, np.flatnonzero(batch.has_role(roles.WORD))
 
 
 def word2vec_plus(
-    known: ListEmbedding, documents: Iterable[Document], vocabulary: Mapping[str, int], language: str
+    known: ListEmbedding, documents: Iterable[Document], vocabulary: Mapping[str, int], language: Language
 ) -> ListEmbedding:
     """Add a vector for each frequent word without one: the running mean of its contexts."""
     frequent = [form for form, count in vocabulary.items() if count >= PLUS_FEWEST_OCCURRENCES]
     unknown = (form for form, row in zip(frequent, known.rows(frequent), strict=True) if row < 0)
-    rows = {form: row for row, form in enumerate(form for form in unknown if words.role(form, language))}
+    rows = {form: row for row, form in enumerate(form for form in unknown if language.word(form).role)}
     means = np.zeros((len(rows), known.arrays["vectors"].shape[1]), np.float32)
     seen = np.zeros(len(rows), np.int64)
     for batch, tokens in _words(documents, language):

@@ -12,10 +12,9 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from keyconcept import catalog
 from keyconcept.collection import store
 from keyconcept.errors import InputError, KeyconceptError, NotFoundError
-from keyconcept.routing import Router, Settings
+from keyconcept.extractor import Extractor
 from keyconcept.web import collection_routes, extraction_routes
 from keyconcept.web.guard import Guard, Policy
 from keyconcept.web.schemas import Problem, answer
@@ -33,14 +32,12 @@ class Health(BaseModel):
     collection: bool
 
 
-def create_app(model: catalog.Model, settings: Settings, db: Path | None, policy: Policy) -> FastAPI:
+def create_app(extractor: Extractor, db: Path | None, policy: Policy) -> FastAPI:
     release = version("keyconcept")
     # FastAPI's own documentation pages load their scripts from outside.
     app = FastAPI(title="keyconcept", version=release, docs_url=None, redoc_url=None, responses=_PROBLEMS)
     described = [Depends(HTTPBearer(auto_error=False))] if policy.token else []
-    app.include_router(
-        extraction_routes.routes(Router(model, settings), policy.max_request_bytes), dependencies=described
-    )
+    app.include_router(extraction_routes.routes(extractor, policy.max_request_bytes), dependencies=described)
     if db:
         with store.reading(db):  # so that a wrong file is refused at the start
             app.include_router(collection_routes.routes(db), dependencies=described)

@@ -9,17 +9,17 @@ from fastapi import APIRouter, Query, Response, UploadFile
 
 from keyconcept import readers
 from keyconcept.errors import InputError, MissingExtraError
+from keyconcept.extractor import Extractor, selector_for, with_options
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.records import Document
-from keyconcept.routing import Router
 from keyconcept.web import schemas
 
 # An upload may unpack to this many times the limit on a request.
 _UNPACKED_SHARE = 10
 
 
-def routes(router: Router, max_request_bytes: int) -> APIRouter:
+def routes(extractor: Extractor, max_request_bytes: int) -> APIRouter:
     api = APIRouter(prefix="/api/extract", tags=["extract"])
     reading = ReadOptions(min(_UNPACKED_SHARE * max_request_bytes, MAX_FILE_BYTES), min(max_request_bytes, MAX_CHARS))
     # More at once would only share the same core, and multiply the memory. Requests wait for these threads without
@@ -30,7 +30,8 @@ def routes(router: Router, max_request_bytes: int) -> APIRouter:
         return await asyncio.wrap_future(workers.submit(lambda: schemas.answer(work())))
 
     def extracted(documents: Sequence[Document], options: schemas.Options) -> list[dict[str, Any]]:
-        results = router.with_top_n(None if options.top_n == "all" else options.top_n).run(documents)
+        selector = selector_for(None if options.top_n == "all" else options.top_n)
+        results = with_options(extractor, selector=selector).extract_many(documents)
         return [schemas.extraction(each, with_text=options.with_text, with_html=options.with_html) for each in results]
 
     @api.post("", response_model=schemas.Extraction)

@@ -10,8 +10,7 @@ import regex
 from keyconcept.corpus.counts import shared_passages
 from keyconcept.corpus.gathering import Headword, gather
 from keyconcept.records import Result
-from keyconcept.routing import reading_tag
-from keyconcept.text.keys import phrase_key
+from keyconcept.text.versions import default_language
 from keyconcept.writers.course import title_of
 from keyconcept.writers.quoting import printable
 
@@ -61,7 +60,7 @@ def _uri(headword: Headword, base_uri: str) -> str:
     """People store these, so they rest on the label's key under the first version of the normaliser, for good."""
     if headword.vocabulary_id and IRI.fullmatch(headword.vocabulary_id):
         return headword.vocabulary_id
-    key = phrase_key(headword.label, reading_tag(headword.language))
+    key = default_language(headword.language, version=1).phrase_key(headword.label)
     name = quote(printable(key), safe=" ").replace("-", "%2D").replace(" ", "-")
     return f"{base_uri}{quote(printable(headword.language))}/{name}"
 

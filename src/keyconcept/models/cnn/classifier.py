@@ -11,7 +11,7 @@ import numpy as np
 from keyconcept.arrays import Arrays, Floats, Ints, sigmoid
 from keyconcept.models.cnn.architecture import NGRAM_WORDS, POOL, Architecture
 from keyconcept.models.embedding import Embedding, input_rows
-from keyconcept.models.exact import snap
+from keyconcept.models.exact import round_to_grid
 from keyconcept.text.batch import PADDING, TokenBatch
 
 # These bound memory: the spans whose words share one table of products, and the n-grams in one pass.
@@ -29,12 +29,12 @@ class NgramClassifier:
             self._weights[f"h{size}_filter"] = _slid(self._weights[f"h{size}_filter"], width)
 
     def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
-        chance = np.zeros(len(start), np.float32)
+        probability = np.zeros(len(start), np.float32)
         in_text_order = np.argsort(start, kind="stable")
         for begin in range(0, len(start), _TABLE_SPANS):
             rows = in_text_order[begin : begin + _TABLE_SPANS]
-            chance[rows] = self.score_ngrams(batch.forms, padded_ngrams(batch, start[rows], stop[rows]))
-        return chance
+            probability[rows] = self.score_ngrams(batch.forms, padded_ngrams(batch, start[rows], stop[rows]))
+        return probability
 
     def score_ngrams(self, forms: Sequence[str], ngrams: Ints) -> Floats:
         """The probability that each row of form numbers is a concept."""
@@ -47,13 +47,13 @@ class NgramClassifier:
             for size in sizes
         }
         words, lengths = words.reshape(ngrams.shape), (ngrams != PADDING).sum(axis=1)
-        chance = np.zeros(len(ngrams), np.float32)
+        probability = np.zeros(len(ngrams), np.float32)
         for length in np.unique(lengths):
             alike = np.flatnonzero(lengths == length)
             for begin in range(0, len(alike), _PASS):
                 rows = alike[begin : begin + _PASS]
-                chance[rows] = self._classify(products, words[rows, :length])
-        return chance
+                probability[rows] = self._classify(products, words[rows, :length])
+        return probability
 
     def _classify(self, products: Arrays, words: Ints) -> Floats:
         joined = []
@@ -112,4 +112,4 @@ def _max_pool(values: Floats) -> Floats:
 
 
 def _relu(values: Floats) -> Floats:
-    return snap(np.maximum(values, 0, out=values))
+    return round_to_grid(np.maximum(values, 0, out=values))

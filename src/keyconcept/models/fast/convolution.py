@@ -31,10 +31,10 @@ def residual_layer(states: Floats, weights: Floats, bias: Floats, dilation: int)
     update = np.empty((len(first), 2, dilation, width), np.float32)
     np.add(early, shared, out=update[:, 0])
     np.add(late, shared, out=update[:, 1])
-    return finished(update.reshape(-1, width), states[dilation:-dilation])
+    return add_residual(update.reshape(-1, width), states[dilation:-dilation])
 
 
-def finished(update: Floats, before: Floats) -> Floats:
+def add_residual(update: Floats, before: Floats) -> Floats:
     np.maximum(update, np.zeros(update.shape[1], np.float32), out=update)  # faster than against a scalar
     update += before
     return update

@@ -5,14 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyconcept.arrays import Floats, Ints
-from keyconcept.models.detector import Spans
-from keyconcept.models.fast.tagger import HEADS, Tagger
+from keyconcept.models.fast.tagger import Tagger, TaggerOutput
 from keyconcept.models.tags import tags_of_span
+from keyconcept.stages.detect import Detection
 from keyconcept.text.batch import TokenBatch
 
 # A span that any head finds this likely is worth ranking.
 _CANDIDATE_PROBABILITY = 0.1
-_WHOLE_HEADS = [HEADS.index(head) for head in ("term", "noun_phrase", "defined")]
+_WHOLE_PHRASE_HEADS = ("term", "noun_phrase", "defined")
+
+
+@dataclass(frozen=True)
+class FastDetection(Detection):
+    tagger: Tagger
+    tagged: TaggerOutput
+
+    def wholeness(self, start: int, stop: int) -> float:
+        tags = self.tagged.tags[tags_of_span(stop - start), np.arange(start, stop)]
+        by_head = zip(self.tagged.heads, tags.prod(axis=0).tolist(), strict=True)
+        return max((probability for head, probability in by_head if head in _WHOLE_PHRASE_HEADS), default=1.0)
 
 
 @dataclass(frozen=True)
@@ -22,18 +33,15 @@ class FastDetector:
     head_weights: dict[str, float]
     threshold: float
 
-    def detect(self, batch: TokenBatch) -> Spans:
-        start, stop, _ = batch.phrases
-        chance = self.tagger.read(batch).span_probabilities(start, stop)
-        likely = np.flatnonzero((chance >= _CANDIDATE_PROBABILITY).any(axis=1))
-        return Spans(start[likely], stop[likely], self._weighted(chance[likely]))
+    def detect(self, batch: TokenBatch) -> FastDetection:
+        tagged, (start, stop, _) = self.tagger.read(batch), batch.phrases
+        probabilities = tagged.span_probabilities(start, stop)
+        likely = np.flatnonzero((probabilities >= _CANDIDATE_PROBABILITY).any(axis=1))
+        return FastDetection(start[likely], stop[likely], self._weighted(probabilities[likely]), self.tagger, tagged)
 
     def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
         return self._weighted(self.tagger.read(batch).span_probabilities(start, stop))
 
-    def wholeness(self, batch: TokenBatch, start: int, stop: int) -> float:
-        tags = self.tagger.read(batch).tags[tags_of_span(stop - start), np.arange(start, stop)]
-        return float(tags.prod(axis=0)[_WHOLE_HEADS].max())
-
-    def _weighted(self, chance: Floats) -> Floats:
-        return np.asarray(sum(weight * chance[:, HEADS.index(head)] for head, weight in self.head_weights.items()))
+    def _weighted(self, probabilities: Floats) -> Floats:
+        column = self.tagger.shape.heads.index
+        return np.asarray(sum(weight * probabilities[:, column(head)] for head, weight in self.head_weights.items()))

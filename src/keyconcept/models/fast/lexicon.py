@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from keyconcept.arrays import Arrays
-from keyconcept.models.phrase_tables import PhraseCounts, PhraseSet
+from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 
 _COUNTED = ("words", "keywords", "links")
 

@@ -11,7 +11,7 @@ from keyconcept.arrays import Floats, Ints, expand
 from keyconcept.models.embedding import Embedding, input_rows
 from keyconcept.models.gacen.matcher import SoftMatcher
 from keyconcept.text.batch import PADDING, TokenBatch
-from keyconcept.text.tokens import phrase_forms
+from keyconcept.text.language import Language
 
 NONE = -1
 _TOKENS_AT_ONCE = 4096
@@ -30,14 +30,14 @@ class Matches:
 @dataclass(frozen=True)
 class ClueFinder:
     clues: Sequence[str]
-    language: str
+    language: Language
     embedding: Embedding
     matcher: SoftMatcher | None  # None matches exactly
     threshold: float = 0.75  # θ
 
     @cached_property
     def _clue_forms(self) -> list[list[str]]:
-        return [[form.lower() for form in phrase_forms(clue, self.language)] for clue in self.clues]
+        return [[form.lower() for form in self.language.phrase_forms(clue)] for clue in self.clues]
 
     def find(self, batch: TokenBatch, sentences: Ints) -> Matches:
         clue, similarity = np.full(len(batch), NONE), np.zeros(len(batch), np.float32)

@@ -70,10 +70,10 @@ def span_marginals(factors: Floats, transitions: Floats, start: Ints, stop: Ints
     """The probability that each span is exactly one concept, from the factors of a run of tokens."""
     steps, length = np.exp(transitions.astype(np.float64)), stop - start
     through = steps[BEGIN, INSIDE] * steps[INSIDE, INSIDE] ** (length - 3) * steps[INSIDE, END]
-    chance = factors[start, BEGIN] * factors[stop - 1, END] * np.where(length == 2, steps[BEGIN, END], through)
+    probability = factors[start, BEGIN] * factors[stop - 1, END] * np.where(length == 2, steps[BEGIN, END], through)
     long = np.flatnonzero(length > 2)
-    chance[long] *= reduce_ranges(np.multiply, factors[:, INSIDE], start[long] + 1, stop[long] - 1)
-    return np.where(length == 1, factors[start, SINGLE], chance)
+    probability[long] *= reduce_ranges(np.multiply, factors[:, INSIDE], start[long] + 1, stop[long] - 1)
+    return np.where(length == 1, factors[start, SINGLE], probability)
 
 
 def negative_log_likelihood(emissions: Tensor, transitions: nn.Parameter, lengths: Ints, allowed: Bools) -> Tensor:

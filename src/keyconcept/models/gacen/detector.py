@@ -1,13 +1,12 @@
 """Run the network over documents: the CRF's marginals score the mentions, and the attentions explain them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
 from keyconcept.arrays import Floats, Ints, expand
-from keyconcept.models.detector import Spans
 from keyconcept.models.gacen import crf
 from keyconcept.models.gacen.clue_finder import NONE
 from keyconcept.models.gacen.guide import Guide, Guided
@@ -15,52 +14,43 @@ from keyconcept.models.gacen.minibatch import Minibatch
 from keyconcept.models.gacen.network import GacenNetwork
 from keyconcept.models.tags import TAG_COUNT
 from keyconcept.records import AttendedWord, Clue, Explanation
+from keyconcept.stages.detect import Detection
 from keyconcept.text.batch import GAP, TokenBatch
 
 CANDIDATE_PROBABILITY = 0.02
 # Below `CERTAIN`, which is for phrases that a model knows.
-_SUREST = 0.9999
+_HIGHEST_PROBABILITY = 0.9999
 _MOST_TOKENS, _MOST_PADDING = 2048, 60
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _NetworkOutput:
     factors: Floats  # token × tag
     attention: Floats  # token × (topic, position); NaN for one that is switched off
+    transitions: Floats
+
+    def span_probabilities(self, start: Ints, stop: Ints) -> Floats:
+        return np.minimum(crf.span_marginals(self.factors, self.transitions, start, stop), _HIGHEST_PROBABILITY)
 
 
-@dataclass(frozen=True, eq=False)
-class GacenDetector:
-    guide: Guide
-    network: GacenNetwork
-    threshold: float
+@dataclass(frozen=True)
+class GacenDetection(Detection):
+    batch: TokenBatch
+    documents: list[Guided]
+    clues: Sequence[str]
+    output: _NetworkOutput
 
-    def detect(self, batch: TokenBatch) -> Spans:
-        start, stop, _ = batch.phrases
-        score = self.score_spans(batch, start, stop)
-        likely = np.flatnonzero(score >= CANDIDATE_PROBABILITY)
-        return Spans(start[likely], stop[likely], score[likely])
-
-    def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
-        transitions = self.network.transitions.detach().cpu().numpy()
-        return np.minimum(crf.span_marginals(self._read(batch).factors, transitions, start, stop), _SUREST)
-
-    def explain(self, batch: TokenBatch, start: int, stop: int) -> Explanation:
+    def explain(self, start: int, stop: int) -> Explanation:
+        batch, attention = self.batch, self.output.attention
         number = int(batch.document[start])
-        document, shift = guided(self.guide, batch)[number], int(batch.title_start[number]) - GAP
+        # A guided document's positions are those of a batch that holds it alone.
+        document, shift = self.documents[number], int(batch.title_start[number]) - GAP
         sentence = document.sentences[np.searchsorted(document.sentences[:, 0], start - shift, "right") - 1]
         first, last = (sentence + shift).tolist()
-        attention, clue, matches = self._read(batch).attention, None, document.matches
-        # The clue nearest to either end of the mention.
-        near = min(start - shift, stop - 1 - shift, key=lambda token: _distance(document, token))
-        if matches.clue[near] != NONE:
-            begin, end = int(batch.start[matches.start[near] + shift]), int(batch.end[matches.stop[near] - 1 + shift])
-            listed, similarity = self.guide.finder.clues[matches.clue[near]], round(float(matches.similarity[near]), 2)
-            clue = Clue(begin, end, batch.documents[number].text[begin:end], listed=listed, similarity=similarity)
         topic, position = _rounded(attention[start:stop].sum(axis=0))
         return Explanation(
-            probability=round(float(self.score_spans(batch, np.array([start]), np.array([stop]))[0]), 4),
-            clue=clue,
+            probability=round(float(self.output.span_probabilities(np.array([start]), np.array([stop]))[0]), 4),
+            clue=self._nearest_clue(document, start - shift, stop - shift),
             topic_attention=topic,
             position_attention=position,
             sentence=tuple(
@@ -69,32 +59,56 @@ class GacenDetector:
             ),
         )
 
-    def _read(self, batch: TokenBatch) -> _Reading:
-        if self.network not in batch.memo:
-            reading = _Reading(np.zeros((len(batch), TAG_COUNT)), np.full((len(batch), 2), np.nan, np.float32))
-            for document, shift in zip(guided(self.guide, batch), batch.title_start - GAP, strict=True):
-                for ranges in _alike(document.sentences):
-                    self._read_sentences(document, ranges, reading, expand(*ranges.T) + shift)
-            batch.memo[self.network] = reading
-        return batch.memo[self.network]
+    def _nearest_clue(self, document: Guided, start: int, stop: int) -> Clue | None:
+        """To either end of the mention."""
+        batch, matches = document.batch, document.matches
+        near = min(start, stop - 1, key=lambda token: _distance(document, token))
+        if matches.clue[near] == NONE:
+            return None
+        begin, end = int(batch.start[matches.start[near]]), int(batch.end[matches.stop[near] - 1])
+        listed, similarity = self.clues[matches.clue[near]], round(float(matches.similarity[near]), 2)
+        return Clue(begin, end, batch.documents[0].text[begin:end], listed=listed, similarity=similarity)
+
+
+@dataclass(frozen=True, eq=False)
+class GacenDetector:
+    guide: Guide
+    network: GacenNetwork
+    threshold: float
+
+    def detect(self, batch: TokenBatch, documents: list[Guided] | None = None) -> GacenDetection:
+        """`documents` spares the guide's work, for training that reads one batch again after every epoch."""
+        documents = documents or self.guided(batch)
+        output, (start, stop, _) = self._read(batch, documents), batch.phrases
+        score = output.span_probabilities(start, stop)
+        likely = np.flatnonzero(score >= CANDIDATE_PROBABILITY)
+        clues = self.guide.finder.clues
+        return GacenDetection(start[likely], stop[likely], score[likely], batch, documents, clues, output)
+
+    def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
+        return self._read(batch, self.guided(batch)).span_probabilities(start, stop)
+
+    def guided(self, batch: TokenBatch) -> list[Guided]:
+        return [self.guide.prepare(batch.alone(number)) for number in range(len(batch.documents))]
+
+    def _read(self, batch: TokenBatch, documents: list[Guided]) -> _NetworkOutput:
+        factors, attention = np.zeros((len(batch), TAG_COUNT)), np.full((len(batch), 2), np.nan, np.float32)
+        output = _NetworkOutput(factors, attention, self.network.transitions.detach().cpu().numpy())
+        for document, shift in zip(documents, batch.title_start - GAP, strict=True):
+            for ranges in _alike(document.sentences):
+                self._read_sentences(document, ranges, output, expand(*ranges.T) + shift)
+        return output
 
     @torch.no_grad()
-    def _read_sentences(self, document: Guided, ranges: Ints, reading: _Reading, tokens: Ints) -> None:
+    def _read_sentences(self, document: Guided, ranges: Ints, into: _NetworkOutput, tokens: Ints) -> None:
         minibatch = Minibatch.of(self.guide, [(document, start, stop) for start, stop in ranges.tolist()])
         output, lengths = self.network(minibatch), minibatch.sentences.lengths
-        real = np.arange(lengths.max()) < lengths[:, None]
-        lattice = crf.Lattice.of(output.emissions.cpu().numpy(), self.network.transitions.cpu().numpy(), lengths)
-        reading.factors[tokens] = lattice.span_factors()[real]
+        is_token = np.arange(lengths.max()) < lengths[:, None]
+        lattice = crf.Lattice.of(output.emissions.cpu().numpy(), into.transitions, lengths)
+        into.factors[tokens] = lattice.span_factors()[is_token]
         for column, weights in enumerate((output.topic_attention, output.position_attention)):
             if weights is not None:
-                reading.attention[tokens, column] = weights.cpu().numpy()[real]
-
-
-def guided(guide: Guide, batch: TokenBatch) -> list[Guided]:
-    """Kept with the batch, since training reads its dev documents after every epoch."""
-    if guide not in batch.memo:
-        batch.memo[guide] = list(map(guide.prepare, batch.documents))
-    return batch.memo[guide]
+                into.attention[tokens, column] = weights.cpu().numpy()[is_token]
 
 
 def _alike(sentences: Ints) -> Iterator[Ints]:

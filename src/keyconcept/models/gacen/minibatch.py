@@ -46,7 +46,7 @@ class Minibatch:
 
 
 def _word_topics(guide: Guide, document: Guided, start: int, stop: int) -> Floats:
-    hashes = document.batch.form_hashes[0][document.batch.form_id[start:stop]]
+    hashes = document.batch.form_hashes[document.batch.form_id[start:stop]]
     return guide.topics.of_words(hashes) if guide.topics else np.zeros((stop - start, 0))
 
 

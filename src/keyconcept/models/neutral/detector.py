@@ -5,17 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyconcept.arrays import Floats, Ints, reduce_ranges
-from keyconcept.models.detector import Spans
 from keyconcept.models.neutral.usage import FREQUENCY, IS_CONTENT, LETTERS, Usage, WordCounts, read_usage
 from keyconcept.models.perceptron import Perceptron
-from keyconcept.text import words
+from keyconcept.stages.detect import Detection
+from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.function_words import function_words
-from keyconcept.text.tokens import base_language
 
 _CANDIDATE_PROBABILITY = 0.03
 _MOST_WORDS = 4
-_SPANS_A_PASS = 50_000
+_SPANS_PER_PASS = 50_000
+
+
+@dataclass(frozen=True)
+class NeutralDetection(Detection):
+    usage: Usage
 
 
 @dataclass(frozen=True)
@@ -24,20 +27,18 @@ class NeutralDetector:
     network: Perceptron
     threshold: float
 
-    def usage(self, batch: TokenBatch) -> Usage:
-        if Usage not in batch.memo:
-            batch.memo[Usage] = read_usage(batch, self.known.get(base_language(batch.language)))
-        return batch.memo[Usage]
-
-    def detect(self, batch: TokenBatch) -> Spans:
-        start, stop = possible_spans(batch)
-        score = self.score_spans(batch, start, stop)
+    def detect(self, batch: TokenBatch) -> NeutralDetection:
+        usage, (start, stop) = read_usage(batch, self.known.get(batch.language.code)), possible_spans(batch)
+        score = self._scores(batch, usage, start, stop)
         likely = score >= _CANDIDATE_PROBABILITY
-        return Spans(start[likely], stop[likely], score[likely])
+        return NeutralDetection(start[likely], stop[likely], score[likely], usage)
 
     def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
-        usage, repeats = self.usage(batch), count_repeats(batch, start, stop)
-        parts = (slice(begin, begin + _SPANS_A_PASS) for begin in range(0, len(start), _SPANS_A_PASS))
+        return self._scores(batch, read_usage(batch, self.known.get(batch.language.code)), start, stop)
+
+    def _scores(self, batch: TokenBatch, usage: Usage, start: Ints, stop: Ints) -> Floats:
+        repeats = count_repeats(batch, start, stop)
+        parts = (slice(begin, begin + _SPANS_PER_PASS) for begin in range(0, len(start), _SPANS_PER_PASS))
         scores = [self.network(span_features(usage, start[part], stop[part], repeats[part])) for part in parts]
         return np.concatenate([np.zeros(0, np.float32), *scores])
 
@@ -45,10 +46,10 @@ class NeutralDetector:
 def possible_spans(batch: TokenBatch) -> tuple[Ints, Ints]:
     """Phrases of a few words, in which a determiner may only follow a link: `droits de l'homme`."""
     start, stop, _ = batch.phrases
-    listed = function_words(base_language(batch.language))
-    is_content = batch.has_role(words.STARTS)
+    listed = batch.language.function_words
+    is_content = batch.has_role(roles.STARTS)
     is_link = batch.is_any_of(listed.links | {link.replace("'", "’") for link in listed.links})
-    is_number = batch.has_role(words.ENDS) & ~is_content
+    is_number = batch.has_role(roles.ENDS) & ~is_content
     is_stray = ~(is_content | is_link | is_number | np.roll(is_link, 1))
     content, strays = (np.concatenate([[0], np.cumsum(flags)]) for flags in (is_content, is_stray))
     fits = (strays[stop] == strays[start]) & (content[stop] - content[start] <= _MOST_WORDS)

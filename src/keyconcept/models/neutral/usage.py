@@ -10,13 +10,14 @@ import numpy as np
 import regex
 
 from keyconcept.arrays import Floats, Hashes, Ints
-from keyconcept.models.phrase_tables import PhraseCounts
 from keyconcept.models.shapes import CAPITAL, DIGIT, UPPER, shapes
-from keyconcept.text import clues, words
+from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.function_words import function_words
-from keyconcept.text.keys import keyed_word
-from keyconcept.text.tokens import UNSPACED, base_language
+from keyconcept.text.clues.positions import begins_sentence
+from keyconcept.text.codes import UNDETERMINED
+from keyconcept.text.phrase_tables import PhraseCounts
+from keyconcept.text.tokens import UNSPACED
+from keyconcept.text.versions import language_for
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _ENDING_LETTERS = 3
@@ -46,7 +47,7 @@ class Usage:
 def situations(batch: TokenBatch) -> Floats:
     """For each token: 1, and then whether it is in each situation that tells word classes apart."""
     determiner, link, content, word = _classes(batch)
-    free_case = ~clues.begins_sentence(batch) & ~batch.in_title
+    free_case = ~begins_sentence(batch) & ~batch.in_title
     before = [np.roll(kind, 1) for kind in (determiner, link, content, word & ~content & ~determiner & ~link)]
     after = [np.roll(kind, -1) for kind in (determiner & ~link, link, content, ~word)]
     is_capital = shapes(batch.forms)[batch.form_id, CAPITAL] > 0
@@ -56,18 +57,19 @@ def situations(batch: TokenBatch) -> Floats:
 def ending_hashes(batch: TokenBatch) -> Hashes:
     """For each form."""
     endings = (form[-1:] if _UNSPACED.match(form) else form[-_ENDING_LETTERS:] for form in batch.lower_forms)
-    return np.array([keyed_word(ending, "")[1] for ending in endings], np.uint64)
+    without_rules = language_for(UNDETERMINED, batch.language.version)
+    return np.array([without_rules.word(ending).hash for ending in endings], np.uint64)
 
 
 def read_usage(batch: TokenBatch, known: WordCounts | None) -> Usage:
     determiner, link, content, is_word = _classes(batch)
     seen = situations(batch) * content[:, None]
-    word, first, own = _totals(batch, batch.form_hashes[0], seen)
+    word, first, own = _totals(batch, batch.form_hashes, seen)
     endings = ending_hashes(batch)
     ending, _, own_ending = _totals(batch, endings, seen)
     counts, ending_counts, at_large = own[word], own_ending[ending], np.zeros(len(batch), np.float32)
     if known:
-        listed = known.words.lookup(batch.form_hashes[0])[batch.form_id]
+        listed = known.words.lookup(batch.form_hashes)[batch.form_id]
         counts, at_large = counts + listed, listed[:, 0]
         ending_counts = ending_counts + known.endings.lookup(endings)[batch.form_id]
     # Each rate is measured against that of all the document's words, which takes out the habits of the language.
@@ -76,7 +78,7 @@ def read_usage(batch: TokenBatch, known: WordCounts | None) -> Usage:
     rates = _smoothed(counts, _smoothed(ending_counts, usual))
     letters = [len(form) * (_CHARACTER_LETTERS if _UNSPACED.match(form) else 1) for form in batch.forms]
     flags = shapes(batch.forms)[:, [CAPITAL, UPPER, DIGIT]][batch.form_id]
-    flags[:, 0] *= np.where(clues.begins_sentence(batch) | batch.in_title, rates[:, -1], 1) * (1 - usual[:, -1])
+    flags[:, 0] *= np.where(begins_sentence(batch) | batch.in_title, rates[:, -1], 1) * (1 - usual[:, -1])
     of_content = [
         np.log1p(own[word, 0]),
         (np.log(1000 / (at_large + 2)) if known else np.zeros(len(batch))),
@@ -90,9 +92,9 @@ def read_usage(batch: TokenBatch, known: WordCounts | None) -> Usage:
 
 
 def _classes(batch: TokenBatch) -> tuple[np.ndarray, ...]:
-    listed = function_words(base_language(batch.language))
+    listed = batch.language.function_words
     determiner, link = (batch.is_any_of(_with_curly_quotes(kind)) for kind in (listed.determiners, listed.links))
-    return determiner, link, batch.has_role(words.STARTS), batch.has_role(words.WORD)
+    return determiner, link, batch.has_role(roles.STARTS), batch.has_role(roles.WORD)
 
 
 def _with_curly_quotes(listed: frozenset[str]) -> frozenset[str]:

@@ -9,7 +9,7 @@ import regex
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.readers.blocks import tidy
-from keyconcept.text.keys import phrase_hash
+from keyconcept.text.language import Language
 from keyconcept.text.tokens import UNSPACED
 
 _BEFORE = regex.compile(r"(?r)([\w-]*\w)[-‐]$")
@@ -62,9 +62,11 @@ def _is_common(word: str) -> bool:
 
 def _articles(word: str, *, lower_case: bool = False) -> float:
     """How many of Wikipedia's articles hold the word."""
-    return float(_lexicon().words.lookup(np.array([phrase_hash(word.lower())], np.uint64))[0, int(lower_case)])
+    language, lexicon = _lexicon()
+    return float(lexicon.words.lookup(np.array([language.phrase_hash(word.lower())], np.uint64))[0, int(lower_case)])
 
 
 @cache
-def _lexicon() -> Lexicon:
-    return Lexicon.from_arrays(ModelFolder.open(BUNDLED / "fast").arrays("lexicon"))
+def _lexicon() -> tuple[Language, Lexicon]:
+    folder = ModelFolder.open(BUNDLED / "fast")
+    return folder.language(), Lexicon.from_arrays(folder.arrays("lexicon"))

@@ -1,1 +1,0 @@
-"""Find the sentence in which a document defines a concept."""

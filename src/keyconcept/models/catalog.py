@@ -1,0 +1,48 @@
+"""Load a model by name or from a folder. Each kind is a package whose `model.load` reads its folder."""
+
+import os
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from keyconcept.errors import ModelError, require
+from keyconcept.models.definers import load_definer
+from keyconcept.models.folder import BUNDLED, ModelFolder
+from keyconcept.models.model import Model
+
+KINDS = ("fast", "cnn", "gacen")
+# The module that a kind cannot run without, and the extra that brings it.
+_REQUIREMENTS = {"gacen": ("torch", "gacen")}
+
+
+def load(model: str | os.PathLike[str]) -> Model:
+    """A bare name means the bundled model, even beside a folder of that name: write `./fast` for the folder."""
+    if model in KINDS:
+        return _bundled(model)
+    if not Path(model).is_dir():
+        raise ModelError(f"{os.fspath(model)}: neither a model folder nor a bundled model ({', '.join(KINDS)})")
+    folder = ModelFolder.open(Path(model))
+    if (kind := folder.setting("kind", str)) not in KINDS:
+        raise ModelError(
+            f"{folder.path}: a {kind!r} model, but this release runs {', '.join(KINDS)}. Upgrade keyconcept"
+        )
+    return _from_folder(kind, folder)
+
+
+def neutral() -> Model:
+    """The model that other languages are handed on to."""
+    return _bundled("neutral")
+
+
+@cache
+def _bundled(kind: str) -> Model:
+    return _from_folder(kind, ModelFolder.open(BUNDLED / kind))
+
+
+def _from_folder(kind: str, folder: ModelFolder) -> Model:
+    if kind in _REQUIREMENTS:
+        module, extra = _REQUIREMENTS[kind]
+        require(module, extra=extra)
+    model: Model = import_module(f"{__package__}.{kind}.model").load(folder)
+    return replace(model, definer=load_definer(folder), source=folder.config)

@@ -1,0 +1,57 @@
+"""A `fast` model, to and from its folder."""
+
+from dataclasses import asdict, dataclass
+
+from keyconcept.errors import ModelError
+from keyconcept.models.fast.detector import FastDetector
+from keyconcept.models.fast.features import FEATURES, VERSION_1_FEATURES
+from keyconcept.models.fast.lexicon import Lexicon
+from keyconcept.models.fast.ranker import LearnedRanker
+from keyconcept.models.fast.tagger import Tagger, TaggerShape
+from keyconcept.models.folder import Contents, ModelFolder
+from keyconcept.models.model import Model
+from keyconcept.models.word_table import WordTable
+
+
+@dataclass(frozen=True)
+class FastModel(Model):
+    detector: FastDetector
+    ranker: LearnedRanker
+
+    hands_on_other_languages = True
+
+    def contents(self) -> Contents:
+        detector, ranker, tagger = self.detector, self.ranker, self.detector.tagger
+        config = {
+            "kind": "fast",
+            "tagger": asdict(tagger.shape),
+            "head_weights": detector.head_weights,
+            "threshold": detector.threshold,
+            "features": ranker.features,
+        }
+        files = {
+            "words": tagger.table.arrays,
+            "tagger": tagger.arrays,
+            "lexicon": ranker.lexicon.arrays,
+            "ranker": ranker.arrays,
+        }
+        return Contents(config, files)
+
+
+def load(folder: ModelFolder) -> FastModel:
+    """A version 1 folder names no shape and no features: they are the defaults."""
+    table, named_shape = WordTable(folder.arrays("words")), folder.setting("tagger", dict, default={})
+    try:
+        tagger = Tagger(table, folder.arrays("tagger"), TaggerShape(**{k: tuple(v) for k, v in named_shape.items()}))
+    except (TypeError, ValueError) as error:
+        raise ModelError(f'{folder.path}: "tagger" does not fit the weights. Copy or train it again') from error
+    heads, weights = tagger.shape.heads, folder.setting("head_weights", dict)
+    if not weights or not all(head in heads and isinstance(weight, float | int) for head, weight in weights.items()):
+        raise ModelError(f'{folder.path}: "head_weights" must give numbers to some of {", ".join(heads)}')
+    features = folder.setting("features", list, default=list(VERSION_1_FEATURES))
+    folder.check_known("features", features, FEATURES)
+    return FastModel(
+        FastDetector(tagger, weights, folder.setting("threshold", (float, int))),
+        LearnedRanker(tagger, Lexicon.from_arrays(folder.arrays("lexicon")), folder.arrays("ranker"), tuple(features)),
+        folder.language(),
+    )

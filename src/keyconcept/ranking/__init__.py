@@ -1,1 +1,0 @@
-"""From mentions to concepts: group the variants, score the groups, and choose among them."""

@@ -1,0 +1,181 @@
+"""The ways to define a term, and how surely each does. Patterns and strengths are model-written.
+
+A pattern reads the lower-case tokens before and after a mention, each with a space after it. `^` and `$` are the
+ends of the sentence.
+"""
+
+import re
+from functools import cache
+
+import regex
+
+Pattern = tuple[float, str, str]  # its strength, what comes before, and what comes after
+# Most mentions are spared the English patterns. One that fits any has, articles aside, a naming word before it or
+# `call` shortly before; or it opens a clause and no dead end follows; or a mark follows.
+NAMING_WORDS = frozenset(
+    "calls called so-called termed dubbed named nicknamed name as be have term word define defines".split()
+)
+CLAUSE_WORDS = frozenset("and but while whereas that so now or then okay".split())
+DEAD_ENDS = frozenset(". ; and in on to with by from that have has was were will".split())
+# These are no part of the term that they stand beside, whatever the tagger thinks.
+CLUES_BESIDE_A_TERM = NAMING_WORDS | frozenset("call refers refer means denotes occurs describes involves".split())
+MARKS = frozenset(",—(:”")
+ARTICLES_AND_QUOTES = frozenset("a an the its their \" “ ” ' ‘ ’ « » „".split())
+
+# `This is called osmosis` means nothing without the sentence before it.
+REFERS_BACK = regex.compile(
+    r"(?:This|These|That|Those|Such|It|They)\b[^,;]{0,60}\b(?:called|termed|known|referred|named)"
+    r"|\w+ (?:call|refer to) (?:this|these|it|them|such)\b"
+)
+
+_QUOTE = r"""(?:["“”'‘’«»„] )?"""
+_ARTICLE = rf"{_QUOTE}(?:(?:a|an|the|its|their) )?{_QUOTE}"
+_OPENS_CLAUSE = (
+    r"(?:^(?:\W |\d+ )*|(?:[,;:—]|(?<= )while|\b(?:and|but|whereas|"
+    r"(?:note|recall|say|remember) that|so|now|or|then|okay)) )"
+)
+_SUBJECT = rf"{_OPENS_CLAUSE}(?:the (?:term|word) )?{_QUOTE}(?:(?:a|an|the) )?{_QUOTE}"
+# What may stand between a subject and its verb: an acronym, a symbol, another name, `in contrast`.
+_ASIDE = (
+    rf"{_QUOTE}(?:\( [^()]*\) |(?:[^\W\daio]\d?|[^\W\d][^\W\daeiouy](?<!by)|\S+_\S+) |or (?:\w\S* ){{1,3}}?"
+    r"|(?:function|method|statement|operator) |in (?:\w+ )(?=is |are )"
+    r"|, which (?:[^\s,]+ ){1,16}, "
+    r"|, (?:or|also|sometimes|often|commonly|such as|like|abbreviated|denoted|in|on|by|however|then|for|conversely) "
+    r"(?:[^\s,]+ ){0,10}, |(?:of|for|between) (?:a|an|the|two|any) (?:\w\S* ){1,4}?){0,2}"
+)
+_NAMING = (
+    r"(?:called|termed|dubbed|known as|referred to(?: \w+ly)? as|named|said to (?:be|have)|"
+    r"what (?:\w+ ){1,2}calls?|which \w+ calls?|the \w* ?name|"
+    r"\bcall (?:this|these|it|them)(?: \S+)?) "
+)
+# `We call a firm without rivals a monopoly.` The name comes last.
+_NAMING_AFAR = (
+    r"\b(?:(?<!(?:may|can|to|will) )call (?:\S+ ){1,20}(?:an?|the|,|\w+s)|"
+    r"(?:refers? to|defines?) (?:\S+ ){1,20}(?:as|to be)) "
+)
+_OPINION = (
+    r"(?:very|fairly|rather|most|more|less|key|important|good|great|major|main|common|useful|essential|same|only|"
+    r"best|first|serious|critical|crucial|significant|popular|powerful|little|lot|example|result|subject|focus|reason|"
+    r"bit (?:of|more|less|like|too|\w+er)|case|way|perfect|necessary|nothing|something|\w+est|"
+    r"another|independent|proportional|different|similar|familiar|likely|subjective|problem(?! solving)|"
+    r"\w+er (?:\S+ ){0,3}than|(?<=\ba )(?:source|component|consequence) of|(?<=is )part of|"
+    r"indicative|applicable|creative|dominant|ultimate|(?:special )?feature of|(?<=the )cause of|term used (?!to|for)|"
+    r"responsible|few|big|large(?!-)|huge|vital|central|fundamental|primary|excellent|interesting|\d\S*)\b"
+)
+_NO_NOUN = (
+    r"(?:\w+(?:ly|ed)|not|also|often|in|on|at|of|to|for|by|with|from|so|as|all|both|now|still|then|thus|very|more|less|"
+    r"able|found|shown|given|seen|known|made|there|being|about|using|always|never|among|much|just|too|quite|\W)\s"
+)
+_EXPLAINS = (
+    r"(?:(?:simply|generally|typically|usually|often|then) )?"
+    r"(?:refers to(?! (?:this|these|it|them) .*as )|refer to(?!.* as )|means|denotes|"
+    r"(?:is|are|(?:can|may) be) (?:\w+ly |often )?(?:defined (?!for|in|on|using)\S+|"
+    r"described as|thought of as|understood as|characterized)|"
+    r"(?:occurs?|happens?|arises?|exists?|results?|forms?|takes place) (?:\w+ )?(?:when|whenever|where|if)|"
+    r"(?:is|are) (?:\w+ly |formed |produced |created |achieved |reached |obtained )?(?:when|whenever|where|if)|"
+    r"(?:states?|holds?|says|asserts?|argues|posits|proposes) that|stands for) "
+)
+_DESCRIBES = (
+    r"(?:describes?|involves?|consists? of|measures?|represents?|comprises?|encompass(?:es)?|"
+    r"occurs(?! through)|is concerned with|is viewed as|"
+    r"focus(?:es)? on|examines|"
+    r"studies|specifies|determines|(?:shows?|gives?) the (?:relationship|\w+ of)|deals? with|looks at|"
+    r"converts?|returns (?:an?|the)|entails|(?:is|are) (?:used (?:to|for|when)|made|composed|formed|"
+    r"based|calculated(?! to be)|produced|created (?:by|when)|caused|designed)) "
+)
+_THEN_TEXT = r"(?:[^\s,.()]+ ){3}"
+_NO_LIST = r"(?!(?:[^\s,]+ ){1,7}, (?:and|the|an?) )"
+_BRACKETS = rf"{_QUOTE}(?:\( [^()]*\) )?"
+# In `For a spring, the force is`, the comma ends an opening phrase and begins no explanation.
+_NO_OPENING_PHRASE = (
+    r"(?<!(?:^|[,;] |\band |\bbut |\bthat )(?:in|for|according|of|excluding|even|the (?:more|less|\w+er)|"
+    r"when|if|as|during|with|under|after|before|because|while|although|to|on|at|by|from|since|given|"
+    r"like|unlike|without|once|\w+ing) [^,]*)"
+)
+_QUALIFIES = r"(?:that|which|who|whose|of|with|without|where|in which|\w+ed (?:by|to|in|for)) "
+_WHICH_IS = (
+    rf"(?:which (?:is (?:a|an|the|when)|are (?!{_NO_NOUN})\S+|means|refers|states|occurs when|describes|involves|"
+    r"measures)|meaning|defined|that is|i\.e\.|in which|whereby|wherein) "
+)
+# A gloss needs no article: `clades, groups of organisms that share an ancestor`.
+_BARE_GLOSS = (
+    rf"(?!{_NO_NOUN}|(?:and|or|but|which|who|that|it|they|we|you|there|this|these|such|while|when|if|is|are|\w+ing) )"
+    r"(?!an? |the |one )(?:(?!and |or )\w\S* ){1,3}(?:that|who|in which) "
+)
+
+# Strength, what comes before, what comes after.
+_ENGLISH = (
+    (0.95, r"\bdefines? " + _ARTICLE, rf"{_ASIDE}(?:as|to be) "),
+    (0.95, _SUBJECT, _ASIDE + _EXPLAINS),
+    (0.90, r"\bwe (?:\w+ ){0,2}define " + _ARTICLE, rf"{_ASIDE}(?:to|so that|by) "),
+    (0.90, r"\b(?:term|word) " + _QUOTE, rf"{_ASIDE}(?:to (?:describe|refer|mean)|is used|for) "),
+    (0.90, _NAMING + _ARTICLE, "(?!['’]s |of (?!an? )|and \\w+ of )"),
+    (0.90, _NAMING_AFAR + _ARTICLE, rf"{_BRACKETS}(?:[.,;—] |because |or )"),
+    (0.85, _SUBJECT, rf"{_ASIDE}(?:is|are) (?:a|an|the|any|those|one|how|what) (?!{_OPINION}|of )(?:\S+ ){{4}}"),
+    (0.75, _SUBJECT, rf"{_ASIDE}(?:is|are) (?!{_NO_NOUN}|{_OPINION}|an? |the |one )(?:\S+ ){{1,5}}{_QUALIFIES}"),
+    (0.80, r"\b(?:is|are) defined (?:as|to be) (?:an?|the) ", rf"{_BRACKETS}[.,:] "),
+    (0.75, _SUBJECT, rf"{_ASIDE}are \w+ed (?:\w+ )?\w+s (?:that|which|who|where|in which) "),
+    (0.70, "", rf"{_BRACKETS}[,—(] {_WHICH_IS}"),
+    (0.65, _SUBJECT, rf"{_QUOTE}, (?:also|sometimes|often|commonly) (?:called|known|referred) "),
+    (0.65, _NO_OPENING_PHRASE, rf"{_BRACKETS}[,—] (?:or )?(?:a|an|the) {_NO_LIST}{_THEN_TEXT}"),
+    (0.60, _SUBJECT, _ASIDE + _DESCRIBES),
+    (0.60, _NO_OPENING_PHRASE, rf"{_BRACKETS}[,—] {_BARE_GLOSS}"),
+    (0.60, r"^(?:\W )*" + _ARTICLE, rf"{_ASIDE}[:—–] (?:\w\S* ){{3}}"),
+    (0.60, r"(?<!,[^,]*), or " + _ARTICLE, rf"{_QUOTE}[,.)] "),
+    (0.60, r"\b(?:is|are) " + _ARTICLE, rf"{_BRACKETS}[,—:] (?:where|or|a|an|the) {_NO_LIST}"),
+)  # fmt: skip
+# The determiners, the words that name a term, those that explain it, and the verb `to be`.
+_OTHERS = {
+    "fr": ("le|la|les|l['’]|une?|des", "appelée?s?|nommée?s?|appelle|appellent|dite?s?|sous le nom d[e'’]|parle d[e'’]",
+           "désignen?t?|signifie|se définit|est définie?|consiste", "est|sont"),
+    "es": ("el|la|los|las|una?|un[oa]s", "llamad[oa]s?|llaman?|denominad[oa]s?|denominan?|conoc(?:e|id[oa]s?) como",
+           "se define|se refiere|significa|designa|consiste en", "es|son"),
+    "pt": ("os?|as?|uma?", "(?:chamad[oa]s?|chama-se|denominad[oa]s?)(?: de)?|conhecid[oa]s? como",
+           "refere-se|significa|designa|é definid[oa]|consiste", "é|são"),
+    "it": ("il|lo|la|i|gli|le|l['’]|un[oa'’]?", "dett[oaie]|chiamat[oaie]|denominat[oaie]|si chiama|si definisce",
+           "indica|significa|si riferisce|consiste", "è|sono"),
+    "de": ("der|die|das|eine?", "sogenannten?|nennt man|heißt",
+           "bezeichnet|bedeutet|beschreibt|versteht man", "ist|sind"),
+    "nl": ("de|het|een", "zogenaamde|noemt men|noemen we|heet", "betekent|verwijst naar|beschrijft", "is|zijn"),
+}  # fmt: skip
+_CHINESE = (
+    (0.9, "(?:称 ?为|稱 ?為|叫 ?做|称 ?作|所 ?谓) " + _QUOTE, ""),
+    (0.9, "(?:^|， )", r"(?:（ [^（）]*） )?(?:是 ?指|指 ?的 ?是|是 ?一 ?[种種个個类門门]|定义 ?为)"),
+)
+
+
+@cache
+def patterns(language: str) -> tuple[Pattern, ...]:
+    """Strongest first. A language without patterns gets no definitions."""
+    if language in _OTHERS:
+        determiner, names, explains, to_be = (f"(?:{words}) " for words in _OTHERS[language])
+        subject, aside = rf"(?:^(?:\W )*|[,;:] )(?:{determiner})?{_QUOTE}", rf"{_QUOTE}(?:\( [^()]*\) |, [^,]*, )?"
+        return (
+            (0.95, subject, aside + explains),
+            (0.90, rf"\b{names}(?:{determiner})?{_QUOTE}", ""),
+            (0.80, subject, aside + to_be + determiner),
+        )
+    return {"en": _ENGLISH, "zh": _CHINESE}.get(language, ())
+
+
+def clue_strength(language: str, before: str, after: str, weakest: float) -> float:
+    """0 unless a pattern of at least the `weakest` strength fits."""
+    fits = {"": True}
+    for strength, lead_in, sequel in patterns(language):
+        if strength < weakest:
+            break
+        if lead_in not in fits:
+            fits[lead_in] = bool(_backwards(lead_in).match(before))
+        if fits[lead_in] and _forwards(sequel).match(after):
+            return strength
+    return 0.0
+
+
+@cache
+def _backwards(pattern: str) -> regex.Pattern[str]:
+    return regex.compile(pattern, regex.REVERSE)
+
+
+@cache
+def _forwards(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
