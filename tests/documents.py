@@ -61,3 +61,34 @@ def epub(chapters, **members):
 def marked(document, kind):
     """The texts of one kind of range in the layout."""
     return [document.text[start:end] for start, end in getattr(document.layout, kind)]
+
+
+def slide_shape(kind, *paragraphs):
+    """A placeholder. A paragraph is its text, or the XML of its runs."""
+    runs = (text if text.startswith("<") else f"<a:r><a:t>{text}</a:t></a:r>" for text in paragraphs)
+    body = "".join(f"<a:p>{each}</a:p>" for each in runs)
+    return f'<p:sp><p:nvSpPr><p:nvPr><p:ph type="{kind}"/></p:nvPr></p:nvSpPr><p:txBody>{body}</p:txBody></p:sp>'
+
+
+def presentation(slides, first_number=1):
+    """Each slide is its shapes and those of its notes. The files are numbered backwards, as after moving slides."""
+    base = "http://schemas.openxmlformats.org"
+    office = f"{base}/officeDocument/2006/relationships"
+    spaces = f'xmlns:p="{base}/presentationml/2006/main" xmlns:a="{base}/drawingml/2006/main" xmlns:r="{office}"'
+
+    def related(*parts):
+        each = (f'<Relationship Id="{key}" Type="{office}/{kind}" Target="{target}"/>' for key, kind, target in parts)
+        return f'<Relationships xmlns="{base}/package/2006/relationships">{"".join(each)}</Relationships>'
+
+    numbers = range(len(slides), 0, -1)
+    order = "".join(f'<p:sldId id="{255 + n}" r:id="r{n}"/>' for n in numbers)
+    opening = f'<p:presentation {spaces} firstSlideNum="{first_number}">'
+    members = {
+        "ppt/presentation.xml": f"{opening}<p:sldIdLst>{order}</p:sldIdLst></p:presentation>",
+        "ppt/_rels/presentation.xml.rels": related(*((f"r{n}", "slide", f"slides/slide{n}.xml") for n in numbers)),
+    }
+    for n, (shapes, notes) in zip(numbers, slides, strict=True):
+        members[f"ppt/slides/slide{n}.xml"] = f"<p:sld {spaces}>{shapes}</p:sld>"
+        members[f"ppt/slides/_rels/slide{n}.xml.rels"] = related(("n", "notesSlide", f"../notesSlides/notes{n}.xml"))
+        members[f"ppt/notesSlides/notes{n}.xml"] = f"<p:notes {spaces}>{notes}</p:notes>"
+    return archive(members)

@@ -2,12 +2,11 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import IO
 
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
@@ -15,20 +14,12 @@ from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_char
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath, format_suffix, opened, read_limited
 from keyconcept.readers.folders import PassedOver, walk
+from keyconcept.readers.formats import INCLUDING_READERS, READERS, STDIN_FORMATS, TEXT_READERS, reader_of
+from keyconcept.readers.includes import Includes
 from keyconcept.records import Document
 
-# A reader has `parse(data, name, options)` if a file is one document, or `stream(file, name, options)` if it holds
-# many. With `holds_documents(file, name, options)`, it says which of a folder's files are meant for it.
-_TEXT_READERS = {".txt": "plain", ".text": "plain", ".md": "markdown", ".markdown": "markdown"}
-_TEXT_READERS |= {".mdx": "markdown", ".jsonl": "jsonl", ".ndjson": "jsonl"}
-_READERS = _TEXT_READERS | {".pdf": "pdf", ".docx": "docx", ".epub": "epub", ".srt": "captions", ".vtt": "captions"}
-_READERS |= {".sbv": "captions"}
-_READERS |= {".html": "html", ".htm": "html", ".xhtml": "html", ".csv": "table", ".tsv": "table", ".parquet": "parquet"}
-# Read when named, but not from a folder, where most XML is something else.
-_NAMED_ONLY = {".xml": "mediawiki"}
-# Read as plain text, these would give concepts made of their markup.
-_NOT_PLAIN_TEXT = {".doc", ".odt", ".rtf", ".json", ".xlsx", ".pptx", ".ann", ".conll", ".iob", ".iob2", ".bio"}
-STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl", "html": "html", "pdf": "pdf"}
+__all__ = ["STDIN_FORMATS", "entries", "read"]
+
 _DEFAULTS = ReadOptions()
 
 
@@ -62,26 +53,51 @@ def entries(
     """Each document below `path`, or in its place the reason why it cannot be read."""
     name = os.fspath(path)
     if name == "-" or not Path(name).is_dir():
-        yield from _caught(_file_entries(name, options))
+        yield from _caught(_file_entries(name, options, Includes(name, options, str(Path(name).parent))))
         return
     files = folder_files(name, passed_over)
     if not any(isinstance(file, InputError) or holds_documents(file, options) for file in files):
-        yield InputError(f"{name}: holds no file of a known format ({', '.join(_READERS)})")
+        yield InputError(f"{name}: holds no file of a known format ({', '.join(READERS)})")
+    included = _included_files(files, name, options)
     for file in files:
-        yield from [file] if isinstance(file, InputError) else folder_file_entries(file, options, passed_over)
+        if isinstance(file, InputError):
+            yield file
+        elif not included or Path(os.path.realpath(file)) not in included:
+            yield from folder_file_entries(file, options, passed_over, Includes(file, options, name))
 
 
 def folder_file_entries(
-    file: str, options: ReadOptions, passed_over: PassedOver | None = None
+    file: str, options: ReadOptions, passed_over: PassedOver | None = None, includes: Includes | None = None
 ) -> Iterator[Entry | InputError]:
-    """For a file that was not asked for by name, and so must not stop the run."""
+    """For a file that was not asked for by name, and so must not stop the run.
+
+    By default it is read without the files that it includes, if `folder_files` lists those too.
+    """
+    includes = includes or Includes(file, options, str(Path(file).parent), read_apart=READERS)
     try:
         if holds_documents(file, options):
-            yield from _caught(_file_entries(file, options))
+            yield from _caught(_file_entries(file, options, includes))
         elif passed_over is not None:
             passed_over.add(f"{format_suffix(file)} without documents")
     except MissingExtraError as error:
         yield InputError(f"{file}: {error}")
+
+
+def _included_files(files: list[str | InputError], folder: str, options: ReadOptions) -> set[Path]:
+    """Those that another file of the folder includes whole. Read again on their own, they would count twice."""
+    included: set[Path] = set()
+    for file in files:
+        if isinstance(file, InputError) or READERS[format_suffix(file)] not in INCLUDING_READERS:
+            continue
+        reader, includes = reader_of(file, options), Includes(file, options, folder)
+        if includes.document[0] in included:
+            continue
+        # Faults are named when the file is read in its turn.
+        with suppress(InputError), opened(file) as source, warnings.catch_warnings(action="ignore"):
+            if reader.INCLUDE_MARK.search(data := read_limited(source, file, options.max_file_bytes)):
+                reader.parse(data, file, options, includes)
+                included |= includes.whole_files
+    return included
 
 
 def renamed(found: Iterable[Entry | InputError], path: str, name: str) -> Iterator[Entry | InputError]:
@@ -101,26 +117,27 @@ def _caught(found: Iterator[Entry | InputError]) -> Iterator[Entry | InputError]
 
 def folder_files(folder: str, passed_over: PassedOver | None = None) -> list[str | InputError]:
     """The files of a known format. `passed_over` counts the others."""
-    return list(walk(folder, _READERS, PassedOver() if passed_over is None else passed_over))
+    return list(walk(folder, READERS, PassedOver() if passed_over is None else passed_over))
 
 
 def holds_documents(file: StrPath, options: ReadOptions = _DEFAULTS) -> bool:
     """False for a table of figures and for our own reports. True if in doubt, so that reading names the fault."""
-    if check := getattr(_reader(os.fspath(file), options), "holds_documents", None):
+    if check := getattr(reader_of(os.fspath(file), options), "holds_documents", None):
         with suppress(KeyconceptError), opened(file) as data:
             return bool(check(data, os.fspath(file), options))
     return True
 
 
-def open_file_entries(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
-    """The documents of a file that is already open. The name only chooses the reader."""
-    if (suffix := format_suffix(name)) in _NOT_PLAIN_TEXT:
-        raise InputError(f"{name}: {suffix} files are not supported. Convert it to one of: {', '.join(_READERS)}")
-    reader = _reader(name, options)
+def open_file_entries(
+    file: IO[bytes], name: str, options: ReadOptions, includes: Includes | None = None
+) -> Iterator[Entry | InputError]:
+    """The documents of a file that is already open. Without `includes`, the name only chooses the reader."""
+    reader = reader_of(name, options)
     if hasattr(reader, "stream"):
         found = reader.stream(file, name, options)
     else:
-        found = [reader.parse(read_limited(file, name, options.max_file_bytes), name, options)]
+        more = [includes or Includes(name, options)] if hasattr(reader, "INCLUDE_MARK") else []
+        found = [reader.parse(read_limited(file, name, options.max_file_bytes), name, options, *more)]
     for entry in found:
         try:
             if isinstance(entry, Entry):
@@ -130,17 +147,11 @@ def open_file_entries(file: IO[bytes], name: str, options: ReadOptions) -> Itera
         yield entry
 
 
-def _file_entries(name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def _file_entries(name: str, options: ReadOptions, includes: Includes) -> Iterator[Entry | InputError]:
     with nullcontext(sys.stdin.buffer) if name == "-" else opened(name) as file:
-        if name != "-" and hasattr(_reader(name, options), "parse"):
+        if name != "-" and hasattr(reader_of(name, options), "parse"):
             check_bytes(Path(name).stat().st_size, options.max_file_bytes, name)
-        yield from open_file_entries(file, name, options)
-
-
-def _reader(name: str, options: ReadOptions) -> ModuleType:
-    suffix = format_suffix(name)
-    module = STDIN_FORMATS[options.stdin_format] if name == "-" else _READERS.get(suffix) or _NAMED_ONLY.get(suffix)
-    return import_module(f"{__name__}.{module or 'plain'}")
+        yield from open_file_entries(file, name, options, includes)
 
 
 def would_read(source: StrPath, file: Path) -> bool:
@@ -151,6 +162,6 @@ def would_read(source: StrPath, file: Path) -> bool:
         return False
     if not Path(source).is_dir():
         return file.is_file() and Path(source).exists() and file.samefile(source)
-    if not file.resolve().is_relative_to(Path(source).resolve()) or format_suffix(file) not in _READERS:
+    if not file.resolve().is_relative_to(Path(source).resolve()) or format_suffix(file) not in READERS:
         return False
-    return format_suffix(file) in _TEXT_READERS or (file.is_file() and holds_documents(file))
+    return READERS[format_suffix(file)] in TEXT_READERS or (file.is_file() and holds_documents(file))

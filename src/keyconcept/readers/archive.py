@@ -38,7 +38,12 @@ def member_bytes(archive: zipfile.ZipFile, member: str) -> bytes:
 
 
 def member_xml(archive: zipfile.ZipFile, member: str) -> etree._Element:
-    return etree.fromstring(member_bytes(archive, member), etree.XMLParser(resolve_entities=False))
+    """An undeclared namespace is let pass: pandoc writes formulas so."""
+    parser = etree.XMLParser(resolve_entities=False, recover=True)
+    root = etree.fromstring(member_bytes(archive, member), parser)
+    for error in parser.error_log.filter_from_fatals():
+        raise ValueError(f"{member}: {error.message}")
+    return root
 
 
 def stated_title(archive: zipfile.ZipFile) -> str:

@@ -56,6 +56,21 @@ class Block:
     def text(self) -> str:
         return tidy("".join(run.text for run in self.runs)).strip()
 
+    def lines(self) -> Iterator["Block"]:
+        """A line break parts the items of a list, but not a sentence that goes on in lower case."""
+        if self.level or not any(LINE_BREAK in run.text for run in self.runs):
+            yield self
+            return
+        line, after_break = Block(role=self.role), False
+        for run in self.runs:
+            for breaks, piece in enumerate(run.text.split(LINE_BREAK)):
+                if (after_break or breaks) and piece.strip() and not piece.lstrip()[0].islower():
+                    yield line
+                    line = Block(role=self.role)
+                after_break = bool(after_break or breaks) and not piece.strip()
+                line.runs.append(run._replace(text=f" {piece}" if breaks else piece))
+        yield line
+
 
 def tidy(text: str) -> str:
     """Single spaces, ligatures as letters, and nothing invisible."""
@@ -101,7 +116,7 @@ class Assembler:
         return next((text for text, level in first if level == 1), "")
 
     def add(self, block: Block) -> None:
-        for line in _lines(block):
+        for line in block.lines():
             if text := line.text:
                 check_chars(self._size + len(text), self._max_chars, self._name)
                 self._add_line(line, text)
@@ -152,22 +167,6 @@ class Assembler:
             if is_apparatus:
                 yield start, start + len(text)
             start += len(text) + len(_BETWEEN_BLOCKS)
-
-
-def _lines(block: Block) -> Iterator[Block]:
-    """A line break parts the items of a list, but not a sentence that goes on in lower case."""
-    if block.level or not any(LINE_BREAK in run.text for run in block.runs):
-        yield block
-        return
-    line, after_break = Block(role=block.role), False
-    for run in block.runs:
-        for breaks, piece in enumerate(run.text.split(LINE_BREAK)):
-            if (after_break or breaks) and piece.strip() and not piece.lstrip()[0].islower():
-                yield line
-                line = Block(role=block.role)
-            after_break = bool(after_break or breaks) and not piece.strip()
-            line.runs.append(run._replace(text=f" {piece}" if breaks else piece))
-    yield line
 
 
 def _kinds(run: Run) -> list[str]:

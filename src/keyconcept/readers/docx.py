@@ -10,7 +10,7 @@ from lxml import etree
 from keyconcept.readers.archive import member_xml, stated_title, unpacked
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
 from keyconcept.readers.entry import Entry, ReadOptions
-from keyconcept.readers.symbols import symbol_text
+from keyconcept.readers.fonts import symbol_text
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": LINE_BREAK, "cr": LINE_BREAK, "noBreakHyphen": "-"}
 # A text box is stored twice, moved text in both of its places, and a ruby's reading beside its word.

@@ -1,7 +1,14 @@
-"""The characters that Office stores as a code in a symbol font."""
+"""What a font says of its text: that it is code, or that its letters stand for other characters."""
 
 from string import ascii_lowercase, ascii_uppercase
 
+import regex
+
+# Also the short names of TeX's typewriter fonts.
+MONOSPACED = regex.compile(
+    r"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?![a-z]{2})|codepro|NimbusMon|TeXGyreCursor"
+    r"|\b(?:cm|sf|ec|tx|t1x)(?:i|sl|v)?tt|\bSF[SI]T\d|\bzi4"
+)
 _PRIVATE_USE = range(0xF000, 0xF100)
 # Adobe's Symbol encoding, where it differs from ASCII.
 _SYMBOL = dict(zip(map(ord, ascii_uppercase), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))
@@ -20,3 +27,8 @@ def symbol_text(font: str, code: int) -> str:
         return _SYMBOL.get(font_code) or (chr(font_code) if 0x20 <= font_code < 0x7F else _PICTURE)
     is_picture = code in _PRIVATE_USE or "dings" in font.lower() or not 0x20 <= code < 0xD800
     return _PICTURE if is_picture else chr(code)
+
+
+def with_symbols(text: str, font: str) -> str:
+    """For text that holds the codes of a symbol font among its characters."""
+    return text if text.isascii() else "".join(symbol_text(font, ord(c)) if ord(c) in _PRIVATE_USE else c for c in text)

@@ -1,0 +1,117 @@
+"""The lines of an AsciiDoc file after its includes, conditions, comments and attributes."""
+
+import regex
+
+from keyconcept.readers.includes import IncludedLines
+
+_ATTRIBUTE = regex.compile(r":(?P<unset>!)?(?P<name>\w[\w-]*+)(?P<unset>!)?:(?:[ \t]++(?P<value>.*+))?")
+_REFERENCE = regex.compile(r"(?<!\\)\{([\w-]++)\}")
+_INCLUDE = regex.compile(r"include::(?P<target>[^\[]++)\[(?P<options>.*)\]")
+_CONDITION = regex.compile(r"(?P<kind>ifdef|ifndef|ifeval|endif)::(?P<names>[^\[\s]*+)\[(?P<line>.*)\]")
+_OPTION = regex.compile(r'\b(tags?|lines)=("[^"]*+"|[^,]*+)')
+_TAG = regex.compile(r"\b(tag|end)::([\w-]++)\[\]")
+_LINE_RANGE = regex.compile(r"([0-9]{1,9})(\.\.(?:-1|([0-9]{1,9}))?)?")
+_BUILT_IN = {"empty": "", "sp": " ", "nbsp": " ", "zwsp": "", "plus": "+", "cpp": "C++", "amp": "&", "vbar": "/"}
+_LONGEST_VALUE = 200
+_MOST_RANGES = 50
+_LONG_DELIMITER = 8
+
+
+class Preprocessor:
+    def __init__(self, lines: IncludedLines) -> None:
+        self._lines = lines
+        self._attributes = dict(_BUILT_IN)
+        # How many conditions deep the text is that a false one leaves out.
+        self._excluded = 0
+
+    def pop(self) -> str | None:
+        while (line := self._lines.pop()) is not None:
+            line = line.rstrip()
+            if condition := _CONDITION.fullmatch(line):
+                self._apply(condition)
+            elif self._excluded or (line.startswith("//") and not line.startswith("///")):
+                continue
+            elif attribute := _ATTRIBUTE.fullmatch(line):
+                self._set(attribute)
+            elif include := _INCLUDE.fullmatch(line):
+                is_whole = not _OPTION.search(include["options"])
+                if found := self._lines.fetch(self.substituted(include["target"]), is_whole=is_whole):
+                    self._lines.insert(_chosen(found[0].splitlines(), include["options"]), found[1])
+            else:
+                return line
+        return None
+
+    def put_back(self, line: str) -> None:
+        self._lines.put_back(line)
+
+    def peek_raw(self) -> str:
+        return (self._lines.peek() or "").rstrip()
+
+    def raw_until(self, delimiter: str) -> list[str]:
+        """The lines of a listing or comment. What they include is code, and is not fetched."""
+        lines = []
+        while (line := self._lines.pop()) is not None and not _closes(line.rstrip(), delimiter):
+            lines.append(line)
+        return lines
+
+    def skip_author_lines(self) -> None:
+        """The author and the revision stand right below the title. A sentence there was meant as text."""
+        for _ in range(2):
+            line = self.peek_raw()
+            if (
+                line[:1].isalnum()
+                and "::" not in line
+                and not line.endswith(".")
+                and (len(line.split()) < 7 or "@" in line)
+            ):
+                self._lines.pop()
+
+    def substituted(self, text: str) -> str:
+        return _REFERENCE.sub(lambda reference: self._attributes.get(reference[1].lower(), reference[0]), text)
+
+    def _set(self, attribute: regex.Match[str]) -> None:
+        parts = [attribute["value"] or ""]
+        while parts[-1].endswith(" \\"):
+            parts[-1:] = [parts[-1][:-2], (self._lines.pop() or "").strip()]
+        if attribute["unset"]:
+            self._attributes.pop(attribute["name"].lower(), None)
+        else:
+            self._attributes[attribute["name"].lower()] = self.substituted(" ".join(parts))[:_LONGEST_VALUE]
+
+    def _apply(self, condition: regex.Match[str]) -> None:
+        """An `ifeval` counts as true."""
+        kind, names = condition["kind"], condition["names"].lower()
+        if kind == "endif":
+            self._excluded = max(self._excluded - 1, 0)
+            return
+        is_set = (all if "+" in names else any)(name in self._attributes for name in regex.split("[+,]", names))
+        holds = not self._excluded and (kind == "ifeval" or is_set == (kind == "ifdef"))
+        if kind == "ifeval" or not condition["line"]:
+            self._excluded += not holds
+        elif holds and not condition["line"].startswith("if"):
+            self._lines.put_back(condition["line"])
+
+
+def _chosen(lines: list[str], options: str) -> list[str]:
+    """The lines that an include's `lines` or `tags` ask for."""
+    if not (option := _OPTION.search(options)):
+        return lines
+    if option[1] == "lines":
+        ranges = _LINE_RANGE.findall(option[2])[:_MOST_RANGES]
+        spans = [(int(first), int(last or (len(lines) if dots else first))) for first, dots, last in ranges]
+        return [line for number, line in enumerate(lines, 1) if any(first <= number <= last for first, last in spans)]
+    wanted = set(option[2].strip('"').replace(",", ";").split(";"))
+    if any(name.startswith(("*", "!")) for name in wanted):
+        return lines
+    chosen, depth = [], 0
+    for line in lines:
+        if (tag := _TAG.search(line)) and tag[2] in wanted:
+            depth += 1 if tag[1] == "tag" else -1
+        elif depth > 0:
+            chosen.append(line)
+    return chosen
+
+
+def _closes(line: str, delimiter: str) -> bool:
+    """In the older syntax, long delimiters need not be equally long."""
+    return line == delimiter or (min(len(line), len(delimiter)) >= _LONG_DELIMITER and not line.strip(delimiter[0]))
