@@ -1,8 +1,12 @@
 """The `keyconcept` command. One thin module for each subcommand."""
 
 import io
+import signal
 import sys
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -58,10 +62,25 @@ def _options(
     """Find the concepts in documents, rank them as tags, and show where each is mentioned."""
 
 
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Leave by an exception on `kill` or a closed terminal, as on Ctrl+C, so that scratch files are removed."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    known = (getattr(signal, name) for name in names if hasattr(signal, name))
+    numbers = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]  # nohup has its own wish
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), _exiting_on_signals():
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:
             app(arguments, prog_name="keyconcept")
