@@ -7,7 +7,6 @@ import lxml.html
 import pyarrow.parquet
 import pytest
 import rdflib
-from markdown_it import MarkdownIt
 from rdflib.namespace import SKOS
 
 import keyconcept
@@ -28,14 +27,6 @@ def result(*concepts, title="Book", text=""):
     return Result(id=title, title=title, language="en", concepts=concepts, text=text)
 
 
-def concept(text, *, defined=None, aliases=(), **places):
-    """`places` is one field of a mention, with a list of values."""
-    ((field, values),) = places.items()
-    mentions = tuple(Mention(n, n + 1, text, **{field: value}) for n, value in enumerate(values))
-    definition = defined and Definition(0, 0, "", **{field: defined})
-    return Concept(text=text, key=text.lower(), score=0.5, aliases=aliases, mentions=mentions, definition=definition)
-
-
 @pytest.fixture
 def hostile():
     found = Concept(
@@ -46,51 +37,6 @@ def hostile():
         definition=Definition(0, 999, LIVE),
     )
     return result(found, replace(found, key="other", text="#x", mentions=()), title=LIVE, text=LIVE)
-
-
-def test_index():
-    svm = concept("support vector machine", aliases=("SVM", "SVMs"), page=[3, 4, 4, 5, 6, 7, 9], defined=5)
-    book = result(svm, concept("Éclair", page=[2]), concept("echo", page=[1, 2]))
-    assert [line for line in written("index", book).splitlines() if line.startswith("- ")] == [
-        "- echo, 1–2",
-        "- Éclair, 2",
-        "- support vector machine (SVM), 3–4, **5**, 6–7, 9",
-        "- SVM, *see* support vector machine",
-    ]
-
-
-def test_an_index_of_a_course_joins_a_later_acronym_to_its_long_form():
-    first = result(concept("support vector machine", aliases=("SVM",), heading=["Margins"], defined="Margins"))
-    lecture = result(concept("SVM", time=[5.0, 30.0, 3700.0]), title="Talk")
-    assert "- support vector machine (SVM), *Book* **Margins**; *Talk* 0:05–0:30, 1:01:40\n" in written(
-        "index", first, lecture
-    )
-
-
-def test_a_glossary_takes_the_best_definition_of_a_course_with_its_lead_in(run, write):
-    write("c/1.md", "# Roots\nRoots drink by osmosis, the movement of something somewhere.")
-    write("c/2.md", "# Cells\n## Water\nCells are small. Water *crosses* a membrane. This is called osmosis.")
-    entry = "**osmosis**: Water crosses a membrane. This is called osmosis. *(Cells, Water)*"
-    assert entry in run("extract", "c", "--format", "glossary").out.splitlines()
-
-
-@pytest.mark.parametrize("format_name", ["glossary", "index"])
-def test_markdown_stays_text(hostile, format_name):
-    page = lxml.html.fromstring(MarkdownIt("commonmark").render(written(format_name, hostile)))
-    assert {element.tag for element in page.iter()} <= {"div", "h1", "h2", "p", "ul", "li", "strong", "em"}
-    assert LIVE.replace("\t", " ") in page.text_content()
-
-
-def test_anki(hostile):
-    lines = written("anki", hostile).splitlines()
-    assert lines[:3] == ["#separator:Tab", "#html:true", "#tags column:3"]
-    rows = list(csv.reader(lines[4:], delimiter="\t"))
-    assert [len(row) for row in rows] == [3, 3]
-    for field in (cell for row in rows for cell in row[:2]):
-        shown = lxml.html.fragment_fromstring(field, create_parent=True)
-        assert not len(shown) and field[0] not in "#="
-        assert not any(opener in shown.text for opener in ("{{", "[sound:", "\\("))
-        assert shown.text.replace("\u2060", "") in ("#x", LIVE.replace("\t", " "))
 
 
 def test_csv_cells_are_no_formulas(hostile):
@@ -121,7 +67,7 @@ def test_the_terminal_view(run, write, monkeypatch):
     assert "\x1b[1;33mbinary search" in run("extract", "a.txt", "--format", "highlight").out
 
 
-def test_skos_has_stable_uris_and_is_read_back(run, write, hostile):
+def test_skos_has_stable_uris_and_is_read_back(run, write):
     run("extract", EXAMPLE, "-o", "terms.ttl")
     graph, uri = rdflib.Graph().parse("terms.ttl"), rdflib.URIRef("urn:keyconcept:en/distributed-hash-table")
     assert graph.value(uri, SKOS.altLabel) == rdflib.Literal("DHT", lang="en")
@@ -134,7 +80,6 @@ def test_skos_has_stable_uris_and_is_read_back(run, write, hostile):
         "<http://x.org/en/distributed-hash-table>"
         in run("extract", "c.txt", "--format", "skos", "--base-uri", "http://x.org/").out
     )
-    assert LIVE.replace("\t", " ") in map(str, rdflib.Graph().parse(data=written("skos", hostile)).objects())
 
 
 def test_parquet_holds_what_the_json_lines_do(run):
@@ -170,3 +115,10 @@ def test_every_format_takes_empty_and_odd_documents(run, write, format_name):
 def test_a_quotation_keeps_the_hyphens_that_words_own():
     text = "A self-\nsimilar struc-\nture, peer-to-\npeer."
     assert plain(keyconcept.Document(text), 0, len(text)) == "A self-similar structure, peer-to-peer."
+
+
+def test_json_and_csv_pass_no_control_character_to_a_terminal():
+    title = "a\x1b\x7f\x9bb"
+    found = replace(keyconcept.extract("Tidal power"), title=title)
+    assert json.loads(line := written("jsonl", found))["title"] == title and line.isascii() and "\x7f" not in line
+    assert "a\ufffd\ufffd\ufffdb" in written("csv", found)

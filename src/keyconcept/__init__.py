@@ -1,9 +1,21 @@
 """Find the concepts in documents, rank them as tags, and show where each is mentioned."""
 
+from keyconcept.corpus.entries import entries
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError, ModelError
 from keyconcept.extractor import Extractor, extract
 from keyconcept.readers import read
-from keyconcept.records import AttendedWord, Clue, Concept, Definition, Document, Explanation, Mention, Result
+from keyconcept.records import (
+    AttendedWord,
+    Clue,
+    Concept,
+    Definition,
+    Document,
+    Entry,
+    Explanation,
+    Mention,
+    Place,
+    Result,
+)
 
 __all__ = [
     "AttendedWord",
@@ -11,6 +23,7 @@ __all__ = [
     "Concept",
     "Definition",
     "Document",
+    "Entry",
     "Explanation",
     "Extractor",
     "InputError",
@@ -18,7 +31,9 @@ __all__ = [
     "Mention",
     "MissingExtraError",
     "ModelError",
+    "Place",
     "Result",
+    "entries",
     "extract",
     "read",
 ]

@@ -173,3 +173,41 @@ class Result:
     def __getitem__(self, index: slice) -> tuple[Concept, ...]: ...
     def __getitem__(self, index: int | slice) -> Concept | tuple[Concept, ...]:
         return self.concepts[index]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A stretch of one of a book's documents: `text` is `document.text[start:end]`."""
+
+    id: str
+    start: int
+    end: int
+    text: str
+    _: KW_ONLY
+    # Which of the given documents, counted from 0, since their ids need not differ.
+    document: int = 0
+    heading: str | None = None
+    page: int | None = None
+    page_label: str | None = None
+    time: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """A term of a book or course, with the places that discuss it. Those with a `definition` make the glossary.
+
+    `name` is the term as running text has it: "linear probing". As a subentry, its `term` is "linear" and its `parent`
+    "probing". Otherwise `term` is the name. `see_also` holds the names of other entries.
+    """
+
+    name: str
+    term: str
+    parent: str | None = None
+    aliases: tuple[str, ...] = ()
+    see_also: tuple[str, ...] = ()
+    places: tuple[Place, ...] = ()
+    definition: Place | None = None
+    score: float = 1.0
+    language: str = "en"
+    vocabulary_id: str | None = None
+    is_proposal: bool = False

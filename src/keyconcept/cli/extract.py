@@ -29,6 +29,7 @@ from keyconcept.cli.inputs import (
     MaxFileBytesOption,
     refuse_overwriting,
 )
+from keyconcept.corpus.entries import book_of
 from keyconcept.extractor import Extractor, count_phrases, map_batches, with_options
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
 from keyconcept.models.rankers import RankerName
@@ -45,15 +46,20 @@ Format = StrEnum("Format", list(writers.FORMATS))  # type: ignore[misc]
 StdinFormat = StrEnum("StdinFormat", list(readers.STDIN_FORMATS))  # type: ignore[misc]
 # The formats that each option goes with.
 _FORMAT_OPTIONS = {"with_text": ("jsonl", "parquet", "bulk"), "base_uri": ("skos",), "bulk_index": ("bulk",)}
+_CITING_FORMATS = ("entries", "index", "makeindex")
 
 
 def extract(
     inputs: InputsArgument,
     model: ModelOption = "fast",
     top_n: Annotated[
-        str | None, typer.Option(metavar="N|auto", help="Concepts for each document.  [default: 10; auto for reports]")
+        str | None,
+        typer.Option(metavar="N|auto", help="Concepts for each document, or entries in all.  [default: 10, or auto]"),
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Every accepted concept, with no mentions overlapping.")] = False,
+    every_mention: Annotated[
+        bool, typer.Option("--every-mention", help="Cite all places of an entry, not only those that discuss it.")
+    ] = False,
     output_format: Annotated[
         Format | None, typer.Option("--format", case_sensitive=False, help="By default as -o implies, or a table.")
     ] = None,
@@ -90,6 +96,9 @@ def extract(
         raise typer.BadParameter("give --top-n or --all, not both")
     chosen = writers.FORMATS[format_name]
     options = _format_options(format_name, with_text=with_text, base_uri=base_uri, bulk_index=bulk_index)
+    if every_mention and format_name not in _CITING_FORMATS:
+        raise typer.BadParameter(f"--every-mention needs --format {' or '.join(_CITING_FORMATS)}")
+    count = None if every else _count(top_n or ("auto" if chosen.covers_text or chosen.takes_book else "10"))
     if chosen.is_binary and not output and sys.stdout.isatty():
         raise typer.BadParameter(f"--format {format_name} is binary, so it needs -o")
     if vocabulary_only and not vocabulary:
@@ -108,7 +117,7 @@ def extract(
 
     extractor = Extractor(
         model,
-        top_n=None if every else _count(top_n or ("auto" if chosen.covers_text else "10")),
+        top_n=count,
         exclude=read_terms(exclude) if exclude else (),
         vocabulary=vocabulary,
         vocabulary_only=vocabulary_only,
@@ -137,6 +146,16 @@ def extract(
     with replaced_file(output, binary=chosen.is_binary) if output else nullcontext(standard_output) as stream:
         if format_name == "jsonl":
             stream.writelines(map_batches(extractor, tracked, partial(_json_lines, with_text), jobs=jobs))
+        elif chosen.takes_book:
+            book = book_of(
+                tracked,
+                extractor=extractor,
+                top_n=count,
+                every_mention=every_mention,
+                defined_only=chosen.defined_only,
+                jobs=jobs,
+            )
+            writers.write_book(format_name, book, stream, **options)
         else:
             writers.write(format_name, extractor.extract_many(tracked, jobs=jobs), stream, **options)
         if documents.failures and not documents.successes:

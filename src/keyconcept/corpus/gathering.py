@@ -1,11 +1,10 @@
 """From the results of many documents to one `Corpus`, in which each concept stands once."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import PurePath
 
+from keyconcept.corpus.book import alphabetical, name_of
 from keyconcept.corpus.identity import long_forms
 from keyconcept.corpus.labels import headword_names
 from keyconcept.corpus.passages import self_contained
@@ -82,16 +81,6 @@ def gather(results: Iterable[Result]) -> Corpus:
     _join_acronyms(sources, len(names))
     headwords = [_headword(language, its_sources) for (language, _), its_sources in sources.items()]
     return Corpus(names, sorted(headwords, key=lambda headword: (alphabetical(headword.label), headword.label)))
-
-
-def name_of(result: Result) -> str:
-    return " ".join((result.title or PurePath(result.id).name or "Document").split())
-
-
-def alphabetical(label: str) -> str:
-    """A key that sorts word by word, ignoring case and accents."""
-    letters = unicodedata.normalize("NFKD", label.casefold().replace("-", " "))
-    return "".join(letter for letter in letters if letter.isalnum() or letter == " ").strip()
 
 
 def _join_acronyms(sources: dict[Identity, list[Source]], documents: int) -> None:

@@ -1,32 +1,46 @@
-"""Flashcards for Anki's text importer: the term on the front, and its definition on the back."""
+"""Flashcards for Anki's text importer: a definition with its term hidden on the front, and the term on the back."""
 
 import csv
-from collections.abc import Iterable
 from html import escape
 from typing import TextIO
 
 import regex
 
-from keyconcept.corpus.gathering import gather
-from keyconcept.records import Result
-from keyconcept.writers.course import citation
+from keyconcept.corpus.book import Book
+from keyconcept.records import Entry
+from keyconcept.writers.course import cited, with_acronyms
 from keyconcept.writers.quoting import printable
 
 _HEADERS = "#separator:Tab\n#html:true\n#tags column:3\n#columns:Front\tBack\tTags\n"
 # Anki acts on [sound:…], [latex], {{c1::…}} and \(…\), and skips a line that starts with #. A spreadsheet runs =….
 _ACTIVE = regex.compile(r"^[#=+@-]|[\[{\\]")
 _NOT_IN_TAG = regex.compile(r"\W+")
+_BLANK = "_____"
+_BETWEEN_WORDS = regex.compile(r"[\s\-‐–]+")
+# In these scripts, a word may begin or end beside any letter.
+_SPACED_LETTER = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]"
 
 
-def write(results: Iterable[Result], stream: TextIO) -> None:
-    corpus = gather(results)
+def write(book: Book, stream: TextIO) -> None:
     stream.write(_HEADERS)
     rows = csv.writer(stream, delimiter="\t", lineterminator="\n")
-    for headword in corpus.headwords:
-        if source := headword.defining:
-            place = f"<br><small>{_inert(cited)}</small>" if (cited := citation(corpus, source)) else ""
-            tags = ["keyconcept", _NOT_IN_TAG.sub("_", source.name).strip("_"), "proposal" * headword.is_proposal]
-            rows.writerow([_inert(headword.heading), _inert(source.definition) + place, " ".join(filter(None, tags))])
+    for entry in book.entries:
+        if definition := entry.definition:
+            source = cited(book, definition, always_named=True)
+            back = f"{_inert(with_acronyms(entry.name, entry))}<br><small>{_inert(source)}</small>"
+            document = _NOT_IN_TAG.sub("_", book.names[definition.document]).strip("_")
+            tags = filter(None, ["keyconcept", document, "proposal" * entry.is_proposal])
+            rows.writerow([_inert(_question(book, entry)), back, " ".join(tags)])
+
+
+def _question(book: Book, entry: Entry) -> str:
+    """The definition, with a blank wherever it has the term in any form, or another name for it."""
+    written = {book.documents[number].text[start:end] for number, start, end in book.stretches_of(entry)}
+    names = sorted({entry.name, *entry.aliases, *written}, key=lambda name: (-len(name), name))
+    forms = (r"[\s\-‐–]*".join(map(regex.escape, _BETWEEN_WORDS.split(name))) for name in names)
+    answer = rf"(?<!{_SPACED_LETTER})(?:{'|'.join(forms)})(?:e?s)?(?!{_SPACED_LETTER})"
+    question = regex.sub(answer, _BLANK, book.wording(entry), flags=regex.IGNORECASE)
+    return question.replace(f"{_BLANK} ({_BLANK})", _BLANK)
 
 
 def _inert(text: str) -> str:

@@ -4,16 +4,12 @@ import csv
 from collections.abc import Iterable
 from typing import TextIO
 
-import regex
-
 from keyconcept.corpus.passages import plain
 from keyconcept.records import Result
 from keyconcept.writers.quoting import inert_cell, place_of
 
 _COLUMNS = ("id", "title", "rank", "concept", "key", "score", "in_title", "aliases", "mentions", "offsets")
 _COLUMNS_OF_MEANING = ("places", "definition", "vocabulary_id")
-# A terminal would act on these. CSV has no way to escape them.
-_CONTROL = regex.compile(r"[^\P{Cc}\t\n\r]")
 
 
 def write(results: Iterable[Result], stream: TextIO) -> None:
@@ -28,4 +24,4 @@ def write(results: Iterable[Result], stream: TextIO) -> None:
             places = " ".join(f"[{place}]" for place in dict.fromkeys(map(place_of, concept.mentions)) if place)
             definition = plain(result, concept.definition.start, concept.definition.end) if concept.definition else ""
             meaning = (places, definition, concept.vocabulary_id or "")
-            rows.writerow(inert_cell(_CONTROL.sub("\ufffd", str(cell))) for cell in cells + details + meaning)
+            rows.writerow(inert_cell(str(cell)) for cell in cells + details + meaning)

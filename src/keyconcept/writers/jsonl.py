@@ -1,14 +1,15 @@
 """One JSON object a line for each document."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, is_dataclass, replace
 from typing import Any, TextIO
 
-from keyconcept.records import Concept, Definition, Explanation, Mention, Result
+from keyconcept.records import Concept, Definition, Explanation, Mention, Place, Result
 
-# Valid inside a JSON string, but some readers take them for line ends.
-_LINE_SEPARATORS = ("\x85", "\u2028", "\u2029")
+# Valid inside a JSON string, but a terminal acts on some, and some readers take others for line ends.
+_TO_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029]")
 _PLACE = ("heading", "page", "page_label", "time")
 
 
@@ -22,8 +23,8 @@ def result_line(result: Result, *, with_text: bool = False) -> str:
 
 def json_line(record: dict[str, Any]) -> str:
     line = json.dumps(record, ensure_ascii=False)
-    for separator in _LINE_SEPARATORS:
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    if not line.isascii() or "\x7f" in line:
+        line = _TO_ESCAPE.sub(lambda character: f"\\u{ord(character[0]):04x}", line)
     return line + "\n"
 
 
@@ -52,7 +53,7 @@ def _concept(concept: Concept) -> dict[str, Any]:
     }
 
 
-def passage(found: Mention | Definition) -> dict[str, Any]:
+def passage(found: Mention | Definition | Place) -> dict[str, Any]:
     place = {name: value for name in _PLACE if (value := getattr(found, name)) is not None}
     return {"start": found.start, "end": found.end, "text": found.text} | place
 

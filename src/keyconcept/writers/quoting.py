@@ -5,6 +5,8 @@ from typing import Protocol
 import regex
 
 _MARKDOWN = regex.compile(r"[\\`*_\[\]<>|~$&#{}]|==|%%|(?<=\w):(?=//|\w+:)|(?<=\bwww)\.|(?<=\w)@|^[-+]|(?<=^\d+)[.)]")
+# A terminal would act on these.
+_CONTROL = regex.compile(r"[^\P{Cc}\t\n\r]")
 
 
 class Placed(Protocol):
@@ -38,6 +40,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " if c.isspace() else "\ufffd" for c in text)
 
 
+def without_controls(text: str) -> str:
+    """For a format that has no way to escape them. Tabs and line ends stay."""
+    return _CONTROL.sub("\ufffd", text)
+
+
 def inert_markdown(text: str) -> str:
     """Escapes what CommonMark, GitHub, Obsidian or Hugo would act on."""
     return _MARKDOWN.sub(lambda mark: "".join(f"\\{c}" for c in mark[0]), printable(text))
@@ -45,4 +52,5 @@ def inert_markdown(text: str) -> str:
 
 def inert_cell(cell: str) -> str:
     """An apostrophe stops a spreadsheet from running a cell as a formula."""
+    cell = without_controls(cell)
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell

@@ -1,15 +1,15 @@
 """A SKOS concept scheme in Turtle, which `--vocabulary` reads back."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TextIO
 from urllib.parse import quote
 
 import regex
 
-from keyconcept.corpus.counts import shared_passages
-from keyconcept.corpus.gathering import Headword, gather
-from keyconcept.records import Result
+from keyconcept.corpus.book import Book
+from keyconcept.corpus.counts import passages_in_common
+from keyconcept.records import Entry
 from keyconcept.text.versions import default_language
 from keyconcept.writers.course import title_of
 from keyconcept.writers.quoting import printable
@@ -19,50 +19,53 @@ IRI = regex.compile(r"[A-Za-z][A-Za-z\d+.-]*:(?:[^\x00-\x20<>\"{}|^`\\%]|%[\dA-F
 _RELATED, _FEWEST_PASSAGES = 3, 2
 
 
-def write(results: Iterable[Result], stream: TextIO, *, base_uri: str = BASE_URI) -> None:
-    corpus = gather(results)
-    uris = _uris(corpus.headwords, base_uri)
+def write(book: Book, stream: TextIO, *, base_uri: str = BASE_URI) -> None:
+    uris = _uris(book.entries, base_uri)
     related: list[list[int]] = [[] for _ in uris]
-    for (one, other), passages in shared_passages(corpus.headwords).most_common():
+    for (one, other), passages in passages_in_common(book, book.entries).most_common():
+        # SKOS forbids a concept to be related to one that is broader.
+        if book.entries[one].parent == book.entries[other].name or book.entries[other].parent == book.entries[one].name:
+            continue
         if passages >= _FEWEST_PASSAGES and max(len(related[one]), len(related[other])) < _RELATED:
             related[one].append(other)
             related[other].append(one)
+    uri_of = {(entry.language, entry.name): uri for entry, uri in zip(book.entries, uris, strict=True)}
     scheme = f"<{base_uri}scheme>"
     stream.write("@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n@prefix dct: <http://purl.org/dc/terms/> .\n")
-    stream.write(f"\n{scheme} a skos:ConceptScheme ;\n    dct:title {_literal(title_of(corpus, 'Concepts'))} .\n")
-    for headword, uri, others in zip(corpus.headwords, uris, related, strict=True):
-        tag = f"@{headword.language}" if regex.fullmatch("[a-z]{2,8}", headword.language) else ""
-        facts = [f"skos:inScheme {scheme}", f"skos:prefLabel {_literal(headword.label)}{tag}"]
-        facts += [f"skos:altLabel {_literal(name)}{tag}" for name in (*headword.acronyms, *headword.synonyms)]
-        if source := headword.defining:
-            facts.append(f"skos:definition {_literal(source.definition)}{tag}")
-        if headword.vocabulary_id not in (None, headword.label, uri):
-            facts.append(f"skos:notation {_literal(headword.vocabulary_id or '')}")
-        facts += ['skos:editorialNote "proposal"'] * headword.is_proposal
+    stream.write(f"\n{scheme} a skos:ConceptScheme ;\n    dct:title {_literal(title_of(book, 'Concepts'))} .\n")
+    for entry, uri, others in zip(book.entries, uris, related, strict=True):
+        tag = f"@{entry.language}" if regex.fullmatch("[a-z]{2,8}", entry.language) else ""
+        facts = [f"skos:inScheme {scheme}", f"skos:prefLabel {_literal(entry.name)}{tag}"]
+        facts += [f"skos:altLabel {_literal(name)}{tag}" for name in entry.aliases]
+        if entry.definition:
+            facts.append(f"skos:definition {_literal(book.wording(entry))}{tag}")
+        if entry.vocabulary_id not in (None, entry.name, uri):
+            facts.append(f"skos:notation {_literal(entry.vocabulary_id or '')}")
+        facts += ['skos:editorialNote "proposal"'] * entry.is_proposal
+        if broader := uri_of.get((entry.language, entry.parent or "")):
+            facts.append(f"skos:broader <{broader}>")
         facts += [f"skos:related <{uris[other]}>" for other in sorted(others)]
         stream.write(f"\n<{uri}> a skos:Concept ;\n    " + " ;\n    ".join(facts) + " .\n")
 
 
-def _uris(headwords: list[Headword], base_uri: str) -> list[str]:
+def _uris(entries: Sequence[Entry], base_uri: str) -> list[str]:
     """Where labels that were once one concept share a URI, the plainest keeps it, and the others add their label."""
-    uris = [_uri(headword, base_uri) for headword in headwords]
+    uris = [_uri(entry, base_uri) for entry in entries]
     taken = set()
-    for place in sorted(
-        range(len(uris)), key=lambda place: (len(headwords[place].label.encode(errors="replace")), place)
-    ):
-        if uris[place] in taken and uris[place] != headwords[place].vocabulary_id:
-            uris[place] += f"/{quote(printable(headwords[place].label), safe='')}"
+    for place in sorted(range(len(uris)), key=lambda place: (len(entries[place].name.encode(errors="replace")), place)):
+        if uris[place] in taken and uris[place] != entries[place].vocabulary_id:
+            uris[place] += f"/{quote(printable(entries[place].name), safe='')}"
         taken.add(uris[place])
     return uris
 
 
-def _uri(headword: Headword, base_uri: str) -> str:
+def _uri(entry: Entry, base_uri: str) -> str:
     """People store these, so they rest on the label's key under the first version of the normaliser, for good."""
-    if headword.vocabulary_id and IRI.fullmatch(headword.vocabulary_id):
-        return headword.vocabulary_id
-    key = default_language(headword.language, version=1).phrase_key(headword.label)
+    if entry.vocabulary_id and IRI.fullmatch(entry.vocabulary_id):
+        return entry.vocabulary_id
+    key = default_language(entry.language, version=1).phrase_key(entry.name)
     name = quote(printable(key), safe=" ").replace("-", "%2D").replace(" ", "-")
-    return f"{base_uri}{quote(printable(headword.language))}/{name}"
+    return f"{base_uri}{quote(printable(entry.language))}/{name}"
 
 
 def _literal(text: str) -> str:

@@ -7,7 +7,8 @@ from html import escape
 from pathlib import Path
 from typing import TextIO
 
-from keyconcept.corpus.gathering import Corpus, Headword, gather, name_of
+from keyconcept.corpus.book import name_of
+from keyconcept.corpus.gathering import Corpus, Headword, gather
 from keyconcept.records import Result
 from keyconcept.writers.course import citation
 from keyconcept.writers.html.concept_map import concept_map
