@@ -8,10 +8,12 @@ from reportlab.pdfgen.canvas import Canvas
 FILLER = "the river carries sand down to the plain and on"
 
 
-def pdf(pages, *, title=None, **options):
+def pdf(pages, *, title=None, width=600, labels=(), **options):
     """Each page is a list of (x, y from the top, text) and then perhaps a size and a font, drawn in that order."""
     data = io.BytesIO()
-    canvas = Canvas(data, pagesize=(600, 800), **options)
+    canvas = Canvas(data, pagesize=(width, 800), **options)
+    for index, label in enumerate(labels):
+        canvas.addPageLabel(index, prefix=label)
     canvas.setTitle(title or "untitled")
     for page in pages:
         for x, y, text, *style in page:

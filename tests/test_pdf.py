@@ -6,7 +6,7 @@ from PIL import Image
 
 import keyconcept
 from keyconcept import Extractor, InputError
-from tests.documents import FILLER, column, pdf
+from tests.documents import FILLER, column, marked, pdf
 from tests.support import eligible
 
 
@@ -104,3 +104,62 @@ def test_slide_titles_are_no_running_heads(read):
         pdf([[(50, 40, title, 24), *column([f"{FILLER} {c}" for c in "abc"], top=200)] for title in titles])
     ).text
     assert [text.count(title) for title in ("Rivers", "Deltas", "Lakes")] == [1, 1, 1]
+
+
+def test_front_matter_keeps_its_roman_numbers(read):
+    printed = ["", "vii", "viii", "", "2", "3", "4", "5"]
+    subjects = "sand silt clay marl loam peat flint chalk".split()
+    pages = [
+        [*column([f"{subject} is where {FILLER}.", f"{FILLER} {subject}."] * 2), (300, 770, number)]
+        for subject, number in zip(subjects, printed, strict=True)
+    ]
+    document = read(pdf(pages))
+    labels = [document.layout.landmark_at(document.text.index(subject)).page_label for subject in subjects]
+    assert labels == ["vi", "vii", "viii", "1", "2", "3", "4", "5"]
+
+
+@pytest.mark.parametrize("labels", [(), ("1", "2", "2", "2", "3")])
+def test_a_slide_in_steps_is_read_once(read, labels):
+    points = ["Sand settles first.", "Silt settles next.", "Clay drifts on."]
+    steps = [("Rivers", ["Water runs."]), *(("Deltas", points[:n]) for n in (1, 2, 3)), ("Lakes", ["Sand again."])]
+    slides = [[(50, 40, title, 24), *column(lines, top=200)] for title, lines in steps]
+    document = read(pdf(slides, width=1000, labels=labels))
+    (sand,) = Extractor(vocabulary=["sand"], vocabulary_only=True).extract(document)
+    assert [(m.page, m.page_label) for m in sand.mentions] == (
+        [(4, "2"), (5, "3")] if labels else [(4, None), (5, None)]
+    )
+    assert "Clay drifts" in document.text
+
+
+def test_words_of_an_earlier_step_are_kept(read):
+    slides = [[(50, 40, "Deltas", 24), *column(["Look.", line], top=200)] for line in ("Sand first.", "Clay last.")]
+    assert {"Sand", "Clay"} <= eligible(read(pdf(slides, width=1000, labels=("7", "7"))))
+
+
+@pytest.mark.parametrize("heading", ["Contents", "In This Book"])
+def test_a_table_of_contents_without_dots(read, heading):
+    titles = ["Preface", "Flood plains", "Oxbow lakes", "Tidal flats", "Salt marshes"]
+    numbers = column(["vii", "1", "9", "9", "24"], x=500)
+    contents = [(50, 50, heading, 16), *(drawn for pair in zip(column(titles), numbers, strict=True) for drawn in pair)]
+    chapters = [[(50, 50, title, 16), *column([f"{FILLER}."] * 3)] for title in titles]
+    found = Extractor(vocabulary=titles, vocabulary_only=True).extract(read(pdf([contents, *chapters])))
+    assert {c.text: [m.page for m in c.mentions] for c in found} == {title: [n] for n, title in enumerate(titles, 2)}
+
+
+def test_a_table_of_rising_figures_is_no_table_of_contents(read):
+    rows = ["Fine silt 2", "Coarse silt 20", "Fine sand 63", "Coarse sand 630"]
+    assert "Coarse sand" in eligible(read(pdf([column(rows), column([FILLER])])))
+
+
+def test_italics_and_code(read):
+    line = [(50, 100, "An"), (66, 100, "oxbow lake,", 10, "Times-Italic"), (120, 100, "as drawn by")]
+    code = [(178, 100, "plot_lake().", 10, "Courier"), (50, 112, "import rivers", 10, "Courier")]
+    document = read(pdf([[*line, *code, *column([f"{FILLER}."] * 2, top=140)]]))
+    assert (marked(document, "italic"), marked(document, "skipped")) == (
+        ["oxbow lake"],
+        ["plot_lake()", "import rivers"],
+    )
+
+
+def test_a_typewritten_document_is_no_code(read):
+    assert "river" in eligible(read(pdf([[(50, 50, "Notice", 14), (50, 100, FILLER, 10, "Courier")]])))

@@ -167,6 +167,16 @@ def test_speakers_of_a_meeting_are_left_out(read):
     assert read("a.vtt", f"WEBVTT\n\n{cues}").text == "the hash table grows\n\nwhy\n\nit fills"
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.txt", " \n"), ("a.md", "---\na: b\n---\n```\ncode\n```"), ("a.html", "<title>App</title>"), ("a.csv", "text")],
+)
+def test_a_file_with_no_text_is_reported(run, write, name, content):
+    write(name, content)
+    ran = run("extract", name)
+    assert (ran.status, ran.err) == (0, f"warning: {name}: holds no text to find concepts in\n")
+
+
 def test_the_limit_applies_before_markdown_is_parsed(read, monkeypatch):
     monkeypatch.delattr("keyconcept.readers.markdown.layout_of")
     with pytest.raises(InputError, match="4,000 characters is over the limit of 1,000"):

@@ -42,6 +42,7 @@ class _Partition:
     source: str
     target: Path
     stamp: str
+    is_from_folder: bool
 
 
 def extract_partitions(
@@ -88,7 +89,7 @@ def extract_partitions(
 
 
 def _partitions(inputs: Iterable[StrPath], folder: Path, format_name: str, options: ReadOptions) -> list[_Partition]:
-    names: list[str] = []
+    names: list[tuple[str, bool]] = []
     for given in (os.fspath(each) for each in inputs):
         if not Path(given).exists():
             raise InputError(f"{given}: no such file or folder")
@@ -97,14 +98,18 @@ def _partitions(inputs: Iterable[StrPath], folder: Path, format_name: str, optio
         for file in readers.folder_files(given) if Path(given).is_dir() else [given]:
             if isinstance(file, InputError):
                 raise file
-            names += [file] if file == given or readers.holds_documents(file, options) else []
+            names += [(file, file != given)] if file == given or readers.holds_documents(file, options) else []
     if not names:
         raise InputError("the inputs hold no file of a known format")
     return [
         _Partition(
-            name, str(Path(name).absolute()), folder / f"part-{number:06}.{format_name}", f"{name} {stamp(name)}"
+            name,
+            str(Path(name).absolute()),
+            folder / f"part-{number:06}.{format_name}",
+            f"{name} {stamp(name)}",
+            is_from_folder,
         )
-        for number, name in enumerate(names)
+        for number, (name, is_from_folder) in enumerate(names)
     ]
 
 
@@ -191,7 +196,9 @@ def _unchanged(extractor: Extractor) -> Extractor:
 
 
 def _documents(partition: _Partition, options: ReadOptions, errors: list[str]) -> Iterator[Document]:
-    for entry in readers.renamed(readers.entries(partition.source, options), partition.source, partition.name):
+    # A folder's included files are partitions of their own.
+    read = readers.folder_file_entries if partition.is_from_folder else readers.entries
+    for entry in readers.renamed(read(partition.source, options), partition.source, partition.name):
         if isinstance(entry, Entry):
             yield entry.document
         else:

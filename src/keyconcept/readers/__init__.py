@@ -6,8 +6,11 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import IO
+
+import regex
 
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_chars
@@ -20,6 +23,7 @@ from keyconcept.records import Document
 
 __all__ = ["STDIN_FORMATS", "entries", "read"]
 
+_WORD_CHARACTER = regex.compile(r"\w")
 _DEFAULTS = ReadOptions()
 
 
@@ -134,17 +138,32 @@ def open_file_entries(
     """The documents of a file that is already open. Without `includes`, the name only chooses the reader."""
     reader = reader_of(name, options)
     if hasattr(reader, "stream"):
-        found = reader.stream(file, name, options)
+        found, is_empty = reader.stream(file, name, options), False
     else:
         more = [includes or Includes(name, options)] if hasattr(reader, "INCLUDE_MARK") else []
-        found = [reader.parse(read_limited(file, name, options.max_file_bytes), name, options, *more)]
+        data = read_limited(file, name, options.max_file_bytes)
+        found, is_empty = [reader.parse(data, name, options, *more)], not data
+        del data
+    has_text = False
     for entry in found:
         try:
             if isinstance(entry, Entry):
                 check_chars(len(entry.document.title) + len(entry.document.text), options.max_chars, entry.where)
         except InputError as error:
             entry = error
+        has_text = has_text or isinstance(entry, InputError) or _has_prose(entry.document)
         yield entry
+    if not has_text and not is_empty:
+        warnings.warn(f"{name}: holds no text to find concepts in", stacklevel=1)
+
+
+def _has_prose(document: Document) -> bool:
+    start = 0
+    for skipped_start, skipped_end in chain(document.layout.skipped, [(len(document.text), 0)]):
+        if _WORD_CHARACTER.search(document.text, start, skipped_start):
+            return True
+        start = skipped_end
+    return False
 
 
 def _file_entries(name: str, options: ReadOptions, includes: Includes) -> Iterator[Entry | InputError]:

@@ -13,12 +13,13 @@ _REFERENCES = (
 )
 _LISTS = "(?:table of )?contents|(?:subject )?index|list of (?:figures|tables)|sommaire|table des matières|[ií]ndice"
 _LISTS += "|inhalt(?:sverzeichnis)?|register|目录"
+LIST_HEADING = regex.compile(_NUMBERED % _LISTS)
 # A year that dates a source. After a preposition it is part of a sentence.
 _YEAR = r"\b(?<!\b(?i:in|since|by|until|from|of|the|and|to|around|after|before) )(?:1[6-9]|20)\d\d[a-z]?\b"
 # A heading alone proves nothing: a book on C++ has a chapter called References. Its entries must bear the mark.
 _KINDS = (
     (regex.compile(_NUMBERED % _REFERENCES), regex.compile(rf"{_YEAR}|https?://|\bdoi:|\bISBN")),
-    (regex.compile(_NUMBERED % _LISTS), regex.compile(r", \d|\d$")),
+    (LIST_HEADING, regex.compile(r", \d|\d$")),
 )
 _DOT_LEADER = regex.compile(r"(?<!\. ?)(?:\. ?){5,}+\s*+\d++(?!\s*+[\p{Ll},.;)])")
 _LONGEST_HEADING = 50

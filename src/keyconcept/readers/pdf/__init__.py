@@ -9,7 +9,9 @@ from keyconcept.errors import InputError
 from keyconcept.readers.blocks import Assembler, Block
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.pdf.columns import in_reading_order
+from keyconcept.readers.pdf.contents import with_contents_marked
 from keyconcept.readers.pdf.margins import without_running_heads
+from keyconcept.readers.pdf.overlays import without_overlays
 from keyconcept.readers.pdf.pages import Page, opened_pdf
 from keyconcept.readers.pdf.paragraphs import paragraphs
 
@@ -27,7 +29,11 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
     with opened_pdf(data, name, options) as pdf:
         pages, stated = list(map(in_reading_order, pdf.pages())), pdf.title()
     _check_for_scans(pages, name)
-    blocks = (block for block in paragraphs(without_running_heads(pages)) if block.text)
+    blocks = (
+        block
+        for block in paragraphs(with_contents_marked(without_running_heads(without_overlays(pages))))
+        if block.text
+    )
     first = list(islice(blocks, _BLOCKS_BEFORE_TITLE))
     title = _largest_heading(first) if _NO_TITLE.search(stated) or not stated else stated
     return Assembler(name, options).extend(chain(first, blocks)).entry(title)

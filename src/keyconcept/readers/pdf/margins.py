@@ -1,4 +1,4 @@
-"""Remove running heads and page numbers, and learn from them what number is printed on each page."""
+"""Remove running heads and page numbers, and label each page with the number that was printed on it."""
 
 import itertools
 from collections import Counter
@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import regex
 
+from keyconcept.readers.pdf.numbering import edge_numerals, printed_labels
 from keyconcept.readers.pdf.pages import Line, Page
 
 _NUMBER = regex.compile(r"\d+")
-_PAGE_NUMBER = regex.compile(r"(?i)\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*")
-_EDGE_NUMBER = regex.compile(r"(?i)^\W*(?:page )?(\d{1,5})(?![.,]\d|\w)|(?<![\w.,])(\d{1,5})\W*$")
+_PAGE_NUMBER = regex.compile(r"(?i)\W*+(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d++)?\W*+")
 # The distance to the body, in units of the type size, that sets a margin apart.
 _APART = 1.7
 _MOST_ROWS = 3
@@ -19,7 +19,6 @@ _MOST_ROWS = 3
 def without_running_heads(pages: list[Page]) -> list[Page]:
     """A line in the margin goes if other pages repeat it there, or if most pages have a repeated line there."""
     margins = [_margin_lines(page) for page in pages]
-    offset = _printed_offset(pages, margins)
     repeats = Counter(shape for lines in margins for shape in set(map(_shape, lines)))
     fewest = 2 if len(pages) <= 6 else 3
     body_size = Counter(line.size for page in pages for line in page.lines).most_common(1)
@@ -28,19 +27,23 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
     def is_large(line: Line) -> bool:
         return line.size > 1.25 * body_size[0][0]
 
-    def is_running(line: Line, page: Page) -> bool:
+    def is_running(line: Line, printed: str | None) -> bool:
         if is_large(line):  # `Chapter 3` opens many pages too, and many slides share a title
             return repeats[_shape(line)] > max(len(pages) / 2, 1) and first[_shape(line)] is not line
-        is_numbered = offset is not None and page.number + offset in _edge_numbers(line)
+        is_numbered = printed in edge_numerals(line)
         return repeats[_shape(line)] >= fewest or is_numbered or bool(_PAGE_NUMBER.fullmatch(line.text))
 
-    running = [[line for line in lines if is_running(line, page)] for page, lines in zip(pages, margins, strict=True)]
+    labels = printed_labels(
+        [[line for line in lines if len(line.words) == 1 or not is_large(line)] for lines in margins]
+    )
+    running = [
+        [line for line in lines if is_running(line, label)] for lines, label in zip(margins, labels, strict=True)
+    ]
     rows = Counter(row for lines in running for row in {round(line.base) for line in lines})
     usual = {row for row, count in rows.items() if count >= max(len(pages) / 2, 3)}
     cleared = []
-    for page, lines, known in zip(pages, margins, running, strict=True):
+    for page, lines, known, printed in zip(pages, margins, running, labels, strict=True):
         dropped = set(map(id, known + [line for line in lines if round(line.base) in usual and not is_large(line)]))
-        printed = str(page.number + offset) if offset is not None and page.number + offset > 0 else None
         label = page.label if page.label not in (None, str(page.number)) else printed
         kept = [line for line in page.lines if id(line) not in dropped]
         cleared.append(replace(page, lines=kept, label=None if label == str(page.number) else label))
@@ -66,17 +69,3 @@ def _margin_lines(page: Page) -> list[Line]:
 
 def _shape(line: Line) -> tuple[str, int]:
     return _NUMBER.sub("", line.text).strip().lower(), round(line.base / 4)
-
-
-def _edge_numbers(line: Line) -> set[int]:
-    return {int(match[1] or match[2]) for match in _EDGE_NUMBER.finditer(line.text)}
-
-
-def _printed_offset(pages: list[Page], margins: list[list[Line]]) -> int | None:
-    """How far the printed numbers are from the physical ones, if half of the pages agree."""
-    offsets = Counter(
-        number - page.number
-        for page, lines in zip(pages, margins, strict=True)
-        for number in set().union(*map(_edge_numbers, lines))
-    )
-    return next((offset for offset, count in offsets.most_common(1) if count >= max(len(pages) / 2, 2)), None)

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import sys
 import threading
 import unicodedata
 import zlib
@@ -9,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -18,6 +19,7 @@ import regex
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars, check_unpacked
 from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.pdf.typefaces import Typeface, Typefaces
 
 # PDFium must never run on two threads at once.
 _LOCK = threading.Lock()
@@ -26,16 +28,14 @@ _WORD = regex.compile(r"[^\s\x02\ufffe]++[\x02\ufffe]?")
 _HYPHENS = str.maketrans({"\x02": "-", "\ufffe": "-"} | dict.fromkeys(map(chr, (0, 1, *range(3, 32)))))
 _ACCENTS = dict(zip("´¨ˆ˜ˇ¸˝˚", "\u0301\u0308\u0302\u0303\u030c\u0327\u030b\u030a", strict=True))
 _LOOSE_ACCENT = regex.compile(rf"([{''.join(_ACCENTS)}])(\p{{L}})")
-_BOLD_FONT = regex.compile(rb"(?i)bold|black|heavy|demi|medi(?!um)|CMBX|SFBX")
 _STREAM = regex.compile(rb"(?<!end)stream\r?\n")
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     text: str
     left: float
     right: float
-    bold: bool
+    typeface: Typeface
 
 
 @dataclass(slots=True)
@@ -46,6 +46,7 @@ class Line:
     base: float
     size: float
     column: int = 0
+    is_prose: bool = True
 
     @property
     def text(self) -> str:
@@ -66,6 +67,7 @@ class Page:
     label: str | None
     lines: list[Line]
     has_picture: bool
+    is_landscape: bool
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ class Pdf:
                 check_chars(size := size + text.count_chars(), self.max_chars, self.name)
                 lines = _lines(text.raw)
                 has_picture = len(lines) < 5 and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
-            yield Page(index + 1, self.document.get_page_label(index) or None, lines, has_picture)
+                width, height = page.get_size()
+            yield Page(index + 1, self.document.get_page_label(index) or None, lines, has_picture, width > height)
 
 
 @contextmanager
@@ -135,22 +138,22 @@ def _lines(text: Any) -> list[Line]:
     """In the order drawn. Text that runs across the page's own direction is a stamp or an axis, and is left out."""
     codes = (pdfium.FPDFText_GetUnicode(text, index) for index in range(pdfium.FPDFText_CountChars(text)))
     characters = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
-    matrix, box, font = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ctypes.create_string_buffer(128)
-    x, y, flags = ctypes.c_double(), ctypes.c_double(), ctypes.c_int()
+    matrix, box, typefaces = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), Typefaces(text, characters)
+    x, y = ctypes.c_double(), ctypes.c_double()
     placed = []
     for word in _WORD.finditer(characters):
         first, last = word.start(), word.end() - 1
         pdfium.FPDFText_GetMatrix(text, first, matrix)
         pdfium.FPDFText_GetCharOrigin(text, first, x, y)
         pdfium.FPDFText_GetLooseCharBox(text, last, box)
-        pdfium.FPDFText_GetFontInfo(text, first + (last > first and not word[0][0].isalnum()), font, len(font), flags)
+        typeface = typefaces.at(first + (last > first and not word[0][0].isalnum()))
         turns = round(math.atan2(matrix.b, matrix.a) / math.pi * 2) % 4
         left, base = ((x.value, -y.value), (y.value, x.value), (-x.value, y.value), (-y.value, -x.value))[turns]
         right = (box.right, box.top, -box.left, -box.bottom)[turns]
         size = abs(pdfium.FPDFText_GetFontSize(text, first)) * math.hypot(matrix.c, matrix.d)
         written = word[0] if word[0].isascii() and word[0].isprintable() else _spelled(word[0])
         if written and math.isfinite(left + right + base + size):
-            placed.append((turns, Word(written, left, right, bool(_BOLD_FONT.search(font.value))), base, size or 1))
+            placed.append((turns, Word(sys.intern(written), left, right, typeface), base, size or 1))
 
     direction = Counter(turns for turns, *_ in placed).most_common(1)
     lines: list[Line] = []
