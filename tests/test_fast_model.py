@@ -33,7 +33,8 @@ def test_numpy_agrees_with_torch():
 
 def test_windows_leave_no_seams(monkeypatch):
     whole = TAGGER.read(TokenBatch(DOCUMENTS)).tags
-    monkeypatch.setattr(tagger_module, "_WINDOW", 13)
+    monkeypatch.setattr(tagger_module, "_WINDOW", 97)
+    monkeypatch.setattr("keyconcept.models.fast.convolution._TOKENS_PER_PASS", 40)
     assert np.array_equal(TAGGER.read(TokenBatch(DOCUMENTS)).tags, whole)
 
 

@@ -37,10 +37,10 @@ class DocumentCounts:
         self.documents += len(batch.documents)
         candidates = group(batch, detector.detect(batch))
         accepted = candidates.accepted(detector.threshold)
-        columns = (column[accepted].tolist() for column in (candidates.hashes, *candidates.spelled_out))
-        for key, start, stop in zip(*columns, strict=True):
+        written = batch.written_spans(*(side[accepted] for side in candidates.spelled_out))
+        for key, phrase in zip(candidates.hashes[accepted].tolist(), written, strict=True):
             if key not in self.holding:
-                self.holding[key], self.phrases[key] = 0, batch.written(start, stop)
+                self.holding[key], self.phrases[key] = 0, phrase
             self.holding[key] += 1
 
     def absorb(self, other: "DocumentCounts") -> None:

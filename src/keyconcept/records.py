@@ -1,12 +1,26 @@
 """What goes in and what comes out: plain, immutable, picklable records."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, field
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields
+from itertools import repeat
 from operator import attrgetter
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 Range = tuple[int, int]
+Record = TypeVar("Record", "Mention", "Concept")
+
+
+def from_columns(kind: type[Record], **columns: Sequence[Any]) -> list[Record]:
+    """Many records at once, from a list of values for each field. A field without one gets its default.
+
+    A frozen dataclass is slow to make one by one, since each field is set through `object.__setattr__`.
+    """
+    records = list(map(object.__new__, repeat(kind, len(next(iter(columns.values()))))))
+    for each in fields(kind):
+        deque(map(getattr(kind, each.name).__set__, records, columns.get(each.name, repeat(each.default))), maxlen=0)
+    return records
 
 
 def is_within(ranges: tuple[Range, ...], offset: int) -> bool:

@@ -10,14 +10,14 @@ import numpy as np
 from keyconcept.arrays import Floats
 
 # Adding this leaves a float32 no bits finer than 1/64.
-_ROUNDER = np.float32(1.5 * 2**17)
+ROUNDER = np.float32(1.5 * 2**17)
 _WEIGHT_STEPS = 1024
 
 
 def round_to_grid(values: Floats) -> Floats:
     """Round a float32 array to the input grid, in place."""
-    values += _ROUNDER
-    values -= _ROUNDER
+    values += ROUNDER
+    values -= ROUNDER
     return values
 
 

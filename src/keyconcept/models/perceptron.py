@@ -29,5 +29,9 @@ class Perceptron:
 
     def _scores(self, rows: Floats) -> Floats:
         weights = self._weights
-        hidden = standardize(rows, weights["mean"], weights["deviation"]) @ weights["hidden"] + weights["hidden_bias"]
-        return sigmoid(round_to_grid(np.maximum(hidden, 0, out=hidden)) @ weights["output"] + weights["output_bias"])
+        hidden = standardize(rows, weights["mean"], weights["deviation"]) @ weights["hidden"]
+        hidden += weights["hidden_bias"]
+        zeros = np.zeros_like(weights["hidden_bias"])  # faster to compare with than a scalar
+        return sigmoid(
+            round_to_grid(np.maximum(hidden, zeros, out=hidden)) @ weights["output"] + weights["output_bias"]
+        )

@@ -46,6 +46,9 @@ class Pieces:
         if word in self._rows and word[0] != "#":
             return (self._rows[word],)
         rows: list[int] = []
+        # No piece holds a hyphen or a space, and the parts of a compound are mostly in the cache.
+        if len(parts := word.replace("-", " - ").split(" ")) > 1 and word != "-":
+            return tuple([row for part in parts if part for row in self.split(part)][-_MOST_PIECES:]) or (_UNKNOWN,)
         start = 0
         while start < len(word):
             prefix = "##" if start and word[start - 1 : start + 1].isalnum() else ""

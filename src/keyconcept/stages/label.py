@@ -1,12 +1,18 @@
-"""The last stage: write a chosen candidate out as a `Concept`, under its most readable form."""
+"""The last stage: write the chosen candidates out as `Concept`s, each under its most readable form."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, islice, pairwise
+from typing import Any
 
-from keyconcept.records import Concept, Definition, Document, Explanation, Mention
+import numpy as np
+
+from keyconcept.arrays import Ints, offsets_of
+from keyconcept.records import Concept, Definition, Mention, from_columns
 from keyconcept.stages.define import Definer, checked_definitions
 from keyconcept.stages.detect import Detection
 from keyconcept.stages.group import UNLISTED, Candidates
 from keyconcept.stages.select import Choice
+from keyconcept.text.batch import TokenBatch
 from keyconcept.text.clues.positions import begins_sentence
 from keyconcept.text.vocabulary import Term
 
@@ -22,80 +28,101 @@ def labelled_concepts(
 ) -> Iterator[tuple[Concept, ...]]:
     """Each document's choices, with their definitions. `terms` is the vocabulary, if there is one."""
     batch, in_title = candidates.batch, candidates.batch.in_title.data
-    in_body = [
-        [(start, stop) for start, stop, _ in choice.mentions if not in_title[start]]
-        for chosen in choices
-        for choice in chosen
-    ]
-    definitions = iter(checked_definitions(definer, batch, in_body, detection))
-    builder = _ConceptBuilder(candidates, terms, detection.explain if explain else None)
-    for document, chosen in zip(batch.documents, choices, strict=True):
-        yield tuple(
-            builder.build(document, choice, definition)
-            for choice, definition in zip(chosen, definitions, strict=False)
-            if choice.weakest_definition is None or (definition and definition.score >= choice.weakest_definition)
-        )
+    chosen = list(chain.from_iterable(choices))
+    in_body = [[(start, stop) for start, stop, _ in choice.mentions if not in_title[start]] for choice in chosen]
+    definitions = checked_definitions(definer, batch, in_body, detection)
+    stands = list(map(_stands, chosen, definitions))
+    chosen, definitions = list(compress(chosen, stands)), list(compress(definitions, stands))
+    concepts = iter(_concepts(candidates, chosen, definitions, terms, detection if explain else None))
+    numbers = np.array([choice.number for choice in chosen], np.int64)
+    for count in np.bincount(candidates.document[numbers], minlength=len(choices)).tolist():
+        yield tuple(islice(concepts, count))
 
 
-class _ConceptBuilder:
-    def __init__(
-        self,
-        candidates: Candidates,
-        terms: Sequence[Term] | None,
-        explain: Callable[[int, int], Explanation | None] | None,
-    ) -> None:
-        self._batch = batch = candidates.batch
-        self._terms, self._explain = terms, explain
-        # Memory views, which are much faster than arrays to read one value at a time.
-        self._starts, self._ends, self._in_title = batch.start.data, batch.end.data, batch.in_title.data
-        self._case_is_forced = (batch.in_title | begins_sentence(batch)).data
-        self._term_numbers = candidates.term.data
-        self._full_starts, self._full_stops = (side.data for side in candidates.spelled_out)
+def _stands(choice: Choice, definition: Definition | None) -> bool:
+    return choice.weakest_definition is None or bool(definition and definition.score >= choice.weakest_definition)
 
-    def build(self, document: Document, choice: Choice, definition: Definition | None) -> Concept:
-        batch, number = self._batch, choice.number
-        votes: dict[str, float] = {}
-        mentions = []
-        for start, stop, is_acronym in choice.mentions:
-            written = batch.written(start, stop)
-            votes[written] = votes.get(written, 0) + (0 if is_acronym else self._vote(written, start))
-            if not self._in_title[start]:
-                mentions.append(self._mention(document, start, stop))
-        term_number = self._term_numbers[number]
-        term = self._terms[term_number] if self._terms and term_number != UNLISTED else None
+
+def _concepts(
+    candidates: Candidates,
+    choices: list[Choice],
+    definitions: list[Definition | None],
+    terms: Sequence[Term] | None,
+    explainer: Detection | None,
+) -> list[Concept]:
+    """Made a field at a time for the whole batch, which is several times faster than a record at a time."""
+    batch, numbers = candidates.batch, np.array([choice.number for choice in choices], np.int64)
+    occurrences = chain.from_iterable(chain.from_iterable(choice.mentions for choice in choices))
+    start, stop, is_acronym = np.fromiter(occurrences, np.int64).reshape(-1, 3).T
+    bounds = offsets_of(np.array([len(choice.mentions) for choice in choices], np.int64))
+    in_body = ~batch.in_title[start]
+    body_bounds = offsets_of(in_body)[bounds]
+    mentions = _mentions(batch, start[in_body], stop[in_body], explainer)
+
+    written = batch.written_spans(start, stop)
+    case_is_forced, acronym_flags = (batch.in_title | begins_sentence(batch))[start].tolist(), is_acronym.tolist()
+    keys = batch.span_keys(*(side[numbers] for side in candidates.spelled_out))
+    listed = [terms[number] if terms and number != UNLISTED else None for number in candidates.term[numbers].tolist()]
+    labels, aliases = [], []
+    for row, ((first, last), term) in enumerate(zip(pairwise(bounds.tolist()), listed, strict=True)):
+        variants = written[first:last]
+        is_varied = variants.count(variants[0]) < len(variants)
         if term:
-            label, key = term.label, batch.language.phrase_key(term.label)
+            label, keys[row] = term.label, batch.language.phrase_key(term.label)
+        elif is_varied:
+            label = _best_label(variants, case_is_forced[first:last], acronym_flags[first:last])
         else:
-            label = max(votes, key=lambda form: (votes[form], -len(form))) if len(votes) > 1 else written
-            key = batch.language.forms_key(batch.span_forms(self._full_starts[number], self._full_stops[number]))
-        return Concept(
-            text=label,
-            key=key,
-            score=round(choice.score, 4),
-            in_title=len(mentions) < len(choice.mentions),
-            aliases=_aliases(label, list(votes)) if len(votes) > 1 or term else (),
-            mentions=tuple(mentions),
-            definition=definition,
-            vocabulary_id=term.id if term else None,
-            is_proposal=self._terms is not None and not term,
-        )
+            label = variants[0]
+        labels.append(label)
+        aliases.append(_aliases(label, variants) if is_varied or term else ())
+    return from_columns(
+        Concept,
+        text=labels,
+        key=keys,
+        score=[round(choice.score, 4) for choice in choices],
+        in_title=(np.diff(body_bounds) < np.diff(bounds)).tolist(),
+        aliases=aliases,
+        mentions=[tuple(mentions[first:last]) for first, last in pairwise(body_bounds.tolist())],
+        definition=definitions,
+        vocabulary_id=[term and term.id for term in listed],
+        is_proposal=[terms is not None and not term for term in listed],
+    )
 
-    def _vote(self, written: str, start: int) -> float:
-        """Capitals say little in a title or at the start of a sentence, and least if every word has one."""
-        if not (self._case_is_forced[start] and written[0].isupper()):
-            return 1
-        return 0.01 if written[1:] == written[1:].lower() else 0.001
 
-    def _mention(self, document: Document, start: int, stop: int) -> Mention:
-        begin, end = self._starts[start], self._ends[stop - 1]
-        place = document.layout.landmark_at(begin).place if document.layout.landmarks else {}
-        explanation = self._explain(start, stop) if self._explain else None
-        return Mention(begin, end, document.text[begin:end], explanation=explanation, **place)
+def _mentions(batch: TokenBatch, start: Ints, stop: Ints, explainer: Detection | None) -> list[Mention]:
+    documents = [batch.documents[number] for number in batch.document[start].tolist()]
+    begins, ends = batch.start[start].tolist(), batch.end[stop - 1].tolist()
+    texts = [document.text[begin:end] for document, begin, end in zip(documents, begins, ends, strict=True)]
+    columns: dict[str, list[Any]] = {"start": begins, "end": ends, "text": texts}
+    if any(document.layout.landmarks for document in batch.documents):
+        landmarks = [document.layout.landmark_at(begin) for document, begin in zip(documents, begins, strict=True)]
+        for name in ("heading", "page", "page_label", "time"):
+            columns[name] = [getattr(landmark, name) for landmark in landmarks]
+    if explainer:
+        columns["explanation"] = list(map(explainer.explain, start.tolist(), stop.tolist()))
+    return from_columns(Mention, **columns)
+
+
+def _best_label(variants: list[str], case_is_forced: list[bool], is_acronym: list[int]) -> str:
+    """The commonest of a concept's mentions as written, and then the shortest. An acronym gets no vote."""
+    votes = dict.fromkeys(variants, 0.0)
+    for written, forced, acronym in zip(variants, case_is_forced, is_acronym, strict=True):
+        votes[written] += 0 if acronym else _vote(written, forced)
+    return max(votes, key=lambda written: (votes[written], -len(written)))
+
+
+def _vote(written: str, case_is_forced: bool) -> float:
+    """Capitals say little in a title or at the start of a sentence, and least if every word has one."""
+    if not (case_is_forced and written[0].isupper()):
+        return 1
+    return 0.01 if written[1:] == written[1:].lower() else 0.001
 
 
 def _aliases(label: str, variants: list[str]) -> tuple[str, ...]:
     """The other variants, leaving out those that differ only in case."""
+    if {*map(str.lower, variants)} == {label.lower()}:  # most, and far cheaper to see
+        return ()
     distinct = {label.lower(): label}
-    for variant in sorted(variants, key=lambda written: sum(map(str.isupper, written))):
+    for variant in sorted(dict.fromkeys(variants), key=lambda written: sum(map(str.isupper, written))):
         distinct.setdefault(variant.lower(), variant)
     return tuple(distinct.values())[1:]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from keyconcept.arrays import Bools, Hashes, Ints, locate, offsets_of
+from keyconcept.arrays import Bools, Hashes, Ints, expand, locate, offsets_of
 from keyconcept.records import Document, Range
 from keyconcept.text import roles
 from keyconcept.text.language import Language, Word
@@ -156,14 +156,27 @@ class TokenBatch:
         return list(map(self.forms.__getitem__, self.form_id[start:stop].tolist()))
 
     def written(self, start: int, stop: int) -> str:
-        """A span's forms, with one space wherever the text has anything between them."""
-        # Memory views give Python's own numbers, which are much faster one at a time than NumPy's.
-        form_id, starts, ends = self.form_id.data, self.start.data, self.end.data
-        text = self.forms[form_id[start]]
-        for token in range(start + 1, stop):
-            form = self.forms[form_id[token]]
-            text += " " + form if starts[token] > ends[token - 1] and form[0] not in "'’" else form
-        return text
+        return self.written_spans(np.array([start]), np.array([stop]))[0]
+
+    def written_spans(self, start: Ints, stop: Ints) -> list[str]:
+        """Each span's forms, with one space wherever the text has anything between them."""
+        tokens, firsts = expand(start, stop), offsets_of(stop - start)[:-1]
+        pieces = self._form_array[self.form_id[tokens]]
+        follows_gap = self.start[tokens] > self.end[tokens - 1]
+        follows_gap[firsts] = False
+        pieces[follows_gap] = [form if form[0] in "'’" else " " + form for form in pieces[follows_gap]]
+        return np.add.reduceat(pieces, firsts).tolist()
+
+    def span_keys(self, start: Ints, stop: Ints) -> list[str]:
+        """What `Language.phrase_key` gives for each span's text."""
+        words = self.words
+        keys = [words[form].key for form in self.form_id[expand(start, stop)].tolist()]
+        join = self.language.join_keys
+        return [join(keys[first:last]) for first, last in pairwise(offsets_of(stop - start).tolist())]
+
+    @cached_property
+    def _form_array(self) -> np.ndarray:
+        return np.array(self.forms, object)
 
     def span_hashes(self, start: Ints, stop: Ints) -> Hashes:
         """The hash of each span's key: what `Language.phrase_hash` gives for its text."""

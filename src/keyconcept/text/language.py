@@ -119,9 +119,13 @@ class Language(ABC):
             shift = shift * _HASH_BASE % _HASH_MODULUS
         return Word(key, value, shift, role)
 
-    def forms_key(self, forms: Iterable[str]) -> str:
-        joined = " ".join([word.key for word in map(self.word, forms) if word.key])
+    def join_keys(self, keys: Iterable[str]) -> str:
+        """A phrase's key from its words' keys."""
+        joined = " ".join(filter(None, keys))
         return _SPACE_IN_UNSPACED.sub("", joined) if self.has_word_lists else joined
+
+    def forms_key(self, forms: Iterable[str]) -> str:
+        return self.join_keys(word.key for word in map(self.word, forms))
 
     def phrase_key(self, phrase: str) -> str:
         return self.forms_key(self.phrase_forms(phrase))

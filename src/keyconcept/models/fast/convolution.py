@@ -1,12 +1,33 @@
-"""One residual layer of the tagger, at two thirds of the arithmetic.
+"""The tagger's residual layers. The outputs are those of the plain convolution, bit for bit, for less work:
 
-Winograd's F(2,3) gives two outputs of a three-tap filter for four matrix products, not six. Its halves are exact
-in binary, so the outputs are those of the plain convolution, bit for bit.
+- Winograd's F(2,3) gives two outputs of a three-tap filter for four matrix products, not six. Its halves are exact.
+- States carry `ROUNDER` on top of their value, so that adding an update to one also rounds it to the grid.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from keyconcept.arrays import Floats
+from keyconcept.arrays import Floats, Ints
+from keyconcept.models.exact import ROUNDER
+from keyconcept.text.batch import PADDING
+
+# Few enough for a pass to stay in the processor's cache.
+_TOKENS_PER_PASS = 512
+
+
+class Layer(NamedTuple):
+    weights: Floats  # the four matrices of `winograd_weights`
+    bias: Floats
+    dilation: int
+
+
+class FirstLayer(NamedTuple):
+    """It sees single words, so its products are made once for each form and then looked up."""
+
+    embedded: Floats  # form × width, with `ROUNDER`
+    taps: Floats  # tap × form × width, with the bias in one of them
+    dilation: int
 
 
 def winograd_weights(taps: Floats) -> Floats:
@@ -14,27 +35,63 @@ def winograd_weights(taps: Floats) -> Floats:
     return np.stack([left, (left + centre + right) / 2, (left - centre + right) / 2, right])
 
 
-def residual_layer(states: Floats, weights: Floats, bias: Floats, dilation: int) -> Floats:
-    """Gives `dilation` fewer states at each end. Their number must be a multiple of twice the dilation."""
-    width = states.shape[1]
-    blocks = states.reshape(-1, 2, dilation, width)
-    first, second, third, fourth = blocks[:-1, 0], blocks[:-1, 1], blocks[1:, 0], blocks[1:, 1]
-    mixed = np.empty((4, *first.shape), np.float32)
-    np.subtract(first, third, out=mixed[0])
-    np.add(second, third, out=mixed[1])
-    np.subtract(third, second, out=mixed[2])
-    np.subtract(fourth, second, out=mixed[3])
-    early, shared, opposed, late = (mixed.reshape(4, -1, width) @ weights).reshape(mixed.shape)
-    shared += bias
-    early += opposed
-    late -= opposed
-    update = np.empty((len(first), 2, dilation, width), np.float32)
-    np.add(early, shared, out=update[:, 0])
-    np.add(late, shared, out=update[:, 1])
-    return add_residual(update.reshape(-1, width), states[dilation:-dilation])
+def last_states(form_id: Ints, start: int, stop: int, first: FirstLayer, layers: list[Layer]) -> Floats:
+    """Token × width, for the tokens from `start` to `stop`."""
+    reach = first.dilation + sum(layer.dilation for layer in layers)
+    # Each layer uses up context at both ends, and may drop some more tokens at the end to pair the others up.
+    forms = form_id.take(np.arange(start - reach, stop + 3 * reach), mode="clip")  # a batch has padding at its ends
+    states, is_padding = _first_layer(forms, first), forms[first.dilation :] == PADDING
+    states[is_padding[: len(states)]] = ROUNDER
+    for layer in layers:
+        states, is_padding = _residual_layer(states, layer), is_padding[layer.dilation :]
+        states[is_padding[: len(states)]] = ROUNDER
+    states -= ROUNDER
+    return states[: stop - start]
 
 
-def add_residual(update: Floats, before: Floats) -> Floats:
-    np.maximum(update, np.zeros(update.shape[1], np.float32), out=update)  # faster than against a scalar
-    update += before
-    return update
+def _first_layer(forms: Ints, layer: FirstLayer) -> Floats:
+    step = layer.dilation
+    left, centre, right = forms[: -2 * step], forms[step:-step], forms[2 * step :]
+    states = np.empty((len(centre), layer.embedded.shape[1]), np.float32)
+    for begin in range(0, len(states), _TOKENS_PER_PASS):
+        part = slice(begin, begin + _TOKENS_PER_PASS)
+        update = layer.taps[0].take(left[part], axis=0)
+        update += layer.taps[1].take(centre[part], axis=0)
+        update += layer.taps[2].take(right[part], axis=0)
+        states[part] = _add_rectified(update, layer.embedded.take(centre[part], axis=0))
+    return states
+
+
+def _residual_layer(states: Floats, layer: Layer) -> Floats:
+    """Overwrites `states`, which is faster than filling new memory."""
+    width, dilation = states.shape[1], layer.dilation
+    pairs = states[: len(states) - len(states) % (2 * dilation)].reshape(-1, 2, dilation, width)
+    size = min(_TOKENS_PER_PASS // (2 * dilation), len(pairs) - 1)
+    # NumPy is much faster on unbroken arrays of one shape than on strided or broadcast ones.
+    bias = np.tile(layer.bias, (size, dilation, 1))
+    mixed_space, product_space = np.empty((2, 4, *bias.shape), np.float32)
+    for begin in range(0, len(pairs) - 1, size):
+        block = pairs[begin : begin + size + 1]
+        even, odd = block.swapaxes(0, 1).copy()
+        first, second, third, fourth = even[:-1], odd[:-1], even[1:], odd[1:]
+        mixed, products = mixed_space[:, : len(first)], product_space[:, : len(first)]
+        np.subtract(first, third, out=mixed[0])
+        np.subtract(second, 2 * ROUNDER, out=mixed[1])
+        mixed[1] += third
+        np.subtract(third, second, out=mixed[2])
+        np.subtract(fourth, second, out=mixed[3])
+        np.matmul(mixed.reshape(4, -1, width), layer.weights, out=products.reshape(4, -1, width))
+        early, shared, opposed, late = products
+        shared += bias[: len(first)]
+        early += opposed
+        early += shared
+        late -= opposed
+        late += shared
+        block[:-1, 0], block[:-1, 1] = _add_rectified(early, second), _add_rectified(late, third)
+    return pairs[:-1].reshape(-1, width)
+
+
+def _add_rectified(update: Floats, states: Floats) -> Floats:
+    """`states + max(update, 0)`, in the place of `update`."""
+    update += states
+    return np.maximum(update, states, out=update)

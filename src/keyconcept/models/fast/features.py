@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from keyconcept.arrays import Floats, Ints, mean_ranges, reduce_ranges, unit_rows
+from keyconcept.arrays import Floats, Ints, distinct, expand, mean_ranges, offsets_of, reduce_ranges, unit_rows
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.fast.tagger import TaggerOutput
 from keyconcept.models.places import place_columns
@@ -47,7 +47,7 @@ def _spelling(evidence: Evidence) -> list[np.ndarray]:
     """Its length, its capitals, digits and hyphens, and whether it holds a stop word."""
     candidates, tagged = evidence.candidates, evidence.tagged
     batch, (start, stop) = candidates.batch, candidates.spelled_out
-    flags = tagged.shapes[:, [CAPITAL, UPPER, DIGIT, HYPHEN]][batch.form_id]
+    flags = tagged.shapes[:, [CAPITAL, UPPER, DIGIT, HYPHEN]].take(batch.form_id, axis=0)
     return [
         np.minimum(stop - start, 5)[:, None] == np.arange(1, 6),
         np.log(np.minimum(batch.end[stop - 1] - batch.start[start], 60)),
@@ -61,8 +61,8 @@ def _tagging(evidence: Evidence) -> list[np.ndarray]:
     candidates, tagged, probabilities = evidence.candidates, evidence.tagged, evidence.probabilities
     start, stop = candidates.spelled_out
     total = candidates.reduce(np.add, probabilities)
-    mentions = candidates.mentions
-    kinds = np.hstack([tagged.word_class[mentions.stop - 1], tagged.entity_kind[mentions.stop - 1, 1:]])
+    last = candidates.mentions.stop - 1
+    kinds = np.hstack([tagged.word_class.take(last, axis=0), tagged.entity_kind.take(last, axis=0)[:, 1:]])
     return [
         np.sqrt(candidates.reduce(np.maximum, probabilities)),
         np.sqrt(total / candidates.counts[:, None]),
@@ -96,9 +96,9 @@ def _words(evidence: Evidence) -> list[np.ndarray]:
     batch, (start, stop) = candidates.batch, candidates.spelled_out
     hashes = batch.form_hashes
     local = batch.localize(hashes[batch.form_id], batch.document)
-    _, first, word, count = np.unique(local, return_index=True, return_inverse=True, return_counts=True)
+    first, word, count = distinct(local)
     is_content = batch.has_role(roles.STARTS)
-    articles, in_lower_case = lexicon.words.lookup(hashes)[batch.form_id].T
+    articles, in_lower_case = lexicon.words.lookup(hashes).take(batch.form_id, axis=0).T
     rarity = np.log(30_000 / (articles + 2))
     frequency = np.log(count)[word] * is_content
     values = np.stack(
@@ -113,7 +113,7 @@ def _words(evidence: Evidence) -> list[np.ndarray]:
         axis=1,
         dtype=np.float32,
     )
-    counted = values[:, :3]
+    counted = values[:, :3].copy()
     return [
         mean_ranges(values, start, stop),
         reduce_ranges(np.maximum, counted, start, stop),
@@ -136,16 +136,14 @@ def _topic(evidence: Evidence) -> list[np.ndarray]:
     """How near the candidate's meaning is to that of the document, its opening and its title."""
     candidates, tagged = evidence.candidates, evidence.tagged
     batch, (start, stop) = candidates.batch, candidates.spelled_out
-    phrase = tagged.meaning[batch.form_id[start]]
-    for step in range(1, int((stop - start).max())):
-        longer = np.flatnonzero(start + step < stop)
-        phrase[longer] += tagged.meaning[batch.form_id[start[longer] + step]]
+    rows, bounds = batch.form_id[expand(start, stop)], offsets_of(stop - start)
+    phrase = reduce_ranges(np.add, tagged.meaning, bounds[:-1], bounds[1:], rows)
     weight = np.sqrt(np.einsum("ij,ij->i", phrase, phrase)) + 1e-6
     opening_stop = np.minimum(batch.body_start + _OPENING_TOKENS, batch.body_stop)
     columns = [np.log(weight + 0.05)]
     for part_stop in (batch.body_stop, opening_stop, batch.title_stop):
         topic = unit_rows(_summed_meaning(batch, tagged.meaning, batch.title_start, part_stop))
-        columns.append(np.einsum("ij,ij->i", phrase, topic[candidates.document]) / weight)
+        columns.append(np.einsum("ij,ij->i", phrase, topic.take(candidates.document, axis=0)) / weight)
     best = np.full(len(batch.documents), -1.0, np.float32)
     np.maximum.at(best, candidates.document, columns[1])
     return [*columns, columns[1] - best[candidates.document]]
@@ -155,7 +153,7 @@ def _summed_meaning(batch: TokenBatch, meaning: Floats, start: Ints, stop: Ints)
     sums = np.zeros((len(start), meaning.shape[1]), np.float32)
     for row, (first, last) in enumerate(zip(start.tolist(), stop.tolist(), strict=True)):
         for begin in range(first, last, 4096):
-            sums[row] += meaning[batch.form_id[begin : min(begin + 4096, last)]].sum(axis=0)
+            sums[row] += np.add.reduce(meaning.take(batch.form_id[begin : min(begin + 4096, last)], axis=0))
     return sums
 
 

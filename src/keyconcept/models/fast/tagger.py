@@ -1,21 +1,22 @@
 """The network in NumPy: residual dilated convolutions, then one softmax for each thing that it was taught."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, Ints, reduce_ranges
-from keyconcept.models.exact import round_to_grid
-from keyconcept.models.fast.convolution import add_residual, residual_layer, winograd_weights
+from keyconcept.models.exact import ROUNDER, round_to_grid
+from keyconcept.models.fast.convolution import FirstLayer, Layer, last_states, winograd_weights
 from keyconcept.models.shapes import shapes
 from keyconcept.models.tags import BEGIN, END, INSIDE, SINGLE, TAG_COUNT
-from keyconcept.models.word_table import WordTable
+from keyconcept.models.word_table import WordTable, WordVectors
 from keyconcept.text.batch import GAP, PADDING, TokenBatch
 
 WORD_CLASSES = ("other", "noun", "name", "adjective", "participle", "verb")
 ENTITY_KINDS = ("none", "person", "place", "amount")
-# Tokens in one pass: few enough to stay in the processor's cache.
-_WINDOW = 600
+# The most tokens whose states are held at once.
+_WINDOW = 3000
 
 
 @dataclass(frozen=True)
@@ -64,55 +65,43 @@ class Tagger:
         if not all(isinstance(dilation, int) and 0 < dilation <= GAP for dilation in dilations):
             raise ValueError(f"a dilation over {GAP} would read from one text into the next")
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        self._later_layers = list(map(winograd_weights, self._weights["layers"][1:]))
+        weights, biases = self._weights["layers"], self._weights["layer_biases"]
+        self._layers = list(map(Layer, map(winograd_weights, weights[1:]), biases[1:], dilations[1:]))
+        # One row for each output, with the heads' rows in the order of their tags, so that a softmax adds whole rows.
+        tag_rows = np.arange(len(self.shape.heads) * TAG_COUNT).reshape(-1, TAG_COUNT).T.ravel()
+        rows = np.append(tag_rows, np.arange(len(tag_rows), outputs))
+        self._output, self._output_bias = self._weights["output"].T[rows], self._weights["output_bias"][rows, None]
 
     def read(self, batch: TokenBatch) -> TaggerOutput:
-        vectors, form_shapes = self.table.vectors(batch.forms), shapes(batch.forms)
+        vectors, form_shapes, heads = self.table.vectors(batch.forms), shapes(batch.forms), self.shape.heads
+        first = self._first_layer(vectors, form_shapes)
+        tags = np.empty((TAG_COUNT, len(batch), len(heads)), np.float32)
+        word_class = np.empty((len(batch), len(WORD_CLASSES)), np.float32)
+        entity_kind = np.empty((len(batch), len(ENTITY_KINDS)), np.float32)
+        class_row = TAG_COUNT * len(heads)
+        kind_row = class_row + len(WORD_CLASSES)
+        for start, stop in pairwise(np.linspace(0, len(batch), len(batch) // _WINDOW + 2).astype(int).tolist()):
+            logits = self._output @ last_states(batch.form_id, start, stop, first, self._layers).T
+            logits += self._output_bias
+            tags[:, start:stop] = _softmax(logits[:class_row].reshape(TAG_COUNT, len(heads), -1)).swapaxes(1, 2)
+            word_class[start:stop] = _softmax(logits[class_row:kind_row]).T
+            entity_kind[start:stop] = _softmax(logits[kind_row:]).T
+        return TaggerOutput(heads, tags, word_class, entity_kind, vectors.meaning, form_shapes)
+
+    def _first_layer(self, vectors: WordVectors, form_shapes: Floats) -> FirstLayer:
         mean_meaning = vectors.meaning / vectors.piece_count.astype(np.float32)[:, None]
         inputs = np.hstack([vectors.mean_syntax, vectors.last_syntax, mean_meaning, form_shapes])
         embedded = round_to_grid(round_to_grid(inputs) @ self._weights["input"] + self._weights["input_bias"])
         embedded[PADDING] = 0
-
-        # The first layer sees single words, so its products are made once for each form and then looked up.
         taps = embedded @ self._weights["layers"][0]
         taps[1] += self._weights["layer_biases"][0]
-
-        heads, reach = self.shape.heads, sum(self.shape.dilations)
-        tags = np.empty((TAG_COUNT, len(batch), len(heads)), np.float32)
-        word_class = np.empty((len(batch), len(WORD_CLASSES)), np.float32)
-        entity_kind = np.empty((len(batch), len(ENTITY_KINDS)), np.float32)
-        form_id = np.pad(batch.form_id, (reach, 3 * reach), constant_values=PADDING)
-        for begin in range(0, len(batch), _WINDOW):
-            size = min(_WINDOW, len(batch) - begin)
-            # A layer pairs its states up and drops the odd ones, so the window has tokens to spare at its end.
-            states = self._convolve(embedded, taps, form_id[begin : begin + size + 4 * reach])
-            # Outputs by row, so that each softmax adds whole rows.
-            logits = self._weights["output"].T @ states[:size].T + self._weights["output_bias"][:, None]
-            class_row = len(heads) * TAG_COUNT
-            kind_row, tokens = class_row + len(WORD_CLASSES), slice(begin, begin + size)
-            tag_logits = logits[:class_row].reshape(len(heads), TAG_COUNT, -1).swapaxes(0, 1)
-            tags[:, tokens] = _softmax(tag_logits).swapaxes(1, 2)
-            word_class[tokens] = _softmax(logits[class_row:kind_row]).T
-            entity_kind[tokens] = _softmax(logits[kind_row:]).T
-        return TaggerOutput(heads, tags, word_class, entity_kind, vectors.meaning, form_shapes)
-
-    def _convolve(self, embedded: Floats, taps: Floats, window: Ints) -> Floats:
-        """The last layer's states for a window of form numbers. Each layer uses up tokens at both ends as context."""
-        step, *later_steps = self.shape.dilations
-        left, centre, right = window[: -2 * step], window[step:-step], window[2 * step :]
-        update = taps[0].take(left, axis=0)
-        update += taps[1].take(centre, axis=0)
-        update += taps[2].take(right, axis=0)
-        states, is_padding = add_residual(update, embedded.take(centre, axis=0)), centre == PADDING
-        round_to_grid(states)[is_padding] = 0
-        for weights, bias, step in zip(self._later_layers, self._weights["layer_biases"][1:], later_steps, strict=True):
-            paired = len(states) - len(states) % (2 * step)
-            states, is_padding = residual_layer(states[:paired], weights, bias, step), is_padding[step : paired - step]
-            round_to_grid(states)[is_padding] = 0
-        return states
+        embedded += ROUNDER
+        return FirstLayer(embedded, taps, self.shape.dilations[0])
 
 
 def _softmax(logits: Floats) -> Floats:
-    """Over the first axis."""
-    odds = np.exp(logits - logits.max(axis=0))
-    return odds / sum(odds)
+    """Over the first axis, in place."""
+    logits -= logits.max(axis=0)
+    np.exp(logits, out=logits)
+    logits /= sum(logits[1:], logits[0])
+    return logits
