@@ -44,7 +44,8 @@ def main() -> None:
 
     def with_general_topics(guide: Guide) -> Guide:
         """Users' documents are on every subject, and `--ranker topicalrank` borrows these topics too."""
-        articles = Random(0).sample(wikipedia.split(arguments.data, "en")[0], _ARTICLES)
+        articles = wikipedia.split(arguments.data, "en")[0]
+        articles = Random(0).sample(articles, min(len(articles), _ARTICLES))
         openings = [
             TokenBatch([replace(article, text=article.text[:_ARTICLE_CHARS])], guide.language) for article in articles
         ]

@@ -14,7 +14,7 @@ Arrays = dict[str, NDArray[Any]]
 _WORTH_SORTING = 500
 
 
-def offsets_of(sizes: Ints) -> Ints:
+def offsets_of(sizes: Ints | Bools) -> Ints:
     """Where each of consecutive runs of these sizes begins, and where the last one ends."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 

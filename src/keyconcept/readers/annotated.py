@@ -9,6 +9,10 @@ from keyconcept.readers import brat, conll, holds_documents
 from keyconcept.readers import entries as plain_entries
 from keyconcept.readers.entry import Entry
 from keyconcept.readers.files import StrPath, format_suffix
+from keyconcept.readers.folders import PassedOver, walk
+
+_NOTES, _JSON_LINES = (".md", ".markdown"), (".jsonl", ".ndjson")
+_SUFFIXES = {brat.SUFFIX, *conll.SUFFIXES, *conll.VAGUE_SUFFIXES, *_NOTES, *_JSON_LINES}
 
 
 def entries(path: StrPath) -> Iterator[Entry | InputError] | None:
@@ -17,20 +21,19 @@ def entries(path: StrPath) -> Iterator[Entry | InputError] | None:
     if not path.is_dir():
         marks = brat.annotations_beside(path)
         return _read(marks or path) if marks or _is_annotation(path) or _is_token_table(path) else None
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
+    files = []
+    for found in walk(str(path), _SUFFIXES, PassedOver()):
+        if isinstance(found, InputError):
+            raise found
+        files.append(Path(found))
     if not (marked := list(filter(_is_annotation, files))):
         return None
-    others = [file for file in files if format_suffix(file) in (".jsonl", ".ndjson", ".md", ".markdown")]
-    notes = [file for file in others if format_suffix(file) in (".md", ".markdown") and file.stem.lower() != "readme"]
+    notes = [file for file in files if format_suffix(file) in _NOTES and file.stem.lower() != "readme"]
     if notes:
         if certain := next((file for file in marked if format_suffix(file) in (brat.SUFFIX, *conll.SUFFIXES)), None):
             raise InputError(f"{path}: holds both notes ({notes[0].name}) and annotations ({certain.name}). Part them")
         return None  # a table among notes only looks like CoNLL
-    lines = (file for file in others if format_suffix(file) in (".jsonl", ".ndjson"))
+    lines = (file for file in files if format_suffix(file) in _JSON_LINES)
     return chain.from_iterable(chain(map(_read, marked), map(plain_entries, lines)))
 
 

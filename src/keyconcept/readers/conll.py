@@ -1,5 +1,6 @@
 """IOB and CoNLL: one token a line, its tag last, and an empty line after each sentence."""
 
+import warnings
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -8,13 +9,13 @@ import regex
 
 from keyconcept.errors import InputError
 from keyconcept.readers.entry import Entry
-from keyconcept.readers.files import format_suffix
-from keyconcept.readers.plain import read_text
+from keyconcept.readers.files import format_suffix, opened
+from keyconcept.readers.plain import encoding_of, read_text
 from keyconcept.records import Document, Range
 from keyconcept.text.tokens import UNSPACED
 
 SUFFIXES = frozenset({".conll", ".iob", ".iob2", ".bio"})
-_VAGUE_SUFFIXES = frozenset({".tsv", ".csv", ".txt", "", ".train", ".dev", ".test"})
+VAGUE_SUFFIXES = frozenset({".tsv", ".csv", ".txt", "", ".train", ".dev", ".test"})
 _LINE = regex.compile(r"[^\r\n]*+(?:\r\n?|\n|$)")
 # The token, any columns between, and the tag.
 _ROW = regex.compile(
@@ -28,7 +29,7 @@ _HEADER = regex.compile(r"(?i).*\b(?:tag|label|iob|bio|ner)s?\W*")
 _UNSPACED = regex.compile(f"[{UNSPACED}\u3000-\u303f\uff01-\uff1f]")
 _LONGEST_ROW = 2000
 _NEW_DOCUMENT = regex.compile(r"-DOCSTART-|# ?newdoc")
-_LINES_SEEN = 40
+_LINES_SEEN, _BYTES_SEEN = 40, 100_000
 # A file that marks no documents is cut into passages, since topics and a dev split need several.
 _PASSAGE_SENTENCES = 100
 
@@ -53,10 +54,12 @@ def _first_lines(text: str) -> list[str]:
 
 def is_conll(file: Path) -> bool:
     """By its suffix, or else by its first lines."""
-    if (suffix := format_suffix(file)) in SUFFIXES or suffix not in _VAGUE_SUFFIXES or not file.is_file():
+    if (suffix := format_suffix(file)) in SUFFIXES or suffix not in VAGUE_SUFFIXES or not file.is_file():
         return suffix in SUFFIXES
     try:
-        seen = _first_lines(read_text(file))
+        with opened(file) as stream, warnings.catch_warnings(action="ignore"):  # reading it all gives the warnings
+            top = stream.read(_BYTES_SEEN)
+            seen = _first_lines(top.decode(encoding_of(top, str(file)), errors="ignore"))
     except InputError:
         return False
     tags = [row["tag"].upper() for row in map(_row, seen) if row]
