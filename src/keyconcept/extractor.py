@@ -261,7 +261,8 @@ def fingerprint(extractor: Extractor) -> str:
     from importlib.metadata import version
 
     models = extractor._model.source, catalog.neutral().source
-    facts = version("keyconcept"), models, bool(find_spec("icu4py")), replace(extractor._options, max_chars=0)
+    extras = bool(find_spec("icu4py")), find_spec("simplemma") and version("simplemma")
+    facts = version("keyconcept"), models, extras, replace(extractor._options, max_chars=0)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 

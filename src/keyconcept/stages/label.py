@@ -11,6 +11,7 @@ from keyconcept.records import Concept, Definition, Mention, from_columns
 from keyconcept.stages.define import Definer, checked_definitions
 from keyconcept.stages.detect import Detection
 from keyconcept.stages.group import UNLISTED, Candidates
+from keyconcept.stages.label_choice import best_label
 from keyconcept.stages.select import Choice
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.clues.positions import begins_sentence
@@ -70,7 +71,7 @@ def _concepts(
         if term:
             label, keys[row] = term.label, batch.language.phrase_key(term.label)
         elif is_varied:
-            label = _best_label(variants, case_is_forced[first:last], acronym_flags[first:last])
+            label = best_label(variants, case_is_forced[first:last], acronym_flags[first:last], batch.language)
         else:
             label = variants[0]
         labels.append(label)
@@ -101,21 +102,6 @@ def _mentions(batch: TokenBatch, start: Ints, stop: Ints, explainer: Detection |
     if explainer:
         columns["explanation"] = list(map(explainer.explain, start.tolist(), stop.tolist()))
     return from_columns(Mention, **columns)
-
-
-def _best_label(variants: list[str], case_is_forced: list[bool], is_acronym: list[int]) -> str:
-    """The commonest of a concept's mentions as written, and then the shortest. An acronym gets no vote."""
-    votes = dict.fromkeys(variants, 0.0)
-    for written, forced, acronym in zip(variants, case_is_forced, is_acronym, strict=True):
-        votes[written] += 0 if acronym else _vote(written, forced)
-    return max(votes, key=lambda written: (votes[written], -len(written)))
-
-
-def _vote(written: str, case_is_forced: bool) -> float:
-    """Capitals say little in a title or at the start of a sentence, and least if every word has one."""
-    if not (case_is_forced and written[0].isupper()):
-        return 1
-    return 0.01 if written[1:] == written[1:].lower() else 0.001
 
 
 def _aliases(label: str, variants: list[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ match. Each tokenizer version is a subclass, and `versions.py` chooses one.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -26,8 +26,6 @@ _HASH_MODULUS = 2**64
 _CACHED_WORDS = 100_000
 _SLICE_CHARS = 1_000_000
 _BETWEEN_WORDS = regex.compile(r"(?<=\w) (?=\w)")
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_SPACE_IN_UNSPACED = regex.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
 
 class Word(NamedTuple):
@@ -51,6 +49,8 @@ class Language(ABC):
     # The tokens after which a model's features take a sentence to begin.
     sentence_marks: ClassVar[frozenset[str]] = sentence_ends.END_MARKS
     clue_words: ClassVar[ClueWords] = ENGLISH_CLUES
+    # Words in these scripts are hashed by character, so that it does not matter where a term is cut into tokens.
+    unspaced_letter: ClassVar[regex.Pattern[str]] = regex.compile(f"[{UNSPACED}]")
 
     # What a version defines.
 
@@ -69,6 +69,25 @@ class Language(ABC):
     @abstractmethod
     def word_role(self, form: str) -> int:
         """The bits of `roles`."""
+
+    @abstractmethod
+    def word_parts(self, form: str) -> Sequence[str]:
+        """The words of one token, which another text may have as several: `peer to peer`."""
+
+    def forms_in_context(self, forms: list[str]) -> list[str]:
+        """The forms of running text, corrected by what the rest of it shows."""
+        return forms
+
+    def inflection(self, form: str) -> int:
+        """How far a word is from its dictionary form. Labels prefer 0."""
+        return 0
+
+    def case_variants(self, term: str) -> set[str]:
+        return {term, term.lower(), term.upper()}
+
+    def other_spellings(self, term: str) -> list[str]:
+        """How else a text may write a term, where no token or key rule would match the two."""
+        return []
 
     def sentence_starts(self, text: str) -> list[int]:
         return sentence_ends.sentence_starts(text, self.code)
@@ -93,7 +112,7 @@ class Language(ABC):
             end = cut.end() if cut else len(text)
             pieces = self.split(text[begin:end])
             bounds = begin + np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-            yield self.forms_of(pieces[1::2]), bounds[:-1:2], bounds[1::2]
+            yield self.forms_in_context(self.forms_of(pieces[1::2])), bounds[:-1:2], bounds[1::2]
             begin = end
 
     def phrase_forms(self, phrase: str) -> list[str]:
@@ -111,8 +130,7 @@ class Language(ABC):
         key, role = self.word_key(form), self.word_role(form)
         if key.isascii() and key.isalnum():  # most words
             return Word(key, text_hash(key), _HASH_BASE, role)
-        # By character, so that it does not matter where a word breaker cuts a term.
-        by_character = self.has_word_lists and _UNSPACED.match(key)
+        by_character = self.has_word_lists and self.unspaced_letter.match(key)
         value, shift = 0, 1
         for part in key if by_character or not key else key.split(" "):
             value = (value * _HASH_BASE + text_hash(part)) % _HASH_MODULUS
@@ -122,7 +140,12 @@ class Language(ABC):
     def join_keys(self, keys: Iterable[str]) -> str:
         """A phrase's key from its words' keys."""
         joined = " ".join(filter(None, keys))
-        return _SPACE_IN_UNSPACED.sub("", joined) if self.has_word_lists else joined
+        return self._space_in_unspaced.sub("", joined) if self.has_word_lists else joined
+
+    @cached_property
+    def _space_in_unspaced(self) -> regex.Pattern[str]:
+        letter = self.unspaced_letter.pattern
+        return regex.compile(f"(?<={letter}) (?={letter})")
 
     def forms_key(self, forms: Iterable[str]) -> str:
         return self.join_keys(word.key for word in map(self.word, forms))
@@ -138,7 +161,9 @@ class Language(ABC):
 
     def term_hashes(self, terms: Iterable[str]) -> Hashes:
         """Every hash that typed terms can mean, sorted: `aids` may be AIDS, and `STARS` may be stars."""
-        spellings = (spelling for term in terms for spelling in {term, term.lower(), term.upper()})
+        spellings = (
+            spelling for term in terms for spelling in [*self.case_variants(term), *self.other_spellings(term)]
+        )
         return np.unique(np.fromiter(map(self.phrase_hash, spellings), np.uint64))
 
     def __reduce__(self) -> tuple[Any, ...]:

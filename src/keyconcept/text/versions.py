@@ -6,9 +6,10 @@ from importlib.util import find_spec
 from keyconcept.text.codes import UNDETERMINED, UNSPACED_LANGUAGES
 from keyconcept.text.language import Language
 from keyconcept.text.v1 import LanguageV1
+from keyconcept.text.v2 import LanguageV2
 
 # A released version never changes, since models hold hashes of its keys. A changed rule is a new version.
-VERSIONS: dict[int, type[Language]] = {1: LanguageV1}
+VERSIONS: dict[int, type[Language]] = {1: LanguageV1, 2: LanguageV2}
 # What new models are trained with.
 NEWEST_VERSION = max(VERSIONS)
 
@@ -28,8 +29,8 @@ def default_language(code: str, version: int = NEWEST_VERSION) -> Language:
 
 def variant_key(phrase: str, code: str, version: int = NEWEST_VERSION) -> str:
     """What the forms of a phrase in this language have in common. It needs no word breaker."""
-    code = code if code in ("en", "fr", "es", "pt") else UNDETERMINED  # the others have no rules for plurals
-    return default_language(code, version).phrase_key(phrase)
+    has_rules = code in ("en", "fr", "es", "pt") if version == 1 else code not in UNSPACED_LANGUAGES
+    return default_language(code if has_rules else UNDETERMINED, version).phrase_key(phrase)
 
 
 ENGLISH = language_for("en")

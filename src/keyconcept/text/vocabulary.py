@@ -16,9 +16,8 @@ from keyconcept.text.tokens import UNSPACED
 
 LONGEST_TERM = 16
 _LONGEST_ACRONYM = 4
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 _LONG_WORD = regex.compile(r"\p{L}{7}")
-_UNSPACED = regex.compile(f"[{UNSPACED}]{{2}}")
-_HYPHEN = regex.compile(r"(?<=\w)[-‐‑–](?=\w)")
 
 
 class Term(NamedTuple):
@@ -50,6 +49,7 @@ class TermIndex:
         acronyms = {name.lower() for name in acronyms} - {name.lower() for name, _ in names if name not in acronyms}
         # STARS may be stars, and aids may be AIDS.
         names += [(name.swapcase(), number) for name, number in names if name[-1] == "S" or _may_be_acronym(name)]
+        names += [(other, number) for name, number in names for other in language.other_spellings(name)]
         hashes, prefixes = _hashes((name for name, _ in names), language)
         self._hashes, first = np.unique(hashes, return_index=True)
         self._term = np.array([number for _, number in names], np.int64)[first]
@@ -100,7 +100,8 @@ def _hashes(phrases: Iterable[str], language: Language) -> tuple[Hashes, Hashes]
     ends = [0]
     for phrase in phrases:  # one flat list: a list for each phrase keeps the garbage collector busy
         forms = language.phrase_forms(phrase)
-        parts += forms if phrase.isascii() and "-" not in phrase else chain.from_iterable(map(_parts, forms))
+        is_plain = phrase.isascii() and phrase.replace(" ", "").isalnum()
+        parts += forms if is_plain else chain.from_iterable(_parts(form, language) for form in forms)
         ends.append(len(parts))
     numbers = dict(zip(dict.fromkeys(parts), count()))
     form, bounds = np.fromiter(map(numbers.__getitem__, parts), np.int64, len(parts)), np.array(ends)
@@ -116,8 +117,7 @@ def _hashes(phrases: Iterable[str], language: Language) -> tuple[Hashes, Hashes]
     return hashes, np.unique(np.concatenate(prefixes))
 
 
-def _parts(form: str) -> Sequence[str]:
-    """The text may have as two tokens what a term has as one: `peer to peer`."""
-    if form.isascii():
-        return form.split("-") if "-" in form[1:-1] else (form,)
-    return form if _UNSPACED.match(form) else _HYPHEN.split(form)
+def _parts(form: str, language: Language) -> Sequence[str]:
+    """The text may have as several tokens what a term has as one."""
+    is_unspaced = language.unspaced_letter.match(form) and language.unspaced_letter.match(form, 1)
+    return form if is_unspaced and (language.has_word_lists or _UNSPACED.match(form)) else language.word_parts(form)

@@ -1,5 +1,7 @@
 """Tokenizer version 1. Saved models depend on every rule in this package, so none may change."""
 
+from collections.abc import Sequence
+
 from keyconcept.text.language import Language
 from keyconcept.text.sentence_ends import splitter_starts
 from keyconcept.text.v1 import keys, roles, tokens
@@ -20,6 +22,9 @@ class LanguageV1(Language):
 
     def word_role(self, form: str) -> int:
         return roles.word_role(form, self)
+
+    def word_parts(self, form: str) -> Sequence[str]:
+        return keys.parts_of(form)
 
     def sentence_starts(self, text: str) -> list[int]:
         return splitter_starts(text, self.code)

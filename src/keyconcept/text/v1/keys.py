@@ -1,6 +1,7 @@
 """A word's key: folded, singular, and with hyphens as spaces."""
 
 import unicodedata
+from collections.abc import Sequence
 
 import regex
 
@@ -8,6 +9,7 @@ from keyconcept.text.language import Language
 from keyconcept.text.tokens import POSSESSIVES
 
 _HYPHEN = regex.compile(r"(?<=\w)[-‐‑–_](?=\w)")
+_HYPHEN_IN_TERM = regex.compile(r"(?<=\w)[-‐‑–](?=\w)")
 # Only Latin accents are optional in writing; in other scripts a mark makes another word.
 _ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 _INITIALS = regex.compile(r"(?:\w\.){2,}")
@@ -75,6 +77,12 @@ def word_key(form: str, language: Language) -> str:
     if _INITIALS.fullmatch(form):
         form = form.replace(".", "")
     return " ".join(_part_key(part, language) for part in _HYPHEN.split(form.replace("’", "'")))
+
+
+def parts_of(form: str) -> Sequence[str]:
+    if form.isascii():
+        return form.split("-") if "-" in form[1:-1] else (form,)
+    return _HYPHEN_IN_TERM.split(form)
 
 
 def _part_key(part: str, language: Language) -> str:

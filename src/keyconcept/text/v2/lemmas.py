@@ -1,0 +1,68 @@
+"""Dictionary forms in inflected languages, from simplemma if the `lemmas` extra is installed."""
+
+from functools import cache
+from importlib.util import find_spec
+
+from keyconcept.text import casing
+
+# Each language with the endings of its infinitives. A word is never reduced to one of those, since the nouns and
+# adjectives that look like a verb's forms would be lost in it: Russian `стали` is "of steel" as well as "became".
+_INFINITIVES = {
+    "bg": "", "ca": "ar er ir", "cs": "at it et ět out ít ýt", "da": "", "de": "en eln ern", "el": "ω ώ μαι",
+    "et": "ma", "fi": "", "he": "", "hi": "ना", "hr": "ti ći", "hu": "", "hy": "ել", "is": "", "it": "are ere ire rre",
+    "ka": "", "lt": "ti", "lv": "", "mk": "", "nl": "en", "no": "", "pl": "ać eć ić yć ąć uć", "ro": "",
+    "ru": "ать ять еть ить ыть уть оть ться ти", "sk": "ať iť eť úť", "sl": "ti", "sr": "ti ći", "sv": "",
+    "tr": "mak mek", "uk": "ти тися", "ar": "",
+}  # fmt: skip
+_DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs"}
+# Plurals with a meaning of their own. Model-written.
+_OWN_LEMMAS = frozenset({"daten", "medien", "kosten"})
+_ITALIAN_PLURALS = {"ali": "ale", "ioni": "ione", "ili": "ile", "ari": "are", "enti": "ente", "tori": "tore"}
+_SHORTEST, _LONGEST = 3, 40
+_SHORTEST_INFINITIVE = 5  # `сеть` is none
+
+
+@cache
+def is_installed() -> bool:
+    return find_spec("simplemma") is not None
+
+
+def is_available(code: str) -> bool:
+    return code in _INFINITIVES and is_installed()
+
+
+def lemma(word: str, code: str) -> str:
+    """In lower case, and the same for any case of the word."""
+    word = casing.lower(word, code)
+    if not (_SHORTEST <= len(word) <= _LONGEST) or word in _OWN_LEMMAS or any(map(str.isdigit, word)):
+        return word
+    if code == "it":
+        return _italian_singular(word)
+    # A form may lead to a lemma that is itself listed as a form, and both must end up together.
+    return _look_up(_look_up(word, code), code)
+
+
+def _look_up(word: str, code: str) -> str:
+    from simplemma import lemmatize
+
+    infinitives = tuple(_INFINITIVES[code].split())
+    # German nouns are listed with their capital, apart from the verbs that share their forms.
+    for spelling in (word, word.capitalize()) if code == "de" else (word,):
+        found = casing.lower(lemmatize(spelling, _DICTIONARY_NAMES.get(code, code), low_memory=True), code)
+        is_verb = spelling == word and len(found) >= _SHORTEST_INFINITIVE and found.endswith(infinitives)
+        if not is_verb and (code in ("ar", "he") or found[:1] == word[:1]):
+            return found
+    return word
+
+
+def _italian_singular(word: str) -> str:
+    """Gender is kept, since it tells nouns apart: porta and porto."""
+    if not word.endswith(("i", "e")):
+        return word
+    found = _look_up(word, "it")
+    if found != word:
+        return found[:-1] + "a" if word[-1] == "e" and found[-1] == "o" else found
+    endings = (
+        word.removesuffix(plural) + single for plural, single in _ITALIAN_PLURALS.items() if word.endswith(plural)
+    )
+    return next(endings, word)

@@ -1,0 +1,90 @@
+"""Where in a phrase a token may stand."""
+
+import regex
+
+from keyconcept.text import casing
+from keyconcept.text.codes import UNSPACED_LANGUAGES
+from keyconcept.text.language import Language
+from keyconcept.text.roles import CONTENT, ENDS, JOINS, STANDS_ALONE, STARTS, WORD
+from keyconcept.text.tokens import POSSESSIVES, UNSPACED
+from keyconcept.text.v2 import particles, word_lists
+from keyconcept.text.v2.patterns import POINTER, TITLE, any_of
+from keyconcept.text.v2.word_lists import CONNECTORS, STOP_WORDS
+
+_LONGEST_WORD = 60
+_APOSTROPHES = str.maketrans("’ʼ´`‘", "'''''")
+_CONTRACTION = regex.compile(r"(?:n't|'(?:re|ve|ll|d|m))$")
+_REPEATED_LETTER = regex.compile(r"(.)\1+")
+# Words that only look like a drawn-out `er`, `oh` or `um`.
+_NO_HESITATIONS = frozenset({"err", "eer", "uum"})
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_NAME_THAT_OPENS_WITH_A_SIGN = regex.compile(r"\.\p{L}|\(.")
+# What the pattern takes as one token so that none of its pieces becomes a concept.
+_CITATION = regex.compile(rf"(?i:{POINTER})[. ]+\(?[A-Z]?\.?\d|(?:.+ )?et\.? al$|.+ \(?\d{{4}}|.+, \p{{Lu}}\.")
+_POINTS_ELSEWHERE = regex.compile(
+    rf"""
+      (?!(?:asp|vb|ado|ml)\.net$)[^\p{{Lu}}]+\.{any_of(word_lists.DOMAINS)}(?::\d+)?$
+    | .+\..+\.{any_of(word_lists.DOMAINS | {"io", "ai"})}(?::\d+)?$
+    | .+\.{any_of(word_lists.DOCUMENT_SUFFIXES)}$
+    | .*\p{{Ll}}.*\.(?:md|rst)$                                         # but README.md is a name
+    | (?=.*\d.*\d)(?=.*\d[a-f])(?=.*[a-f]\d)[0-9a-f]{{7}}[0-9a-f-]*$      # a commit or a UUID
+    """,
+    regex.VERBOSE,
+)
+_OPENS_A_NAME = regex.compile(rf"{TITLE}\.|\p{{L}}+ \p{{Lu}}\.")
+_FIRST_LETTERS_OF_HESITATIONS = {sound[0] for sound in word_lists.HESITATIONS | word_lists.FOREIGN_HESITATIONS}
+_LETTERS_OF_HESITATIONS = "".join(set("".join(word_lists.HESITATIONS)))
+
+
+def word_role(form: str, language: Language) -> int:
+    if language.is_english and form.isascii() and 1 < len(form) <= _LONGEST_WORD:
+        lower = form.lower()
+        if lower.replace("-", "").isalpha() and lower not in STOP_WORDS and lower.strip(_LETTERS_OF_HESITATIONS):
+            return CONTENT  # most words
+    if len(form) == 1 and not form.isalnum():
+        return WORD | JOINS if form == "&" else 0
+    if form.isdecimal() and len(form) <= _LONGEST_WORD:
+        return WORD | JOINS | ENDS
+    if particles.is_case_ending(form, language.code):
+        return WORD | JOINS
+    if particles.is_particle(form, language.code):
+        return WORD
+    if form in POSSESSIVES or form == "v.":
+        return WORD | JOINS
+    if len(form) > _LONGEST_WORD or not (form[:1].isalnum() or _NAME_THAT_OPENS_WITH_A_SIGN.match(form)):
+        return 0
+    if "." in form or " " in form or (len(form) > 6 and not form.isalpha()):
+        if _CITATION.match(form) or _POINTS_ELSEWHERE.match(form):
+            return 0
+        if _OPENS_A_NAME.fullmatch(form):
+            return WORD | STARTS | JOINS
+    lower = casing.lower(form, language.code)
+    lower = lower if lower.isascii() else lower.translate(_APOSTROPHES)
+    # Text in capitals has been put in lower case, so what is still in capitals is likely an acronym.
+    in_capitals = len(form) > 1 and form.isupper() and form.isascii()
+    if not in_capitals and _is_hesitation(lower, language):
+        return WORD
+    if language.has_word_lists and not in_capitals:
+        listed = language.function_words
+        if lower in listed.all:
+            return WORD | JOINS if lower in listed.links or (listed.links and lower in listed.determiners) else WORD
+    if _UNSPACED.match(form):
+        # Without a word breaker these tokens are single characters, not words.
+        return CONTENT if language.code in UNSPACED_LANGUAGES else 0
+    if not any(map(str.isalpha, form)) or form in ("A", "I"):
+        return WORD | JOINS | ENDS  # Apollo 11, vitamin A
+    if language.is_english and form not in word_lists.NAMES_LIKE_STOP_WORDS:
+        if lower in CONNECTORS:
+            return WORD | JOINS
+        if lower in STOP_WORDS or _CONTRACTION.search(lower):
+            return WORD
+    return CONTENT & ~STANDS_ALONE if len(form) == 1 else CONTENT
+
+
+def _is_hesitation(lower: str, language: Language) -> bool:
+    sounds = word_lists.HESITATIONS if language.code == "en" else word_lists.FOREIGN_HESITATIONS
+    return (
+        lower[0] in _FIRST_LETTERS_OF_HESITATIONS
+        and lower not in _NO_HESITATIONS
+        and _REPEATED_LETTER.sub(r"\1", lower) in sounds
+    )

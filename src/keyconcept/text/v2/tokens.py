@@ -1,0 +1,90 @@
+"""Split text into tokens, and give each its form."""
+
+import re
+from functools import cache
+from itertools import filterfalse, pairwise
+
+import regex
+
+from keyconcept.errors import require
+from keyconcept.text.codes import UNSPACED_LANGUAGES
+from keyconcept.text.language import Language
+from keyconcept.text.tokens import BREAK, UNSPACED, unwrap
+from keyconcept.text.v2 import alphabet, particles
+from keyconcept.text.v2.patterns import ADDRESS_START, token_pattern
+from keyconcept.text.v2.plurals import OTHER_SINGULAR, english_singular
+from keyconcept.text.v2.word_lists import STOP_WORDS
+
+_ELISION = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|un|quest|(?:de|ne|a|da|su|que)ll)['’](?=<LETTER>)"
+_OWN_TOKENS = {"fr": _ELISION, "it": _ELISION, "ca": _ELISION} | particles.CASE_ENDINGS
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED}]{{2,}}")
+# The end of a block, or an address. A slash alone makes none: `TCP/IP`.
+_NOT_PROSE = regex.compile(
+    rf"\s|{ADDRESS_START}|[^@]+@.|10\.\d+/|[~.]{{0,2}}/.|.?:?\\.|localhost[:/]|[^/]*\.[a-z0-9]+(?::\d+)?/(?!\p{{Lu}}+$)|.*/.*\.\w",
+)
+_WRAPPED = re.compile("[-‐\u00ad] ?\n|\u00ad")
+_ODD_SPACE = re.compile("[\n\xa0]|  ")
+_AMBIGUOUS_PLURALS = frozenset(OTHER_SINGULAR)
+_SINGULAR_DETERMINERS = frozenset({"a", "an", "each", "every", "one", "another"})
+
+
+def function_words_of(language: Language) -> frozenset[str]:
+    return STOP_WORDS if language.code == "en" else language.function_words.all
+
+
+def split(text: str, language: Language) -> list[str]:
+    code = language.code
+    own_tokens = _OWN_TOKENS.get(code, "") if language.has_word_lists else ""
+    joins_at_apostrophe = not (language.has_word_lists and code in ("tr", "az"))
+    pattern = token_pattern(function_words_of(language), own_tokens, joins_at_apostrophe=joins_at_apostrophe)
+    if code not in UNSPACED_LANGUAGES:
+        pieces = alphabet.split(pattern, text)
+        return particles.cut_off(pieces, code) if language.has_word_lists else pieces
+    pieces, done = [], 0
+    for run in _UNSPACED_RUN.finditer(text):
+        pieces += alphabet.split(pattern, text[done : run.start()])
+        for word in _word_breaker()(run.group(), code):
+            pieces += [word, ""]
+        pieces.pop()
+        done = run.end()
+    return pieces + alphabet.split(pattern, text[done:])
+
+
+@cache
+def _word_breaker() -> type:
+    return require("icu4py.breakers", extra="icu").WordBreaker
+
+
+def forms_of(tokens: list[str]) -> list[str]:
+    """Each token on one line, with `BREAK` for what is no prose."""
+    changed = {}
+    lower: set[str] = set()
+    for token in set(filterfalse(str.isalnum, tokens)):
+        if (len(token) == 1 and not token.isspace()) or token.replace("-", "").isalnum():
+            continue
+        if _NOT_PROSE.match(token):
+            changed[token] = BREAK
+        elif _WRAPPED.search(token):
+            lower = lower or {token.lower() for token in set(tokens)}
+            changed[token] = " ".join(unwrap(token, lower).split())
+        elif _ODD_SPACE.search(token):
+            changed[token] = " ".join(token.split())
+    return list(map(changed.get, tokens, tokens)) if changed else tokens
+
+
+def with_plurals_resolved(forms: list[str]) -> list[str]:
+    """`bases` becomes `basis` where the text shows that it is the plural of that, and not of `base`."""
+    for plural in sorted(_AMBIGUOUS_PLURALS.intersection(forms)):
+        other, usual = OTHER_SINGULAR[plural], english_singular(plural)
+        if other not in forms:
+            continue
+        pairs = {(before.lower(), form.lower()) for before, form in pairwise(forms)}
+        before_usual = {before for before, form in pairs if form == usual}
+        before_other = {before for before, form in pairs if form == other}
+        is_the_only_one = not before_usual and not before_other.isdisjoint(_SINGULAR_DETERMINERS)
+        telling = before_other - before_usual - STOP_WORDS
+        forms = [
+            other if form.lower() == plural and (is_the_only_one or before.lower() in telling) else form
+            for before, form in pairwise(["", *forms])
+        ]
+    return forms
