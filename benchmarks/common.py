@@ -38,6 +38,22 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return arguments
 
 
+def study_arguments(
+    description: str | None, name: str, page: Path, scale_flag: str, scale_help: str
+) -> argparse.Namespace:
+    """For the reproduction of a paper. `large` tells whether `scale_flag` was given, and `work` is made ready."""
+    options = parser(description)
+    options.add_argument("--vectors", default="en_core_web_lg", help="300-wide vectors: a spaCy model or a file")
+    options.add_argument(f"--{scale_flag}", dest="large", action="store_true", help=scale_help)
+    options.add_argument("--jobs", type=int, default=2, help="networks trained at once")
+    options.add_argument("--work", type=Path, help="keeps finished experiments for a re-run")
+    options.add_argument("--page", type=Path, default=page)
+    arguments = options.parse_args()
+    arguments.work = arguments.work or Path("build", f"{name}-{scale_flag if arguments.large else 'study'}")
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    return arguments
+
+
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> str:
     rule = ["---"] * text_columns + ["--:"] * (len(header) - text_columns)
     lines = ["| " + " | ".join(map(str, row)) + " |" for row in [header, *rows]]

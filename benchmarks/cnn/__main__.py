@@ -1,7 +1,6 @@
 """Reproduce Waldis et al., and write the tables and plots into the model's docs page."""
 
 from functools import partial
-from pathlib import Path
 
 from benchmarks import common
 from benchmarks.cnn import classification, filters, memory, plots, prepare, tables
@@ -10,18 +9,10 @@ from benchmarks.results import DOCS, publish
 
 
 def main() -> None:
-    parser = common.parser(__doc__)
-    parser.add_argument("--vectors", default="en_core_web_lg", help="300-wide vectors: a spaCy model or a file")
-    parser.add_argument("--paper-scale", action="store_true", help="all samples, 100 epochs a fold, 400 in the end")
-    parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
-    parser.add_argument("--work", type=Path, help="keeps finished experiments for a re-run")
-    parser.add_argument("--page", type=Path, default=DOCS / "cnn-results.md")
-    arguments = parser.parse_args()
-    work = arguments.work or Path("build") / ("cnn-paper-scale" if arguments.paper_scale else "cnn-study")
-    work.mkdir(parents=True, exist_ok=True)
-    study = Study(
-        arguments.data, work, PAPER if arguments.paper_scale else SMALL, arguments.spacy_model, arguments.vectors
-    )
+    page, scale_help = DOCS / "cnn-results.md", "all samples, 100 epochs a fold, 400 in the end"
+    arguments = common.study_arguments(__doc__, "cnn", page, "paper-scale", scale_help)
+    scale = PAPER if arguments.large else SMALL
+    study = Study(arguments.data, arguments.work, scale, arguments.spacy_model, arguments.vectors)
 
     prepared = study.remember("prepared", partial(prepare.prepare, study))
     networks = classification.run(study, arguments.jobs)

@@ -2,7 +2,6 @@
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import torch
 
@@ -15,16 +14,9 @@ from benchmarks.results import DOCS, publish
 
 
 def main() -> None:
-    parser = common.parser(__doc__)
-    parser.add_argument("--vectors", default="en_core_web_lg", help="300-wide vectors: a spaCy model or a file")
-    parser.add_argument("--full-scale", action="store_true", help="all sentences, until early stopping")
-    parser.add_argument("--jobs", type=int, default=2, help="networks trained at once")
-    parser.add_argument("--work", type=Path, help="keeps finished experiments for a re-run")
-    parser.add_argument("--page", type=Path, default=DOCS / "gacen-results.md")
-    arguments = parser.parse_args()
-    scale = FULL if arguments.full_scale else SMALL
-    work = arguments.work or Path("build") / ("gacen-full-scale" if arguments.full_scale else "gacen-study")
-    work.mkdir(parents=True, exist_ok=True)
+    page, scale_help = DOCS / "gacen-results.md", "all sentences, until early stopping"
+    arguments = common.study_arguments(__doc__, "gacen", page, "full-scale", scale_help)
+    scale, work = FULL if arguments.large else SMALL, arguments.work
     corpora = {name: Corpus(name, arguments.data, work, arguments.vectors, scale.acm_share) for name in CORPORA}
 
     with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"), torch.set_num_threads, (1,)) as pool:
