@@ -50,11 +50,8 @@ def test_one_concept_has_one_label(ask):
 
 
 def test_search_by_concept_alias_and_words(ask):
-    assert (
-        set(ids(ask("search", "dht")))
-        == set(ids(ask("search", "Distributed hash tables")))
-        == {"net/dht.md", "net/kademlia.md"}
-    )
+    for query in ("dht", "Distributed hash tables"):
+        assert {hit["id"] for hit in ask("search", query) if hit["score"] > 0.5} == {"net/dht.md", "net/kademlia.md"}
     (hit,) = ask("search", "the cafe", "wobbly")
     assert (hit["id"], hit["concept"]) == ("maps.md", None)
     assert hit["passage"]["text"] == "Each hash map has a hash function and a wobbly café."

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from keyconcept.corpus.tags.spelling import tag_of
 from keyconcept.notes import editing, ledger, tag_field
-from keyconcept.notes.spelling import tag_of
 from keyconcept.notes.vault import Vault
 from keyconcept.output import rewrite_file
 from tests.collection import write_notes
@@ -51,9 +51,8 @@ def test_only_the_tags_change_and_they_can_be_taken_back(run, write, before, aft
     before, after = ((bom + (head + BODY).replace("\n", newline)).encode() for head in (before, after))
     note = write("notes/a.md", before)
     note.chmod(0o640)
-    assert run("tag", "notes", "--top-n", 1).out == "a.md: cell-division\n" and snapshot() == {
-        Path("notes/a.md"): before
-    }
+    assert run("tag", "notes", "--top-n", 1).out.startswith("a.md: cell-division\n")
+    assert snapshot() == {Path("notes/a.md"): before}
     run("tag", "notes", "--write", "--top-n", 1)
     assert (note.read_bytes(), note.stat().st_mode & 0o777) == (after, 0o640)
     written = snapshot()

@@ -1,5 +1,6 @@
 """`keyconcept index`."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +19,7 @@ from keyconcept.cli.console import (
     say,
 )
 from keyconcept.cli.inputs import ColumnOption, MaxCharsOption, MaxFileBytesOption
+from keyconcept.errors import InputError
 from keyconcept.extractor import with_options
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
 from keyconcept.readers.entry import ReadOptions
@@ -44,6 +46,7 @@ def index(
     """Keep a folder's documents and concepts in one file. Run it again to take in what has changed."""
     from keyconcept.collection import store
     from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
+    from keyconcept.notes import ledger
 
     extractor = extractor_for(model, vocabulary, exclude, language, max_chars)
     extractor, failures = with_options(extractor, selector=TopTags(CONCEPTS_KEPT, grows=True)), Failures()
@@ -51,6 +54,9 @@ def index(
     with store.opened(db, create=True) as collection:
         indexer = Indexer(collection, extractor, jobs)
         changes = indexer.index_folder(folder, options, failures, replace=replace_all)
+        # Only its owner can read the ledger, and indexing does not depend on it.
+        with suppress(InputError):
+            indexer.note_added_tags({name: added.tags for name, added in ledger.load(folder).items()})
         documents = store.value(collection, "SELECT count(*) FROM documents")
     if indexer.passed_over:
         say(f"{folder}: {indexer.passed_over}")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def search(
-    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A concept, an alias, or words.")],
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A concept, some words, or a question.")],
     db: DbOption,
     limit: LimitOption = 10,
     output_format: FormatOption = Format.table,
@@ -23,13 +23,18 @@ def search(
     from keyconcept.collection import search, store
 
     with store.reading(db) as collection:
-        hits = search.search(collection, " ".join(query), limit)
+        answer = search.find(collection, " ".join(query), limit)
+    hits = answer.hits
+    if answer.corrected:
+        say(f"Searched for: {answer.corrected}")
     if output_format is Format.jsonl:
         print_records(hits)
     else:
         print("\n".join(f"{hit.score:.2f}  {_quoted(hit)}" for hit in hits), end="")
     if not hits:
         say("Nothing found.")
+    elif answer.total > len(hits) and output_format is Format.table:
+        say(f"The best {len(hits):,} of {answer.total:,}. For more, raise --limit.")
 
 
 def concepts(
@@ -58,7 +63,7 @@ def similar(
     limit: LimitOption = 10,
     output_format: FormatOption = Format.table,
 ) -> None:
-    """Find the documents that share most concepts with one."""
+    """Find the documents that are most like one."""
     from keyconcept.collection import documents, names, store
 
     with store.reading(db) as collection:

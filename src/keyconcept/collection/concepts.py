@@ -2,12 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
 
 from keyconcept.collection import contents, documents, names
+from keyconcept.collection.database import Store, storable, value
 from keyconcept.collection.documents import OF_CONCEPT
 from keyconcept.collection.search import Hit, Passage, concept_hits
-from keyconcept.collection.store import Store, storable, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.corpus.passages import plain
 
@@ -89,7 +88,7 @@ def starting_with(store: Store, typed: str, limit: int = 10) -> list[Summary]:
 
 def mentions(store: Store, concept: int, limit: int, offset: int = 0) -> list[Hit]:
     """A concept's documents, best first. `Summary.documents` is their total."""
-    return [hit for _, hit in islice(concept_hits(store, [concept], offset + limit), offset, offset + limit)]
+    return concept_hits(store, concept, limit, offset)
 
 
 def summary(store: Store, concept: int) -> Summary:

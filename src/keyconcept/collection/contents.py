@@ -7,19 +7,20 @@ from dataclasses import astuple, dataclass, fields
 from enum import IntEnum
 
 import numpy as np
-import regex
 
-from keyconcept.collection.store import Store, storable, value
+from keyconcept.collection import profiles
+from keyconcept.collection.database import Store, storable, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.records import Concept, Document, Landmark, Layout, Result
 from keyconcept.stages.pipeline import Pipeline
-from keyconcept.text.batch import TokenBatch
+from keyconcept.stages.sections import MOST_TOKENS_AT_ONCE
+from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
 from keyconcept.text.codes import base_language
 from keyconcept.text.phrase_tables import short_hashes
-from keyconcept.text.tokens import UNSPACED
 from keyconcept.text.versions import default_language
 
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+TEXT_DIGEST_BYTES = 16
+_PART_TOKENS = 250_000
 
 
 class Origin(IntEnum):
@@ -36,57 +37,92 @@ class Extracted:
     phrases: bytes
 
 
+@dataclass(frozen=True)
+class Finding:
+    """A concept in one text, as it is stored."""
+
+    label: str
+    score: float
+    definition_score: float | None
+    detail: str
+    vocabulary_id: str | None
+
+
 def extracted(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Extracted]:
+    """Phrases are counted as the newest tokenizer sees them, whichever one the model was trained with."""
+    newest = default_language(base_language(batch.documents[0].language or pipeline.language.code))
+    phrases = phrase_hashes(batch if batch.language == newest else TokenBatch(batch.documents, newest))
+    return map(Extracted, pipeline.results(batch), phrases)
+
+
+def phrase_hashes(batch: TokenBatch) -> list[bytes]:
+    """For each document, the sorted short hashes of all its phrases."""
+    if len(batch) > MOST_TOKENS_AT_ONCE:
+        return [_phrase_hashes_in_parts(batch, document) for document in range(len(batch.documents))]
     start, _, hashes = batch.phrases
     pairs = np.unique(batch.document[start] << 32 | short_hashes(hashes))
     each = np.split(pairs.astype("<u4"), np.searchsorted(pairs >> 32, range(1, len(batch.documents))))
-    return (Extracted(result, own.tobytes()) for result, own in zip(pipeline.results(batch), each, strict=True))
+    return [hashes.tobytes() for hashes in each]
 
 
-def digest_of(document: Document) -> bytes:
+def _phrase_hashes_in_parts(batch: TokenBatch, document: int) -> bytes:
+    first, last = int(batch.body_start[document]), int(batch.body_stop[document])
+    spans = (
+        (start, min(start + _PART_TOKENS + LONGEST_PHRASE, last)) for start in range(first, last + 1, _PART_TOKENS)
+    )
+    parts = (batch.excerpts(document, [span], with_title=True).phrases[2] for span in spans)
+    return np.unique(np.concatenate([np.unique(short_hashes(part).astype("<u4")) for part in parts])).tobytes()
+
+
+def digest_of(document: Document, title_from_name: str = "") -> bytes:
+    """A title that is only the file's name comes last, so that a renamed note is still known by the first part."""
     facts = json.dumps([document.title, document.language, _layout_json(document.layout)])
-    return hashlib.sha256(facts.encode() + document.text.encode(errors="surrogatepass")).digest()[:16]
+    digest = hashlib.sha256(facts.encode() + document.text.encode(errors="surrogatepass")).digest()[:TEXT_DIGEST_BYTES]
+    return digest + hashlib.sha256(ascii(title_from_name).encode()).digest()[:8] if title_from_name else digest
 
 
-def searchable(text: str) -> str:
-    """SQLite finds words by their spaces. Deleting from its index needs this same text again, so it may not change."""
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
+def text_digests(digest: bytes) -> tuple[bytes, bytes]:
+    """The range of the digests that the same text has under any file name."""
+    return digest[:TEXT_DIGEST_BYTES], digest[:TEXT_DIGEST_BYTES] + b"\xff" * 9
 
 
 def add(store: Store, digest: bytes, recipe: str, found: Extracted) -> int:
-    """Content that is already there keeps its number, and has its findings replaced."""
+    """Content that is already there keeps its number, and has its findings replaced. Its profile is still to add."""
     result, language = found.result, storable(base_language(found.result.language))
-    title, text = storable(result.title), storable(result.text)
     if content := value(store, "SELECT number FROM contents WHERE digest = ?", digest):
         remove(store, content)
-    row = (content, digest, recipe, language, title)
+    row = (content, digest, recipe, language, storable(result.title))
     content = store.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
-    store.execute("INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(result.layout), text))
+    store.execute("INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(result.layout), storable(result.text)))
     store.execute("INSERT INTO phrases VALUES (?, ?, ?)", (content, language, found.phrases))
-    store.execute(
-        "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", (content, searchable(title), searchable(text))
-    )
     add_findings(store, content, language, result.concepts, Origin.EXTRACTED)
     return content
 
 
 def add_findings(store: Store, content: int, language: str, concepts: Iterable[Concept], origin: Origin) -> None:
     for concept in concepts:
-        label, definition = storable(concept.text), concept.definition
-        number = concept_number(store, language, concept.key, label)
-        store.execute(
-            "UPDATE concepts SET documents = NULL, vocabulary_id = iif(?, vocabulary_id, ?) WHERE number = ?",
-            (origin, concept.vocabulary_id, number),
-        )
-        mentions = [(mention.start, mention.end) for mention in concept.mentions]
-        detail = json.dumps(
-            [concept.in_title, concept.aliases, mentions, definition and (definition.start, definition.end)]
-        )
-        row = (content, number, concept.score, definition and definition.score, origin, label, detail)
-        store.execute("INSERT OR IGNORE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        for alias in () if origin == Origin.ADDED else map(storable, concept.aliases):
-            if (key := name_key(alias, language)) != concept.key:
-                store.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?)", (key, number, content, alias))
+        definition, mentions = concept.definition, [(mention.start, mention.end) for mention in concept.mentions]
+        detail = [concept.in_title, concept.aliases, mentions, definition and (definition.start, definition.end)]
+        defines = definition.score if definition else None
+        finding = Finding(storable(concept.text), concept.score, defines, json.dumps(detail), concept.vocabulary_id)
+        add_finding(store, content, language, finding, concept.aliases, origin)
+
+
+def add_finding(
+    store: Store, content: int, language: str, finding: Finding, aliases: Iterable[str], origin: Origin
+) -> None:
+    """It is filed under its label's key, and not the model's own, which may be of an older tokenizer."""
+    key = name_key(finding.label, language)
+    number = concept_number(store, language, key, finding.label)
+    store.execute(
+        "UPDATE concepts SET documents = NULL, vocabulary_id = iif(?, vocabulary_id, ?) WHERE number = ?",
+        (origin, finding.vocabulary_id, number),
+    )
+    row = (content, number, finding.score, finding.definition_score, origin, finding.label, finding.detail)
+    store.execute("INSERT OR IGNORE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    for alias in () if origin == Origin.ADDED else map(storable, aliases):
+        if (alias_key := name_key(alias, language)) != key:
+            store.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?)", (alias_key, number, content, alias))
 
 
 def concept_number(store: Store, language: str, key: str, label: str) -> int:
@@ -99,9 +135,7 @@ def concept_number(store: Store, language: str, key: str, label: str) -> int:
 
 
 def remove(store: Store, content: int) -> None:
-    old = load(store, content)
-    words = (content, searchable(old.title), searchable(old.text))
-    store.execute("INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, ?, ?)", words)
+    profiles.remove(store, content)
     store.execute(
         "UPDATE concepts SET documents = NULL WHERE number IN (SELECT concept FROM findings WHERE content = ?)",
         [content],

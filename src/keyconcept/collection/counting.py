@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 
 from keyconcept.arrays import Ints
-from keyconcept.collection.store import Store
+from keyconcept.collection.database import Store
 from keyconcept.corpus.labels import commonest_label
 
 _TEXTS_A_PASS = 2000

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 from sqlite3 import Row
 
-from keyconcept.collection import contents
-from keyconcept.collection.store import Store, value
+from keyconcept.collection import contents, neighbours
+from keyconcept.collection.database import Store, value
 from keyconcept.records import Concept, Definition, Document, Mention, Result
 
 OF_CONCEPT = "variant IN (SELECT :concept UNION SELECT number FROM concepts WHERE merged_into = :concept)"
+MOST_SIMILAR = 100
 _SHOWN_TAGS = 5
-_CONCEPTS_COMPARED, _DOCUMENTS_A_CONCEPT = 20, 300
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,14 @@ def concept_in(store: Store, document: Document, rows: list[Row]) -> Concept:
     )
 
 
+def best_labels(store: Store, content: int) -> list[str]:
+    return [rows[0]["label"] for rows in ranked(store, content)[:_SHOWN_TAGS]]
+
+
 def listings(store: Store, content: int, score: float | None = None) -> Iterator[Listing]:
     """One for each place where the content is."""
     title = value(store, "SELECT title FROM contents WHERE number = ?", content)
-    tags = [rows[0]["label"] for rows in ranked(store, content)[:_SHOWN_TAGS]]
+    tags = best_labels(store, content)
     for identifier, file in store.execute(
         "SELECT id, file FROM documents WHERE content = ? ORDER BY file, position", [content]
     ):
@@ -113,19 +117,9 @@ def weights_of(store: Store, concept: int, limit: int) -> list[Row]:
 
 
 def similar(store: Store, content: int, limit: int) -> list[Listing]:
-    """By the share of this document's concepts that another has too, each weighed in both."""
-    own = [rows[0] for rows in ranked(store, content)[:_CONCEPTS_COMPARED]]
-    total, shared = sum(row["weight"] for row in own), dict[int, float]()
-    for row in own:
-        for other, weight, _ in weights_of(store, row["concept"], _DOCUMENTS_A_CONCEPT):
-            shared[other] = shared.get(other, 0) + min(weight, row["weight"]) / total
-    shared.pop(content, None)
-    return list(islice(best_first(store, shared), limit))
-
-
-def best_first(store: Store, scores: dict[int, float]) -> Iterator[Listing]:
-    for content in in_order(store, scores):
-        yield from listings(store, content, scores[content])
+    scores = neighbours.likeness_to(store, content)
+    found = (listing for other in in_order(store, scores) for listing in listings(store, other, scores[other]))
+    return list(islice(found, min(limit, MOST_SIMILAR)))
 
 
 def in_order(store: Store, scores: dict[int, float]) -> list[int]:

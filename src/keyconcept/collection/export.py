@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from keyconcept.collection import concepts, contents, documents, names
-from keyconcept.collection.store import Store, value
+from keyconcept.collection.database import Store, value
 from keyconcept.readers.examples import Example
 from keyconcept.text.tokens import prose
 from keyconcept.writers.jsonl import json_line
@@ -28,7 +28,10 @@ def examples(store: Store) -> Iterator[Example]:
         ) GROUP BY content ORDER BY 2"""
     for content, identifier in store.execute(query).fetchall():
         tags = documents.ranked(store, content)
-        if value(store, "SELECT 1 FROM verdicts WHERE content = ? AND verdict = 'accepted'", content):
+        accepted = """
+            SELECT 1 FROM verdicts JOIN weighed USING (content, concept, verdict)
+            WHERE content = ? AND verdict = 'accepted'"""
+        if value(store, accepted, content):
             tags = [rows for rows in tags if rows[0]["verdict"]]
         else:
             tags = [rows for rank, rows in enumerate(tags) if rank < _TAGS or rows[0]["verdict"]]

@@ -9,25 +9,35 @@ import os
 import warnings
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from keyconcept import readers
-from keyconcept.collection import contents, counting, replay, terms
+from keyconcept.collection import contents, counting, profiles, replay, terms
 from keyconcept.collection.contents import Extracted
-from keyconcept.collection.store import Store, storable, transaction, use_write_ahead_log, value
+from keyconcept.collection.database import (
+    Store,
+    save_setting,
+    setting,
+    storable,
+    transaction,
+    use_write_ahead_log,
+    value,
+)
+from keyconcept.corpus.notes import NoteFields, is_note, note_fields, titled
+from keyconcept.corpus.tags.facts import CONCEPTS_A_NOTE
 from keyconcept.errors import CollectionError, InputError
 from keyconcept.extractor import Extractor, fingerprint, map_batches
 from keyconcept.progress import track
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import stamp
 from keyconcept.readers.folders import PassedOver
 from keyconcept.records import Document
 
 # More are kept than are shown, since the collection's frequencies and the user's decisions reorder them.
-CONCEPTS_KEPT = 20
+CONCEPTS_KEPT = CONCEPTS_A_NOTE
 _STEPS_A_TRANSACTION = 1000
 _NOTHING = Document("")
 
@@ -52,6 +62,7 @@ class _Step:
     digest: bytes = b""
     needs_extracting: bool = False
     stamp: str | None = None
+    note: NoteFields | None = None
 
 
 class Indexer:
@@ -76,15 +87,25 @@ class Indexer:
         before = {name: self._digests(name) for name in (*stale, *gone) if name in known}
         failed: set[str] = set()
         self._write(self._folder_steps(stale, options, failed, on_error))
-        if gone or value(store, "SELECT value FROM settings WHERE name = 'is_unsettled'"):
+        if gone or setting(store, "is_unsettled"):
             self._settle(gone)
-        if value(store, "SELECT value FROM settings WHERE name = 'folder'") != (place := _digest_of_place(folder)):
-            store.execute("INSERT OR REPLACE INTO settings VALUES ('folder', ?)", [place])
+        if setting(store, "folder") != (place := _digest_of_place(folder)):
+            save_setting(store, "folder", place)
         return self._changes(before, stale, gone, failed, len(found))
 
-    def index_documents(self, documents: Iterable[Document]) -> None:
-        self._write(self._step(document.id, 0, document) for document in track(documents, "Documents"))
+    def index_entries(self, entries: Iterable[Entry]) -> None:
+        """Each as a file that is named by its id."""
+        self._write(self._step(entry.document.id, 0, entry) for entry in track(entries, "Documents"))
         self._settle(())
+
+    def note_added_tags(self, added: Mapping[str, Iterable[str]]) -> None:
+        """By file, the tags that `keyconcept tag` has written."""
+        store, rows = self._store, {(storable(file), tag) for file, tags in added.items() for tag in tags}
+        if rows != set(map(tuple, store.execute("SELECT * FROM added_tags"))):
+            with transaction(store):
+                store.execute("DELETE FROM added_tags")
+                store.executemany("INSERT INTO added_tags VALUES (?, ?)", rows)
+                save_setting(store, "revision", os.urandom(8))
 
     def _check_is_same_folder(
         self, folder: Path, found: dict[str, tuple[str, str]], known: dict[str, str], options: ReadOptions
@@ -94,7 +115,7 @@ class Indexer:
         if not (documents := value(store, "SELECT count(*) FROM documents")):
             return
         # Two folders may both have a README.md, so a few names in common say little of a folder elsewhere.
-        is_same_place = value(store, "SELECT value FROM settings WHERE name = 'folder'") == _digest_of_place(folder)
+        is_same_place = setting(store, "folder") == _digest_of_place(folder)
         shared = found.keys() & known.keys()
         if len(shared) > (0 if is_same_place else len(known) / 2):
             return
@@ -138,22 +159,26 @@ class Indexer:
                     on_error(entry)
                     failed.add(name)
                     continue
-                yield self._step(name, position, entry.document)
+                yield self._step(name, position, entry)
                 position += 1
             yield _Step(name, position, stamp=None if name in failed else its_stamp)
 
-    def _step(self, file: str, position: int, document: Document) -> _Step:
-        digest = contents.digest_of(document)
-        return _Step(file, position, document, digest, self._content(digest) is None)
+    def _step(self, file: str, position: int, entry: Entry) -> _Step:
+        document = titled(entry.document, file) if is_note(file) else entry.document
+        digest = contents.digest_of(entry.document, "" if entry.document.title else document.title)
+        note = note_fields(document, entry.fields) if is_note(file) else None
+        return _Step(file, position, document, digest, self._content(digest) is None, note=note)
 
     def _write(self, steps: Iterable[_Step]) -> None:
         done = self._with_findings(steps)
         while part := list(islice(done, _STEPS_A_TRANSACTION)):
             with transaction(self._store):
-                self._store.execute("INSERT OR REPLACE INTO settings VALUES ('is_unsettled', 1)")
+                save_setting(self._store, "is_unsettled", 1)
                 decided = terms.decided_concepts(self._store)
-                added = [content for step, found in part if (content := self._apply(step, found, decided))]
-                terms.find_added(self._store, added)
+                added = {content: step for step, found in part if (content := self._apply(step, found, decided))}
+                profiles.add(self._store, [(content, s.document, s.note) for content, s in added.items() if s.document])
+                terms.find_added(self._store, list(added))
+                save_setting(self._store, "revision", os.urandom(8))
 
     def _with_findings(self, steps: Iterable[_Step]) -> Iterator[tuple[_Step, Extracted | None]]:
         waiting: deque[_Step] = deque()
@@ -202,20 +227,23 @@ class Indexer:
                 counting.label_concepts(store)
                 replay.replay(store)
             counting.count_holders(store)
+            profiles.count_terms(store)
+            save_setting(store, "revision", os.urandom(8))
             store.execute("DELETE FROM settings WHERE name = 'is_unsettled'")
 
     def _content(self, digest: bytes) -> int | None:
         return value(self._store, "SELECT number FROM contents WHERE digest = ? AND recipe = ?", digest, self._recipe)
 
     def _earlier_content(self, file: str, document: Document, digest: bytes) -> int | None:
-        """The same text as other options extracted it, or else the document before it was edited."""
+        """The same text under other options or another name, or else the document before it was edited."""
         same_id = "SELECT content FROM documents INDEXED BY documents_by_id WHERE id = ? AND file = ?"
-        same_text = value(self._store, "SELECT number FROM contents WHERE digest = ?", digest)
+        query = "SELECT number FROM contents WHERE digest BETWEEN ? AND ? ORDER BY digest != ?"
+        same_text = value(self._store, query, *contents.text_digests(digest), digest)
         return same_text or value(self._store, same_id, storable(document.id), file)
 
     def _digests(self, file: str) -> tuple[bytes, ...]:
         query = "SELECT digest FROM documents JOIN contents ON number = content WHERE file = ? ORDER BY position"
-        return tuple(row[0] for row in self._store.execute(query, [file]))
+        return tuple(row[0][: contents.TEXT_DIGEST_BYTES] for row in self._store.execute(query, [file]))
 
     def _changes(
         self, before: dict[str, tuple[bytes, ...]], stale: Iterable[str], gone: set[str], failed: set[str], files: int

@@ -1,6 +1,6 @@
 """From what a user types to the concepts and documents that it names."""
 
-from keyconcept.collection.store import Store, storable, value
+from keyconcept.collection.database import Store, storable, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.errors import NotFoundError
 from keyconcept.text.codes import base_language

@@ -4,11 +4,11 @@ import json
 from sqlite3 import Row
 
 from keyconcept.collection import names
-from keyconcept.collection.contents import Origin
-from keyconcept.collection.store import Store, value
+from keyconcept.collection.contents import Origin, text_digests
+from keyconcept.collection.database import Store, value
 from keyconcept.corpus.identity import long_forms, name_key
 
-_VERDICTS = {"accept": "accepted", "add": "accepted", "reject": "rejected"}
+VERDICTS = {"accept": "accepted", "add": "accepted", "reject": "rejected"}
 
 
 def replay(store: Store) -> None:
@@ -37,11 +37,11 @@ def _apply(store: Store, decision: Row) -> None:
             "INSERT OR IGNORE INTO aliases VALUES (?, ?, 0, ?)", (name_key(target, language), concept, target)
         )
     elif decision["document"] is None:
-        store.execute("UPDATE concepts SET verdict = ? WHERE number = ?", (_VERDICTS[action], concept))
+        store.execute("UPDATE concepts SET verdict = ? WHERE number = ?", (VERDICTS[action], concept))
         store.execute("DELETE FROM verdicts WHERE concept = ?", [concept])
     else:
         query = "INSERT OR REPLACE INTO verdicts SELECT number, ?, ? FROM contents WHERE digest = ?"
-        store.execute(query, (concept, _VERDICTS[action], decision["digest"]))
+        store.execute(query, (concept, VERDICTS[action], decision["digest"]))
 
 
 def _join_added_alias(store: Store, concept: int, label: str, language: str) -> int:
@@ -94,13 +94,18 @@ def follow_documents(store: Store, since: int = 0) -> None:
     """A decision stays with its document when that is edited, and when it is moved."""
     query = "SELECT id, file, digest FROM documents JOIN contents ON number = content WHERE {} ORDER BY file, position"
     for decision in store.execute("SELECT * FROM decisions WHERE document IS NOT NULL AND id >= ?", [since]).fetchall():
-        same_text = store.execute(query.format("digest = ?"), [decision["digest"]]).fetchall()
+        same_text = store.execute(query.format("digest BETWEEN ? AND ?"), text_digests(decision["digest"])).fetchall()
         same_id = store.execute(query.format("id = ?"), [decision["document"]]).fetchall()
         # Its text under a new id has moved, whatever now has the old one. A copy that was there before has not.
         places = [row for row in same_text if row in same_id]
         places += [row for row in same_text if row["id"] not in json.loads(decision["copies"])]
         places += sorted(same_id, key=lambda row: row["file"] != decision["file"])
         if places:
-            copies = json.dumps([row["id"] for row in store.execute(query.format("digest = ?"), [places[0]["digest"]])])
+            copies = json.dumps(
+                [
+                    row["id"]
+                    for row in store.execute(query.format("digest BETWEEN ? AND ?"), text_digests(places[0]["digest"]))
+                ]
+            )
             update = "UPDATE decisions SET document = ?, file = ?, digest = ?, copies = ? WHERE id = ?"
             store.execute(update, (*places[0], copies, decision["id"]))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from keyconcept.collection import names, replay, terms
-from keyconcept.collection.store import Store, storable, transaction, value
+from keyconcept.collection import names, replay, tags, terms
+from keyconcept.collection.database import Store, storable, transaction, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.errors import InputError, NotFoundError
 from keyconcept.text.codes import base_language
@@ -48,8 +48,13 @@ def decide(
                 is_ambiguous = len(names.meanings_of(store, concept, language)) > 1
                 concept = _written_label(store, meanings[0]) if is_ambiguous else concept
         else:
-            _check_has(store, content, concept, language)
-            concept, language = _lasting_name(store, concept, language)
+            try:
+                _check_has(store, content, concept, language)
+                concept, language = _lasting_name(store, concept, language)
+            except NotFoundError:  # a tag need not be in the text of the note that gets it
+                if target is not None or not (tag := tags.tag_named(store, concept, content)):
+                    raise
+                concept, language = tag
         if target and (action == "merge" or _is_anothers_label(store, target, concept, language)):
             action, target = "merge", _lasting_name(store, target, language)[0]
             if target == concept:

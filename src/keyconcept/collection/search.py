@@ -1,41 +1,28 @@
 """Find documents by concept, alias or words, each with the passage that shows why."""
 
-import unicodedata
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import regex
+from keyconcept.blas import one_blas_thread
+from keyconcept.collection import contents, documents, names, passages, profiles
+from keyconcept.collection.database import Store, storable, value
+from keyconcept.collection.documents import OF_CONCEPT
+from keyconcept.collection.passages import Answers, Passage
+from keyconcept.collection.profiles import Profiles, Statistics
+from keyconcept.collection.query import Query, understand
+from keyconcept.collection.relevance import relevance
+from keyconcept.corpus.words import stems_of, words_of
+from keyconcept.records import Document, is_within
 
-from keyconcept.collection import contents, documents, names
-from keyconcept.collection.store import Store, storable
-from keyconcept.corpus.passages import plain
-from keyconcept.records import Document, Range, is_within
-from keyconcept.text.tokens import UNSPACED
-from keyconcept.text.v1.roles import STOP_WORDS
+__all__ = ["Answer", "Hit", "Passage", "concept_hits", "find", "search"]
 
-_PART = regex.compile(r'["“”]([^"“”]+)["“”]|(\S+)')
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
-_BOUNDARY = regex.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=[-*#>|])|(?<=^#.*)\n", regex.MULTILINE)
-_CONTEXT_CHARS = 220
-_MOST_PARTS, _MOST_MEANINGS = 32, 5
-_TITLE_WEIGHT = 5
+# So many of the best texts by BM25 are ranked with care. The rest follow them in that order.
+RANKED_WITH_CARE = 100
+_MOST_MEANINGS = 5
 _TOO_COMMON = 0.1
-
-
-@dataclass(frozen=True)
-class Passage:
-    """`match` is the range that was searched for, and `excerpt` is `text` on one line, without markup."""
-
-    start: int
-    end: int
-    text: str
-    excerpt: str
-    match: Range | None
-    heading: str | None = None
-    page: int | None = None
-    page_label: str | None = None
-    time: float | None = None
+_BEST_BY_WORDS = 0.49
 
 
 @dataclass(frozen=True)
@@ -49,94 +36,117 @@ class Hit:
     tags: list[str]
 
 
+@dataclass(frozen=True)
+class Answer:
+    hits: list[Hit]
+    total: int
+    corrected: str | None  # what was searched for, if not what was typed
+
+
+@dataclass(frozen=True)
+class _Found:
+    content: int
+    score: float
+    concept: int | None = None
+
+
 def search(store: Store, query: str, limit: int = 10) -> list[Hit]:
+    return find(store, query, limit).hits
+
+
+def find(store: Store, typed: str, limit: int = 10, offset: int = 0) -> Answer:
     """Documents that have the query as a concept score above one half, and those that only hold its words below."""
-    return list(islice(_hits(store, storable(query), limit), limit))
+    statistics, wanted = Statistics.of(store), offset + limit
+    with one_blas_thread():
+        query = understand(store, storable(typed), statistics)
+        by_words, named = _by_words(store, query, statistics, wanted)
+    concepts = names.concepts_named(store, query.text.strip(' "“”'))[:_MOST_MEANINGS]
+    having_words = _matching(store, query)
+    having_concept = {content for concept in concepts for content in _holders(store, concept)}
+    if query.phrases:
+        having_concept &= having_words
+    by_concept = [
+        found
+        for found in _by_concept(store, concepts, len(having_concept) if query.phrases else wanted)
+        if found.content in having_concept
+    ]
+    # A note whose title or alias is the query is what was meant, if anything is.
+    first = [_Found(content, 1, concepts[0]) if by_concept else _Found(content, 0.5) for content in named]
+    ranked = {found.content: found for found in reversed(first + by_concept + by_words)}
+    in_order = (ranked[content] for content in dict.fromkeys(found.content for found in first + by_concept + by_words))
+    counting = "SELECT count(*) FROM documents WHERE content IN (SELECT value FROM json_each(?))"
+    total = value(store, counting, json.dumps(list(having_words | having_concept)))
+    hits = list(_hits(store, in_order, Answers(query), offset, limit))
+    return Answer(hits, total, query.text if query.is_corrected else None)
 
 
-def concept_hits(store: Store, concepts: list[int], limit: int) -> Iterator[tuple[int, Hit]]:
+def concept_hits(store: Store, concept: int, limit: int, offset: int = 0) -> list[Hit]:
+    return list(_hits(store, iter(_by_concept(store, [concept], offset + limit)), None, offset, limit))
+
+
+def _matching(store: Store, query: Query) -> set[int]:
+    listed = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
+    return set(json.loads(value(store, listed, query.match))) if query.match else set()
+
+
+def _holders(store: Store, concept: int) -> list[int]:
+    query = f"SELECT content FROM weighed WHERE {OF_CONCEPT} AND verdict IS NOT 'rejected'"
+    return [row[0] for row in store.execute(query, {"concept": concept})]
+
+
+def _by_concept(store: Store, concepts: Sequence[int], limit: int) -> list[_Found]:
     weights: dict[int, tuple[float, int]] = {}
     for concept in concepts:
         for content, weight, score in documents.weights_of(store, concept, limit):
             weights[content] = max(weights.get(content, (0, 0)), (weight or score * _TOO_COMMON, concept))
-    for content in documents.in_order(store, {content: weight for content, (weight, _) in weights.items()}):
-        weight, concept = weights[content]
-        document = contents.load(store, content)
-        found = documents.concept_in(store, document, documents.findings_of(store, content, concept))
-        spans = [(mention.start, mention.end) for mention in found.mentions]
-        defining = [span for span in spans if found.definition and span[0] >= found.definition.start]
-        in_prose = [span for span in spans if not is_within(document.layout.headings, span[0])]
-        passage = _passage(document, next(iter(defining + in_prose + spans), None))
-        yield from ((content, hit) for hit in _listed(store, content, (1 + weight) / 2, found.text, passage))
+    in_order = documents.in_order(store, {content: weight for content, (weight, _) in weights.items()})
+    return [_Found(content, max((1 + weights[content][0]) / 2, 0.5001), weights[content][1]) for content in in_order]
 
 
-def _hits(store: Store, query: str, limit: int) -> Iterator[Hit]:
-    seen = set()
-    for content, hit in concept_hits(store, names.concepts_named(store, query.strip(' "“”'))[:_MOST_MEANINGS], limit):
-        seen.add(content)
-        yield hit
-    if not (parts := _parts(query)):
-        return
-    # Only letters and digits reach SQLite, each part in quotes, so nothing typed is taken for its query language.
-    match = " ".join(f'"{contents.searchable(" ".join(words))}"' for words in parts)
-    ranking = f"SELECT rowid, -bm25(words, {_TITLE_WEIGHT}, 1) FROM words WHERE words MATCH ? ORDER BY 2 DESC LIMIT ?"
-    scores = {
-        content: score for content, score in store.execute(ranking, (match, limit + len(seen))) if content not in seen
-    }
-    for content in documents.in_order(store, scores):
-        document = contents.load(store, content)
-        score = 0.5 * (scores[content] + 0.1) / (scores[content] + 5)
-        yield from _listed(store, content, score, None, _passage(document, _locate(document, parts)))
+def _by_words(store: Store, query: Query, statistics: Statistics, limit: int) -> tuple[list[_Found], list[int]]:
+    """Also those of them that have the query as their title or alias."""
+    if not (found := profiles.candidates(store, query.match, max(limit, RANKED_WITH_CARE))):
+        return [], []
+    texts = Profiles.of(store, found[:RANKED_WITH_CARE])
+    scores = dict(zip(texts.contents, (_BEST_BY_WORDS * relevance(query, texts, statistics)).tolist(), strict=True))
+    best = [_Found(content, scores[content]) for content in documents.in_order(store, scores)]
+    rest = [_Found(content, min(scores.values())) for content in found[RANKED_WITH_CARE:]]
+    named = _named(texts, query.text)
+    return best + rest, [each.content for each in best if each.content in named]
 
 
-def _listed(store: Store, content: int, score: float, concept: str | None, passage: Passage) -> Iterator[Hit]:
-    for listing in documents.listings(store, content):
-        yield Hit(listing.id, listing.file, listing.title, round(score, 4), concept, passage, listing.tags)
+def _named(texts: Profiles, name: str) -> set[int]:
+    wanted = words_of(name)
+    alike = [
+        (content, " ".join(words))
+        for content, its_names in zip(texts.contents, texts.names, strict=True)
+        for words in map(words_of, its_names)
+        if len(words) == len(wanted)
+    ]
+    asked, *stems = stems_of([" ".join(wanted), *(name for _, name in alike)])
+    return {content for (content, _), its_stems in zip(alike, stems, strict=True) if its_stems == asked}
 
 
-def _parts(query: str) -> list[list[str]]:
-    """The words of each quoted phrase and of each bare word. Stop words count only if there is nothing else."""
-    parts = [words for part in _PART.finditer(query) if (words := _WORD.findall(part[1] or part[2]))][:_MOST_PARTS]
-    return [words for words in parts if len(words) > 1 or words[0].lower() not in STOP_WORDS] or parts
+def _hits(store: Store, ranked: Iterator[_Found], answers: Answers | None, offset: int, limit: int) -> Iterator[Hit]:
+    places = "SELECT id, file FROM documents WHERE content = ? ORDER BY file, position"
+    listed = ((found, place) for found in ranked for place in store.execute(places, [found.content]).fetchall())
+    for found, (identifier, file) in islice(listed, offset, offset + limit):
+        document = contents.load(store, found.content)
+        label, passage = _why(store, found, document, answers)
+        tags = documents.best_labels(store, found.content)
+        yield Hit(identifier, file, document.title, round(found.score, 4), label, passage, tags)
 
 
-def _locate(document: Document, parts: list[list[str]]) -> Range | None:
-    """The words together, or else the longest part. SQLite matched stems without accents, and keeps no offsets."""
-    text = document.text
-    if not text.isascii():
-        text = text.translate({ord(letter): _unaccented(letter) for letter in set(text)})
-    wanted = [[word for words in parts for word in words], *sorted(parts, key=lambda words: -len("".join(words)))]
-    for as_stem in (False, True):
-        for words in wanted:
-            pieces = [_piece("".join(map(_unaccented, word)), as_stem) for word in words]
-            pattern = regex.compile(rf"(?<![\w--[_{UNSPACED}]])" + r"[\W_]{0,9}".join(pieces), regex.I | regex.V1)
-            spans = [match.span() for match in islice(pattern.finditer(text), 20)]
+def _why(store: Store, found: _Found, document: Document, answers: Answers | None) -> tuple[str | None, Passage]:
+    """The concept's label, and where it is defined or else first used. Failing that, the query's best sentence."""
+    label, body_start = None, profiles.body_start(store, found.content)
+    if found.concept is not None:
+        label = value(store, "SELECT coalesce(renamed, label) FROM concepts WHERE number = ?", found.concept)
+        if findings := documents.findings_of(store, found.content, found.concept):
+            concept = documents.concept_in(store, document, findings)
+            spans = [(mention.start, mention.end) for mention in concept.mentions]
+            defining = [span for span in spans if concept.definition and span[0] >= concept.definition.start]
+            in_prose = [span for span in spans if not is_within(document.layout.headings, span[0])]
             if spans:
-                layout = document.layout
-                return min(
-                    spans, key=lambda span: is_within(layout.skipped, span[0]) + is_within(layout.headings, span[0])
-                )
-    return None
-
-
-def _piece(word: str, as_stem: bool) -> str:
-    rest = rf"[\w--[_{UNSPACED}]]"
-    return regex.escape(word[: max(len(word) - 4, 3)]) + f"{rest}*" if as_stem else regex.escape(word) + f"s?(?!{rest})"
-
-
-def _unaccented(letter: str) -> str:
-    return unicodedata.normalize("NFD", letter)[0] if letter < "\u2000" else letter
-
-
-def _passage(document: Document, match: Range | None) -> Passage:
-    """The sentence around the match, cut at words if it is long. Without a match, the opening."""
-    text, skipped = document.text, document.layout.skipped
-    first, last = match or (skipped[0][1] if skipped and skipped[0][0] == 0 else 0,) * 2
-    start, end = max(first - _CONTEXT_CHARS, 0), min(last + _CONTEXT_CHARS, len(text))
-    before = [gap.end() for gap in _BOUNDARY.finditer(text, start, first + 1) if gap.end() <= first]
-    after = _BOUNDARY.search(text, last + (not match), end)
-    start = before[-1] if before else max(text.find(" ", start, first) + 1, start) if start else 0
-    end = after.start() if after else text.rfind(" ", last, end) if " " in text[last:end] and end < len(text) else end
-    return Passage(
-        start, end, text[start:end], plain(document, start, end), match, **document.layout.landmark_at(first).place
-    )
+                return label, passages.around(document, (defining + in_prose + spans)[0], body_start)
+    return label, answers.best_in(document, body_start) if answers else passages.around(document, None, body_start)

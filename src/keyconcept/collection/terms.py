@@ -8,7 +8,7 @@ import numpy as np
 
 from keyconcept.collection import contents, counting, names
 from keyconcept.collection.contents import Origin
-from keyconcept.collection.store import Store, value
+from keyconcept.collection.database import Store, value
 from keyconcept.corpus.identity import name_key
 from keyconcept.records import Concept, Document
 from keyconcept.stages.define import PatternDefiner

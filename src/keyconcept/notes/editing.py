@@ -52,8 +52,8 @@ def with_tags(head: str, tags: list[str], newline: str, *, is_zola_site: bool = 
     if not (block := front_matter.block_of(head)):
         return f"---{newline}tags:{newline}{_yaml_lines(tags, '', newline)}---{newline}"
     fields = tag_field.fields_in(head)
-    if is_zola_site and block.syntax == "toml" and not fields.keys() & {"tags", tag_field.TAXONOMIES}:
-        table = f"[{tag_field.TAXONOMIES}]{newline}tags = [{', '.join(map(_quoted, tags))}]{newline}"
+    if is_zola_site and block.syntax == "toml" and not fields.keys() & {"tags", front_matter.TAXONOMIES}:
+        table = f"[{front_matter.TAXONOMIES}]{newline}tags = [{', '.join(map(_quoted, tags))}]{newline}"
         return _checked(head, _inserted(head, block.start + len(block.body), table), tags)
     field = tag_field.locate(head, block)
     if field.form == "string":
@@ -101,7 +101,7 @@ def _with_tags_in_string(head: str, field: TagField, tags: list[str]) -> str:
     """`tags: a, b` becomes a list. `tags: a b` is two tags to Jekyll and one to others, so it keeps its form."""
     ((start, end),) = field.items
     present = tags_in(head)
-    if not tag_field.is_space_separated(head[start:end]) or "#" in head[start:end]:
+    if not front_matter.is_space_separated(head[start:end]) or "#" in head[start:end]:
         listed = ", ".join(map(_yaml_word, present + tags))
         return _checked(head, f"{head[:start]}[{listed}]{head[end:]}", present + tags)
     if head[start] in "\"'|>":

@@ -1,81 +1,89 @@
 """Choose the tags for each note. Notes are read without our earlier tags, so a second run chooses as the first did."""
 
-from collections import Counter
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import regex
-
-from keyconcept.collection import documents, names, review, store
+from keyconcept.collection import review, store, tags
 from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
+from keyconcept.corpus.notes import note_fields, titled
+from keyconcept.corpus.tags import spelling
+from keyconcept.corpus.tags.choosing import Suggestion, TagOptions, choose_tags
+from keyconcept.corpus.tags.facts import gather_facts
 from keyconcept.errors import InputError
 from keyconcept.extractor import Extractor, options_of, with_options
-from keyconcept.notes import spelling, tag_field
-from keyconcept.notes.vault import Note
+from keyconcept.notes.vault import Note, OnError
+from keyconcept.progress import track
 from keyconcept.readers import markdown
-from keyconcept.readers.entry import ReadOptions
-from keyconcept.records import Document, is_within
+from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.stages.select import TopTags
-from keyconcept.text.vocabulary import Term
-
-_INLINE_TAG = regex.compile(r"(?<!\S)#([\w/-]*\p{L}[\w/-]*)")
-# A tag is written into the note, so a doubtful one is better left out.
-_WEAKEST = 0.1
 
 
 def suggestions(
-    notes: list[Note], extractor: Extractor, top_n: int, reviewed: Path | None
-) -> Iterator[tuple[Note, list[str]]]:
-    """Up to `top_n` tags for each note, counting those of earlier runs. `reviewed` is a collection with decisions."""
-    read = [_document(note) for note in notes]
-    own = [_own_tags(note, document) for note, document in zip(notes, read, strict=True)]
-    uses = Counter(tag for tags in own for tag in tags)
-    in_use = sorted(
-        (tag for tag in uses if spelling.tag_of(tag) and spelling.names_of(tag)), key=lambda tag: (-uses[tag], tag)
-    )
-    terms = [Term(tag, spelling.names_of(tag)[0], tuple(spelling.names_of(tag)[1:])) for tag in in_use]
-    vocabulary = [*terms, *(options_of(extractor).vocabulary or ())]
-    extractor = with_options(extractor, selector=TopTags(CONCEPTS_KEPT + top_n), vocabulary=vocabulary)
+    notes: Sequence[Note], extractor: Extractor, options: TagOptions, reviewed: Path | None, on_error: OnError
+) -> list[tuple[Note, list[Suggestion]]]:
+    """The tags that each note does not have yet. `reviewed` is a collection whose decisions are to be followed."""
+    read = list(_readable(sorted(notes, key=lambda note: note.name), on_error))
+    entries = [entry for _, entry in read]
+    extractor = with_options(extractor, selector=TopTags(CONCEPTS_KEPT))
+    options = replace(options, excluded=options_of(extractor).exclude)
+    chosen = _as_reviewed(entries, extractor, options, reviewed) if reviewed else _chosen(entries, extractor, options)
+    return list(_beyond_earlier_runs([note for note, _ in read], chosen, options))
+
+
+def _readable(notes: Sequence[Note], on_error: OnError) -> Iterator[tuple[Note, Entry]]:
+    for note in notes:
+        try:
+            head = note.own_head
+        except InputError:  # the user has rewritten the list, and all of it is now theirs
+            head = note.head
+        try:
+            with warnings.catch_warnings(action="ignore"):  # an empty note is nothing to warn of
+                entry = markdown.parse((head + note.body).encode(), str(note.path), ReadOptions())
+            yield note, replace(entry, document=replace(entry.document, id=store.storable(note.name)))
+        except InputError as error:
+            on_error(error)
+
+
+def _chosen(entries: list[Entry], extractor: Extractor, options: TagOptions) -> list[list[Suggestion]]:
+    fields = [note_fields(entry.document, entry.fields) for entry in entries]
+    bodies = [entry.document.text[its.body_start :] for entry, its in zip(entries, fields, strict=True)]
+    documents = (titled(entry.document, entry.document.id) for entry in track(entries, "Notes", len(entries)))
+    return choose_tags(gather_facts(extractor.extract_many(documents), fields, bodies), options)
+
+
+def _as_reviewed(
+    entries: list[Entry], extractor: Extractor, options: TagOptions, reviewed: Path
+) -> list[list[Suggestion]]:
+    """The decisions are replayed on the notes as they are now, which the collection may not have seen."""
     with store.opened(None, create=True) as collection:
-        if reviewed:
-            with store.opened(reviewed) as source:
-                review.copy_decisions(source, collection)
-        Indexer(collection, extractor).index_documents(read)
-        for note, document, its_own in zip(notes, read, own, strict=True):
-            result = documents.result_of(collection, names.content_named(collection, document.id), document.id, None)
-            earlier = note.additions.tags if note.additions else []
-            seen = {spelling.identity(tag, result.language) for tag in (*its_own, *earlier)}
-            chosen = []
-            for concept in result:
-                is_in_use = concept.vocabulary_id in uses and concept.text in spelling.names_of(
-                    concept.vocabulary_id or ""
-                )
-                tag = concept.vocabulary_id if is_in_use else spelling.tag_of(concept.text)
-                if (
-                    tag
-                    and concept.score >= _WEAKEST
-                    and (identity := spelling.identity(tag, result.language)) not in seen
-                ):
-                    seen.add(identity)
-                    chosen.append(spelling.tag_of(tag) or tag if " " in tag else tag)
-            yield note, chosen[: max(top_n - len(earlier), 0)]
+        with store.reading(reviewed) as source:
+            review.copy_decisions(source, collection)
+        Indexer(collection, extractor).index_entries(entries)
+        by_name = tags.of_all_notes(collection, options)
+    return [[each for each in by_name[entry.document.id] if each.verdict != "rejected"] for entry in entries]
 
 
-def _head(note: Note) -> str:
-    try:
-        return note.own_head
-    except InputError:  # the user has rewritten the list, and all of it is now theirs
-        return note.head
-
-
-def _document(note: Note) -> Document:
-    document = markdown.parse((_head(note) + note.body).encode(), str(note.path), ReadOptions()).document
-    return replace(document, id=store.storable(note.name))
-
-
-def _own_tags(note: Note, document: Document) -> list[str]:
-    inline = (
-        tag[1] for tag in _INLINE_TAG.finditer(document.text) if not is_within(document.layout.skipped, tag.start())
-    )
-    return list(dict.fromkeys([*(tag.removeprefix("#") for tag in tag_field.tags_in(_head(note))), *inline]))
+def _beyond_earlier_runs(
+    notes: list[Note], chosen: list[list[Suggestion]], options: TagOptions
+) -> Iterator[tuple[Note, list[Suggestion]]]:
+    """The limits on a note's tags and on the folder's new ones hold over all runs."""
+    earlier = [note.additions.tags if note.additions else [] for note in notes]
+    own = {tag for note, added in zip(notes, earlier, strict=True) for tag in note.tags if tag not in added}
+    own |= {each.tag for suggested in chosen for each in suggested if not each.is_new}
+    new = {tag for note, added in zip(notes, earlier, strict=True) for tag in added if tag in note.tags} - own
+    for note, added, suggested in zip(notes, earlier, chosen, strict=True):
+        had, kept = {spelling.identity(tag, "en") for tag in added}, list[Suggestion]()
+        for each in suggested:
+            is_too_many = (
+                each.is_new and each.tag not in new and options.max_tags is not None and len(new) >= options.max_tags
+            )
+            if (
+                len(added) + len(kept) < options.top_n
+                and spelling.identity(each.tag, "en") not in had
+                and not is_too_many
+            ):
+                kept.append(each)
+                new |= {each.tag} if each.is_new else set()
+        yield note, kept

@@ -9,12 +9,9 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from keyconcept.errors import InputError
 from keyconcept.readers import front_matter
-from keyconcept.readers.front_matter import Block
+from keyconcept.readers.front_matter import TAXONOMIES, Block, uses_taxonomies
 from keyconcept.records import Range
 
-TAXONOMIES = "taxonomies"
-
-_COMMA_OR_HASH = regex.compile(r",|(?<=\s)(?=#)")
 _STRING = r""" "{3}(?:[^\\]|\\.)*?"{3,5} | '{3}.*?'{3,5} | "(?:[^"\\]|\\.)*+" | '[^']*+' """
 _IN_LIST = regex.compile(rf"\#[^\r\n]*+ | (?P<item>{_STRING}) | (?P<end>\])", regex.VERBOSE | regex.DOTALL)
 _TOML_NAME = r"""(?:[\w-]++|"[\w -]*+"|'[\w -]*+')"""
@@ -53,27 +50,12 @@ def fields_in(head: str) -> dict[str, Any]:
         raise InputError("its front matter is invalid") from error
 
 
-def uses_taxonomies(fields: dict[str, Any]) -> bool:
-    """Zola keeps tags in a table of that name."""
-    return "tags" not in fields and isinstance(fields.get(TAXONOMIES), dict)
-
-
 def has_tag_field(head: str) -> bool:
-    return "tags" in _table_with_tags(fields_in(head))
+    return "tags" in front_matter.table_with_tags(fields_in(head))
 
 
 def tags_in(head: str) -> list[str]:
-    tags = _table_with_tags(fields_in(head)).get("tags") or []
-    if isinstance(tags, str):
-        tags = tags.split() if is_space_separated(tags) else [tag.strip() for tag in _COMMA_OR_HASH.split(tags)]
-    if not isinstance(tags, list) or any(isinstance(tag, list | dict) for tag in tags):
-        raise InputError("its tags are not a list of words")
-    return [str(tag) for tag in tags if tag != ""]
-
-
-def is_space_separated(tags: str) -> bool:
-    """As Jekyll reads `tags: hashing algorithms`."""
-    return len(tags.split()) > 1 and not _COMMA_OR_HASH.search(tags)
+    return front_matter.tags_of(fields_in(head))
 
 
 def other_fields(head: str) -> dict[str, Any]:
@@ -99,10 +81,6 @@ def line_end(text: str, position: int) -> int:
     """Past the line's break."""
     found = regex.compile(r"\r\n?|\n").search(text, position)
     return found.end() if found else len(text)
-
-
-def _table_with_tags(fields: dict[str, Any]) -> dict[str, Any]:
-    return fields[TAXONOMIES] if uses_taxonomies(fields) else fields
 
 
 def _locate_in_yaml(head: str, block: Block, path: list[str]) -> TagField:

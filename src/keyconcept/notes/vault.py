@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from keyconcept.corpus.notes import SUFFIXES
 from keyconcept.errors import InputError, KeyconceptError
 from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.notes import editing, ledger, tag_field
 from keyconcept.notes.ledger import Additions
 from keyconcept.output import clear_scratch_files, rewrite_file
-from keyconcept.readers import folders
+from keyconcept.readers import folders, front_matter
 from keyconcept.readers.files import opened, read_limited
 
-SUFFIXES = (".md", ".markdown")
 _BOM = "\ufeff"
 
 OnError = Callable[[KeyconceptError], None]
@@ -83,8 +83,8 @@ class Vault:
 
     @property
     def is_zola_site(self) -> bool:
-        heads = (note.head for note in self.notes if tag_field.TAXONOMIES in note.head)
-        return any(tag_field.uses_taxonomies(tag_field.fields_in(head)) for head in heads)
+        heads = (note.head for note in self.notes if front_matter.TAXONOMIES in note.head)
+        return any(front_matter.uses_taxonomies(tag_field.fields_in(head)) for head in heads)
 
     def save_ledger(self) -> None:
         """What belongs to notes that are gone or unreadable is kept for their return."""

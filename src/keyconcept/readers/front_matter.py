@@ -3,6 +3,7 @@
 import json
 import tomllib
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,9 @@ from typing import Any, Literal
 
 import regex
 
+from keyconcept.errors import InputError
+
+TAXONOMIES = "taxonomies"
 Syntax = Literal["yaml", "toml", "json"]
 
 _OPENING = regex.compile(r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)")
@@ -19,6 +23,7 @@ _CLOSING = {
 }
 # Hugo's JSON has no fences. It ends at the first brace that begins a line.
 _BARE_JSON = regex.compile(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)
+_COMMA_OR_HASH = regex.compile(r",|(?<=\s)(?=#)")
 _FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
 
 
@@ -67,6 +72,29 @@ def fields_of(block: Block) -> dict[str, Any]:
     fields = _parsed(block.syntax, block.body)
     pairs = fields.items() if isinstance(fields, dict) else ()
     return {str(key).lower(): None if value in ("null", "~") else value for key, value in pairs}
+
+
+def uses_taxonomies(fields: Mapping[str, Any]) -> bool:
+    """Zola keeps tags in a table of that name."""
+    return "tags" not in fields and isinstance(fields.get(TAXONOMIES), dict)
+
+
+def table_with_tags(fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    return fields[TAXONOMIES] if uses_taxonomies(fields) else fields
+
+
+def tags_of(fields: Mapping[str, Any]) -> list[str]:
+    tags = table_with_tags(fields).get("tags") or []
+    if isinstance(tags, str):
+        tags = tags.split() if is_space_separated(tags) else [tag.strip() for tag in _COMMA_OR_HASH.split(tags)]
+    if not isinstance(tags, list) or any(isinstance(tag, list | dict) for tag in tags):
+        raise InputError("its tags are not a list of words")
+    return [str(tag) for tag in tags if tag != ""]
+
+
+def is_space_separated(tags: str) -> bool:
+    """As Jekyll reads `tags: hashing algorithms`."""
+    return len(tags.split()) > 1 and not _COMMA_OR_HASH.search(tags)
 
 
 def _is_json_object(body: str) -> bool:

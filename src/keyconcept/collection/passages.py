@@ -1,0 +1,143 @@
+"""The passage of a document that shows why it was found."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import regex
+
+from keyconcept.collection.query import Query
+from keyconcept.corpus.passages import plain
+from keyconcept.corpus.words import stems_of
+from keyconcept.records import Document, Range, is_within
+from keyconcept.text.sentence_ends import sentence_starts
+from keyconcept.text.tokens import UNSPACED
+
+_CONTEXT_CHARS = 220
+# A blank line, and the edges of a heading, a list item, a quotation or a table's row.
+_BLOCK_EDGE = regex.compile(r"(?m)\n\s*\n|\n(?=[-*#>|])|^#[^\n]*+\K\n")
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_MOST_MATCHES, _PLACES_COMPARED = 3000, 6
+_ADJACENT_CHARS = 5
+# A heading or a line of code names a thing, but seldom answers.
+_HEADING_SHARE, _CODE_SHARE = 0.6, 0.5
+_TOGETHER_BONUS = 0.15
+
+
+@dataclass(frozen=True)
+class Passage:
+    """`match` is the range that was searched for, and `excerpt` is `text` on one line, without markup."""
+
+    start: int
+    end: int
+    text: str
+    excerpt: str
+    match: Range | None
+    heading: str | None = None
+    page: int | None = None
+    page_label: str | None = None
+    time: float | None = None
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    word: int  # its place in the query
+
+
+def around(document: Document, match: Range | None, body_start: int = 0) -> Passage:
+    """The sentence around the match, cut at words if it is long. Without a match, the opening."""
+    opening = document.text[body_start : body_start + _CONTEXT_CHARS]
+    first, last = match or (body_start + len(opening) - len(opening.lstrip()),) * 2
+    start, end = _sentence(document, first, last, body_start)
+    place = document.layout.landmark_at(first).place
+    return Passage(start, end, document.text[start:end], plain(document, start, end), match, **place)
+
+
+class Answers:
+    """Finds in any document the sentence that has most of a query."""
+
+    def __init__(self, query: Query) -> None:
+        self._query, self._places = query, {stem: place for place, stem in enumerate(query.stems)}
+        # SQLite matched stems without accents, and keeps no offsets. A word begins as its stem, but for one letter.
+        starts = {stem[: max(len(stem) - 1, 2)] if stem.isascii() else stem for stem in query.stems}
+        words = "|".join(regex.escape(start) for start in starts if not _UNSPACED.match(start)) or "(?!)"
+        characters = "".join(start for start in starts if _UNSPACED.match(start))
+        pattern = f"(?<!{_LETTER})(?:{words}){_LETTER}*+" + (f"|[{regex.escape(characters)}]" if characters else "")
+        self._pattern = regex.compile(pattern, regex.IGNORECASE | regex.V1, cache_pattern=False)
+
+    def best_in(self, document: Document, body_start: int) -> Passage:
+        matches = list(self._matches(document.text, body_start))
+        if not matches:
+            return around(document, None, body_start)
+        starts = [match.start for match in matches]
+
+        def within(start: int, end: int) -> list[_Match]:
+            return matches[bisect_left(starts, start) : bisect_left(starts, end)]
+
+        def in_sentence(match: _Match) -> list[_Match]:
+            return within(*_sentence(document, match.start, match.end, body_start))
+
+        # Telling sentences apart is slow, so it is done only where the query's words stand thickest.
+        nearby = {
+            match: self._worth(document, within(match.start, match.start + _CONTEXT_CHARS)[:20]) for match in matches
+        }
+        sentences: list[list[_Match]] = []
+        for match in sorted(matches, key=lambda match: -nearby[match]):
+            if len(sentences) < _PLACES_COMPARED and not any(match in sentence for sentence in sentences):
+                sentences.append(in_sentence(match))
+        best = max(sorted(sentences), key=lambda sentence: self._worth(document, sentence))
+        run = max(_runs(best), key=lambda run: self._worth(document, run))
+        return around(document, (run[0].start, run[-1].end), body_start)
+
+    def _matches(self, text: str, body_start: int) -> Iterator[_Match]:
+        if not text.isascii():
+            text = text.translate({ord(letter): _unaccented(letter) for letter in set(text) if not letter.isascii()})
+        found = list(islice(self._pattern.finditer(text, body_start), _MOST_MATCHES))
+        words = list({match[0] for match in found})
+        places = {word: self._places.get(stem) for word, stem in zip(words, stems_of(words), strict=True)}
+        return (_Match(*match.span(), place) for match in found if (place := places[match[0]]) is not None)
+
+    def _worth(self, document: Document, matches: list[_Match]) -> float:
+        weights, layout = self._query.weights, document.layout
+        worth = sum(weights[word] for word in {match.word for match in matches})
+        together = max(len({match.word for match in run}) for run in _runs(matches))
+        is_heading, is_code = (is_within(ranges, matches[0].start) for ranges in (layout.headings, layout.skipped))
+        # With a quotation in the query, only words that stand together are what was asked for.
+        bonus = 1 + (together - 1) * (1 if self._query.phrases else _TOGETHER_BONUS)
+        return worth * bonus * (_HEADING_SHARE if is_heading else _CODE_SHARE if is_code else 1)
+
+
+def _runs(matches: list[_Match]) -> list[list[_Match]]:
+    """Of matches that follow one another, with at most a short word between them."""
+    runs: list[list[_Match]] = []
+    for match in matches:
+        if runs and match.start - runs[-1][-1].end <= _ADJACENT_CHARS:
+            runs[-1].append(match)
+        else:
+            runs.append([match])
+    return runs
+
+
+def _unaccented(letter: str) -> str:
+    base = unicodedata.normalize("NFD", letter)[0]
+    return base if base.isascii() else letter
+
+
+def _sentence(document: Document, first: int, last: int, body_start: int) -> Range:
+    text = document.text
+    begin, limit = max(first - _CONTEXT_CHARS, min(body_start, first)), min(last + _CONTEXT_CHARS, len(text))
+    window = text[begin:limit]
+    edges = [edge.span() for edge in _BLOCK_EDGE.finditer(window)]
+    for start in sentence_starts(window, document.language or "en"):
+        edges += [(len(window[:start].rstrip()), start)] * (start > 0)
+    starts = [begin + start for _, start in edges if begin + start <= first]
+    ends = [begin + end for end, _ in edges if begin + end >= max(last, first + 1)]
+    is_cut_before, is_cut_after = begin > body_start, limit < len(text)
+    start = max(starts, default=max(text.find(" ", begin, first) + 1, begin) if is_cut_before else begin)
+    end = min(ends, default=text.rfind(" ", last, limit) if is_cut_after and " " in text[last:limit] else limit)
+    return start + len(text[start:first]) - len(text[start:first].lstrip()), last + len(text[last:end].rstrip())

@@ -1,0 +1,66 @@
+"""Tags as Obsidian and Hugo both accept them: letters, digits, `-` and `_`, and not digits alone."""
+
+from functools import lru_cache
+
+import regex
+
+from keyconcept.corpus.identity import name_key
+
+_SYMBOLS = str.maketrans({"+": " plus ", "#": " sharp ", "&": " and ", "'": "", "’": "", "İ": "i"})
+_LEADING_DOT = regex.compile(r"(?<!\S)\.(?=\p{L})")
+_NOT_IN_TAG = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
+_WORD_BOUNDARY = regex.compile(r"[-_\s]+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
+_DOTLESS_I_LANGUAGES = ("tr", "az")
+_LONGEST_TAG = 200
+# Tags that tell what state a note is in, or what its owner thinks of it. Compared without hyphens and spaces.
+_STATE_GROUPS = frozenset("status state stage priority prio progress rating workflow todo task due action".split())
+_STATES = frozenset(
+    """
+    draft drafts todo todos doing done wip inprogress pending waiting onhold blocked backlog next someday later maybe
+    inbox archive archived active inactive complete completed finished unfinished cancelled canceled deprecated
+    obsolete outdated stub fixme tbd publish published unpublished unlisted private hidden pinned featured starred
+    favorite favorites favourite favourites important urgent unread toread readlater towatch toreview toprocess
+    needsreview reviewed processed unprocessed unsorted uncategorized untagged followup fleeting
+    highpriority lowpriority
+    """.split()
+)
+
+
+def tag_of(label: str, language: str = "en") -> str | None:
+    """C, C++ and C# stay three tags, and .NET does not become `net`."""
+    if language in _DOTLESS_I_LANGUAGES and not label.isupper():  # an acronym is mostly a foreign one
+        label = label.replace("I", "ı")
+    tag = _NOT_IN_TAG.sub("-", _LEADING_DOT.sub("dot", label).translate(_SYMBOLS).lower()).strip("-")
+    return tag if any(map(str.isalpha, tag)) else None
+
+
+def name_of(tag: str) -> str:
+    """What a tag stands for in text: `machine Learning` for `cs/machineLearning`."""
+    return _WORD_BOUNDARY.sub(" ", tag.strip("#/").rpartition("/")[2]).strip()
+
+
+@lru_cache(maxsize=100_000)
+def label_identity(label: str, language: str) -> str:
+    """Shared by all the labels that give one tag, in any case or number."""
+    words = (tag_of(label, language) or label).replace("-", " ")
+    return name_key(words, language).replace(" ", "")
+
+
+def identity(tag: str, language: str) -> str:
+    """Shared by all spellings of one tag, and by the labels that give it. Of a nested tag, the last part counts."""
+    return label_identity(name_of(tag) or tag, language)
+
+
+def full_identity(tag: str, language: str) -> str:
+    """Keeps `work/meeting` apart from `club/meeting`."""
+    return "/".join(identity(part, language) for part in tag.strip("#/").split("/"))
+
+
+@lru_cache(maxsize=100_000)
+def is_topic(tag: str) -> bool:
+    """False for `status/done`, `draft` and `2024`, which no text could tell, and for a template's code."""
+    parts = [_NOT_IN_TAG.sub("", part) for part in regex.split(r"[/:]", tag.lower())]
+    has_name = any(map(str.isalpha, parts[-1])) and len(tag) <= _LONGEST_TAG and not regex.search(r"<%|\{[{%]", tag)
+    is_in_group = not _STATE_GROUPS.isdisjoint(parts[:-1])
+    is_state = any(parts[-1].removeprefix(group) in _STATES for group in ("", "status"))
+    return has_name and not is_in_group and not is_state

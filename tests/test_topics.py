@@ -1,0 +1,148 @@
+"""Which tags a folder's notes get. The notes are made of model-written words for each topic."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from keyconcept import Document
+from keyconcept.collection import names, store, tags
+from keyconcept.corpus.notes import titled
+from keyconcept.corpus.similarity import TermRows
+from keyconcept.corpus.tags import folder, spelling
+from keyconcept.corpus.tags.variants import Variants
+
+TOPICS = {
+    "Home Cooking": "garlic, onion, olive oil, frying pan, tomato sauce, pasta, parsley, soup, butter, oven",
+    "science/space": "telescope, galaxy, comet, orbit, nebula, planet, black hole, eclipse, asteroid, solar wind",
+    "money": "mortgage, pension, interest rate, inflation, dividend, income tax, budget, loan, bond, insurance",
+}
+SENTENCES = ["I read about the {} and the {}.", "A {} depends on the {}.", "Check the {} before the {}."]
+TEMPLATE = "\n\n## Action items\n\nSee the weekly retrospective. The weekly retrospective has action items.\n"
+
+
+def text_about(topic, seed):
+    choose, words = random.Random(f"{topic}{seed}"), TOPICS[topic].split(", ")
+    subject = words[seed % 3]
+    sentences = (choose.choice(SENTENCES).format(subject, choose.choice(words[3:])) for _ in range(4))
+    return f"# {subject.capitalize()} {seed}\n{' '.join(sentences)}{TEMPLATE}"
+
+
+def write_folder(write, tagged):
+    """Twelve notes on each topic, of which the first are tagged."""
+    for number, topic in enumerate(TOPICS):
+        for seed in range(12):
+            head = f"---\ntags: [{topic}, draft, status/done]\n---\n" if seed < tagged else ""
+            write(f"notes/{number}-{seed}.md", head + text_about(topic, seed))
+
+
+def given(run, *options):
+    return {row["id"]: row["tags"] for row in run("tag", "notes", "--format", "jsonl", *options).records}
+
+
+def test_notes_get_the_folders_tags_though_their_words_are_not_in_the_text(run, write):
+    write_folder(write, tagged=8)
+    expected = {f"{number}-{seed}.md": [topic] for number, topic in enumerate(TOPICS) for seed in range(8, 12)}
+    assert given(run, "--existing-only") == expected
+    shown = run("tag", "notes", "--existing-only").out
+    assert "): similar to 1-" in shown and ["12", "+4", "money"] in map(str.split, shown.splitlines())
+
+
+def test_a_large_folder_is_learned_in_parts(run, write, monkeypatch):
+    write_folder(write, tagged=8)
+    whole = given(run, "--existing-only")
+    monkeypatch.setattr(folder, "PART_SIZE", 20)
+    assert given(run, "--existing-only") == whole
+
+
+def test_the_tags_of_one_corner_do_not_spread(run, write):
+    write_folder(write, tagged=0)
+    for seed in range(8):
+        write(f"notes/2-{seed}.md", "---\ntags: [money]\n---\n" + text_about("money", seed))
+    assert {name[0] for name, its in given(run).items() if "money" in its} == {"2"}
+
+
+def test_an_untagged_folder_gets_few_shared_tags_and_none_of_its_template(run, write):
+    write_folder(write, tagged=0)
+    found = given(run)
+    uses = Counter(tag for its in found.values() for tag in its)
+    assert len(found) == 36 and min(uses.values()) > 1 and {"garlic", "telescope", "mortgage"} <= uses.keys()
+    assert not any("retrospective" in tag or "action" in tag for tag in uses)
+
+
+def test_our_tags_do_not_teach_and_the_limits_hold_over_runs(run, write):
+    write_folder(write, tagged=0)
+    first = given(run, "--write", "--max-tags", 4, "--top-n", 1)
+    kept = {tag for its in first.values() for tag in its}
+    assert len(kept) == 4 and given(run, "--write", "--max-tags", 4, "--top-n", 1) == {}
+    assert given(run, "--existing-only") == {}
+    for seed in range(20):
+        write(f"notes/bees-{seed}.md", f"# Beehives\nA beehive holds {'very ' * seed}many bees. Open the beehive.")
+    assert {tag for its in given(run, "--max-tags", 4).values() for tag in its} <= kept
+
+
+def test_what_is_folded_away_does_not_outrank_the_topic(run, write):
+    log = "Stack trace: null pointer exception. " * 6
+    write("notes/a.md", f"The printer driver fails.\n\n<details>\n\n{log}\n\n</details>\n")
+    assert "printer" in given(run)["a.md"][0]
+
+
+def test_a_review_decides_on_exactly_the_tags_that_would_be_written(run, write):
+    write_folder(write, tagged=8)
+    given(run, "--write", "--existing-only")
+    for seed in (20, 21):
+        write(f"notes/new-{seed}.md", text_about("science/space", seed))
+    run("index", "notes", "--db", "a.db")
+
+    def offered(name):
+        with store.reading(Path("a.db")) as collection:
+            return {
+                each.tag: each.verdict for each in tags.would_write(collection, names.content_named(collection, name))
+            }
+
+    before = given(run, "--db", "a.db")
+    assert before == given(run) and before["new-20.md"] == list(offered("new-20.md"))
+    for action, tag in (("reject", "science/space"), ("accept", "money")):
+        assert run("review", action, tag, "--document", "new-20.md", "--db", "a.db").status == 0
+    after = given(run, "--db", "a.db")
+    assert after["new-20.md"] == ["money", *(tag for tag in before["new-20.md"] if tag != "science/space")]
+    assert offered("new-20.md")["science/space"] == "rejected" and "science/space" in after["new-21.md"]
+    run("review", "reject", "science/space", "--db", "a.db")
+    assert "science/space" not in given(run, "--db", "a.db").get("new-21.md", [])
+
+
+def test_variants_are_one_tag():
+    variants = Variants(["garbage-collection", "garbage-collector", "universe", "university"])
+    variants.keep("garbage-collection")
+    variants.keep("university")
+    assert variants.kept_for("garbage-collector") == "garbage-collection" and variants.kept_for("universe") is None
+
+
+def test_states_are_no_topics():
+    states = ["status/done", "Draft", "to-do", "priority/high", "status-active", "2024", "<% tp.x %>", "wip"]
+    assert not any(map(spelling.is_topic, states))
+    assert all(map(spelling.is_topic, ["cs/state-machines", "priority-queue", "book-review", "光合作用"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("a/Peer-to-peer networks.md", "Peer-to-peer networks"),
+        ("_posts/2020-01-02-hash-tables.md", "hash tables"),
+        ("posts/tidal_power/index.md", "tidal power"),
+        ("2024-05-06.md", ""),
+        ("Untitled 3.md", ""),
+        ("00012.md", ""),
+    ],
+)
+def test_a_note_without_a_title_takes_its_files_name(name, title):
+    assert titled(Document("Text"), name).title == title
+
+
+def test_tfidf_cosines_are_scikit_learns():
+    documents = [np.random.default_rng(seed).zipf(1.3, 40) % 5000 for seed in range(150)]
+    rows = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(documents)
+    assert np.allclose(TermRows.tfidf(documents).products(), (rows @ rows.T).toarray(), atol=1e-5)
