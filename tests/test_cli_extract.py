@@ -73,7 +73,12 @@ def test_bad_inputs_are_named_and_the_rest_is_processed(run, write):
     ran = run("extract", "missing.txt", "binary.txt", "lines.jsonl", "empty.txt", "--format", "jsonl")
     assert ran.status == 1
     assert [(record["id"], len(record["concepts"])) for record in ran.records] == [("a", 1), ("empty.txt", 0)]
-    assert [line.split(": ")[1] for line in ran.err.splitlines()] == ["missing.txt", "binary.txt", "lines.jsonl:2"]
+    assert [line.split(": ")[1] for line in ran.err.splitlines()] == [
+        "missing.txt",
+        "binary.txt",
+        "lines.jsonl:2",
+        "empty.txt",
+    ]
 
 
 @pytest.mark.parametrize(

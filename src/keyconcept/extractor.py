@@ -104,7 +104,7 @@ class Extractor:
         self._model = model if isinstance(model, Model) else catalog.load(model)
         if explain and not self._model.can_explain:
             raise ModelError("this model cannot explain its mentions. Only a gacen model can")
-        self._pipelines: dict[str, Pipeline] = {}
+        self._pipelines: dict[Language, Pipeline] = {}
         self._pipeline(self._model.language.code)  # so that a ranker which does not suit is refused now
 
     def extract(self, document: Document | str) -> Result:
@@ -162,26 +162,29 @@ class Extractor:
         return [next(products[code]) for code in codes]
 
     def _pipeline(self, code: str) -> Pipeline:
-        model = self._model
-        if code != model.language.code and not model.hands_on_other_languages:
-            _warn(f"the model reads {model.language.code!r}: expect poor concepts in {code!r} text")
-            code = model.language.code
-        if not (pipeline := self._pipelines.get(code)):
-            is_own = code == model.language.code
-            pipeline = self._assemble(model, model.language, self._options.ranker) if is_own else self._neutral(code)
+        """Warns on every call, since a server shows each client its own warnings."""
+        model, language, ranker = self._model, self._model.language, self._options.ranker
+        if code != language.code and model.hands_on_other_languages:
+            model = catalog.neutral()
+            language, ranker = default_language(code, model.language.version), self._neutral_ranker(code)
+            if language.code != code:
+                remedy = install_command("icu")
+                _warn(f"only a vocabulary's terms are found in {code!r} without a word breaker. {remedy}")
+        elif code != language.code:
+            _warn(f"the model reads {language.code!r}: expect poor concepts in {code!r} text")
+        if not (pipeline := self._pipelines.get(language)):
+            pipeline = self._assemble(model, language, ranker)
             if len(self._pipelines) < _MOST_CACHED_PIPELINES:  # a server's clients may name any language
-                self._pipelines[code] = pipeline
+                self._pipelines[language] = pipeline
         return pipeline
 
-    def _neutral(self, code: str) -> Pipeline:
-        ranker = None if self._options.ranker == "learned" else self._options.ranker
+    def _neutral_ranker(self, code: str) -> str | None:
+        """The chosen ranker if it suits any language, and otherwise None for the neutral model's own."""
+        ranker = self._options.ranker
         if ranker in _ENGLISH_RANKERS and not self._options.frequencies:
             _warn(f"the {ranker} ranker is for English, so {code!r} text gets the language-neutral one")
-            ranker = None
-        model = catalog.neutral()
-        if (language := default_language(code, model.language.version)).code != code:
-            _warn(f"only a vocabulary's terms are found in {code!r} without a word breaker. {install_command('icu')}")
-        return self._assemble(model, language, ranker)
+            return None
+        return None if ranker == "learned" else ranker
 
     def _assemble(self, model: Model, language: Language, ranker: str | None) -> Pipeline:
         options = self._options

@@ -138,11 +138,11 @@ def open_file_entries(
     """The documents of a file that is already open. Without `includes`, the name only chooses the reader."""
     reader = reader_of(name, options)
     if hasattr(reader, "stream"):
-        found, is_empty = reader.stream(file, name, options), False
+        found = reader.stream(file, name, options)
     else:
         more = [includes or Includes(name, options)] if hasattr(reader, "INCLUDE_MARK") else []
         data = read_limited(file, name, options.max_file_bytes)
-        found, is_empty = [reader.parse(data, name, options, *more)], not data
+        found = [reader.parse(data, name, options, *more)]
         del data
     has_text = False
     for entry in found:
@@ -153,7 +153,7 @@ def open_file_entries(
             entry = error
         has_text = has_text or isinstance(entry, InputError) or _has_prose(entry.document)
         yield entry
-    if not has_text and not is_empty:
+    if not has_text:
         warnings.warn(f"{name}: holds no text to find concepts in", stacklevel=1)
 
 
