@@ -1,17 +1,14 @@
 """LaTeX, as the paragraphs that it would typeset. Of a command that is not known, the words of its arguments stay."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
 
 import regex
 
-from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
+from keyconcept.readers.blocks import LINE_BREAK, Assembler, Role
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import Includes
 from keyconcept.readers.latex import commands
+from keyconcept.readers.latex.output import Output
 from keyconcept.readers.latex.source import Macro, Source
 from keyconcept.readers.plain import source_text
 
@@ -33,101 +30,57 @@ _MATHS_CLOSERS = {"$": "$", "$$": "$$", "(": "\\)", "[": "\\]"}
 
 def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
     assembler = Assembler(name, options)
-    typesetter = _Typesetter(Source(source_text(data, name, options), includes), assembler.add)
-    typesetter.run()
-    return assembler.entry(typesetter.title or assembler.opening_heading)
-
-
-@dataclass(slots=True)
-class _Group:
-    """What stands in braces or in an environment."""
-
-    style: Run
-    role: Role | None = None
-    environment: str | None = None
-    is_description: bool = False
-    is_table: bool = False
-    on_close: Callable[[], None] | None = None
+    output = Output(assembler.add)
+    _Typesetter(Source(source_text(data, name, options), includes), output).run()
+    return assembler.entry(output.title or assembler.opening_heading)
 
 
 class _Typesetter:
-    def __init__(self, source: Source, on_block: Callable[[Block], None]) -> None:
-        self._source, self._on_block = source, on_block
-        self._groups = [_Group(Run(""))]
-        self._open_environments: Counter[str | None] = Counter()
-        self._block = Block()
-        self._notes: list[Block] = []
+    """Carries out the commands of the source on the output."""
+
+    def __init__(self, source: Source, output: Output) -> None:
+        self._source, self._output = source, output
         self._macros: dict[str, Macro] = {}
         self._code_environments: set[str] = set()
-        self._in_preamble = False
-        self.title = ""
 
     def run(self) -> None:
         while token := self._source.token():
             if token["text"]:
-                self._write(_LIGATURE.sub(lambda marks: commands.LIGATURES[marks[0]], token[0]))
+                self._output.write(_LIGATURE.sub(lambda marks: commands.LIGATURES[marks[0]], token[0]))
             elif token["command"]:
                 self._command(token["command"])
             elif token["maths"]:
                 self._maths(token[0])
             elif token[0] == "{":
-                self._open()
+                self._output.open()
             elif token[0] == "}":
-                self._close_brace()
+                self._output.close_brace()
             elif token["paragraph"] or token[0] == "&":
-                self._end_block()
-        while len(self._groups) > 1:
-            self._close()
-        self._end_block()
-
-    def _write(self, text: str, *, is_code: bool = False) -> None:
-        group = self._groups[-1]
-        self._block.runs.append(group.style._replace(text=text, code=is_code or group.style.code))
-        if text.strip():
-            self._block.role = self._block.role or group.role
-
-    def _end_block(self) -> None:
-        for block in () if self._in_preamble else (self._block, *self._notes):
-            self._on_block(block)
-        self._block, self._notes = Block(), []
-
-    def _open(self, on_close: Callable[[], None] | None = None, /, **style: bool) -> None:
-        outer = self._groups[-1]
-        inner = outer.style._replace(**style)  # type: ignore[arg-type]
-        self._groups.append(replace(outer, style=inner, environment=None, on_close=on_close))
-
-    def _close(self) -> _Group:
-        group = self._groups.pop()
-        self._open_environments[group.environment] -= 1
-        if group.on_close:
-            group.on_close()
-        return group
-
-    def _close_brace(self) -> None:
-        if len(self._groups) > 1 and self._groups[-1].environment is None:
-            self._close()
+                self._output.end_block()
+        self._output.close_all()
+        self._output.end_block()
 
     def _command(self, name: str) -> None:
         source = self._source
         if name in commands.ACCENTS and name not in self._macros:
             letter = source.argument().replace("\\i", "i").strip("{} ")
-            self._write(
+            self._output.write(
                 unicodedata.normalize("NFC", letter[:1] + commands.ACCENTS[name] + letter[1:]) if letter else name
             )
         elif name in _MATHS_CLOSERS and name != "$":
             self._maths(name)
         elif name in commands.WORDS and name not in self._macros:
-            self._write(commands.WORDS[name])
+            self._output.write(commands.WORDS[name])
             if name.isalpha() and len(name) <= 2:  # the space in `Stra\ss e` only ends the command
                 source.take(_SPACES)
         elif name in ("\\", "newline", "tabularnewline"):
             source.take(_MODIFIERS)
             source.option()
-            if self._groups[-1].is_table:
-                self._end_block()
-            self._write(LINE_BREAK)
+            if self._output.group.is_table:
+                self._output.end_block()
+            self._output.write(LINE_BREAK)
         elif not name[0].isalpha():
-            self._write(" ")
+            self._output.write(" ")
         else:
             source.take(_MODIFIERS)
             if not (self._structure(name) or self._declaration(name) or self._expand(name) or self._inline(name)):
@@ -141,7 +94,7 @@ class _Typesetter:
         elif name == "item":
             self._item(self._source.option())
         elif name == "par":
-            self._end_block()
+            self._output.end_block()
         elif name in commands.HEADING_LEVELS:
             self._source.option()
             self._heading(commands.HEADING_LEVELS[name])
@@ -169,8 +122,8 @@ class _Typesetter:
             self._drop_arguments(2)
         elif name in ("documentclass", "documentstyle"):
             self._drop_arguments(1)
-            self._end_block()
-            self._in_preamble = self._in_preamble or source.is_in_preamble()
+            self._output.end_block()
+            self._output.is_muted = self._output.is_muted or source.is_in_preamble()
         elif name == "iffalse":
             source.until("\\fi\n") or source.until("\\fi")
         elif name == "endinput" and source.take(_LINE_END):
@@ -190,20 +143,20 @@ class _Typesetter:
         source = self._source
         if name in commands.STYLES:
             if source.opens_group():
-                self._open(**commands.STYLES[name])
+                self._output.open(**commands.STYLES[name])
         elif name in commands.SWITCHES:
-            self._groups[-1].style = self._groups[-1].style._replace(**commands.SWITCHES[name])  # type: ignore[arg-type]
+            self._output.restyle(**commands.SWITCHES[name])
         elif name in commands.VERBATIM:
             self._verbatim(name)
         elif name in ("href", "hyperref"):
             if source.option() is None and source.opens_group():
                 source.until("}", within_paragraph=True)  # an address may hold a `%`
             if source.opens_group():
-                self._open(link=True)
+                self._output.open(link=True)
         elif name in commands.DROPPED_ARGUMENTS:
             self._drop_arguments(commands.DROPPED_ARGUMENTS[name])
         elif commands.REFERENCE.fullmatch(name[:30]):
-            self._write(f"[{self._drop_arguments(1)}]", is_code=True)
+            self._output.write(f"[{self._drop_arguments(1)}]", is_code=True)
         else:
             return False
         return True
@@ -211,15 +164,15 @@ class _Typesetter:
     def _unknown(self) -> None:
         self._source.take(_DIMENSION) or self._source.option()
         if self._source.opens_group():
-            self._open(self._next_argument)
+            self._output.open(self._next_argument)
         else:
-            self._write(" ")
+            self._output.write(" ")
 
     def _next_argument(self) -> None:
         """Two arguments are not one word, nor one phrase."""
         if self._source.opens_group():
-            self._write(", ")
-            self._open(self._next_argument)
+            self._output.write(", ")
+            self._output.open(self._next_argument)
 
     def _drop_arguments(self, count: int) -> str:
         """With the options before each. Returns the last."""
@@ -237,36 +190,27 @@ class _Typesetter:
             self._source.option()
         if opener := self._source.take(_DELIMITER):
             code = self._source.until(opener[0].replace("{", "}"), within_paragraph=True)
-            self._write(code or "", is_code=True)
+            self._output.write(code or "", is_code=True)
 
     def _maths(self, opener: str) -> None:
         if (formula := self._source.until(_MATHS_CLOSERS[opener], within_paragraph=True)) is not None:
-            self._write(f"${formula.strip()}$" if opener in ("$", "(") else f" $${formula}$$ ", is_code=True)
+            self._output.write(f"${formula.strip()}$" if opener in ("$", "(") else f" $${formula}$$ ", is_code=True)
 
     def _heading(self, level: int) -> None:
-        while level <= commands.HEADING_LEVELS["section"] and len(self._groups) > 1:
-            self._close()  # a group that was misread as open does not style the rest of the book
-        self._end_block()
+        if level <= commands.HEADING_LEVELS["section"]:
+            self._output.close_all()  # a group that was misread as open does not style the rest of the book
+        self._output.end_block()
         if self._source.opens_group():
-            self._block.level = level
-            self._open(self._end_block)
+            self._output.open_block(level=level)
 
     def _aside(self, *, is_title: bool) -> None:
-        def resume(interrupted: Block) -> None:
-            if is_title:
-                self.title = self.title or self._block.text
-            else:
-                self._notes.append(self._block)
-            self._block = interrupted
-
         self._source.option()
         if self._source.opens_group():
-            self._open(partial(resume, self._block), bold=False, italic=False)
-            self._groups[-1].role, self._block = None, Block()
+            self._output.open_aside(is_title=is_title)
 
     def _item(self, label: str | None) -> None:
-        self._end_block()
-        group = self._groups[-1]
+        self._output.end_block()
+        group = self._output.group
         if label is not None and group.is_description:
             self._paragraph(label, Role.TERM)
         elif label is not None:
@@ -275,8 +219,7 @@ class _Typesetter:
             group.role = Role.DESCRIPTION if label is not None and group.is_description else Role.LIST_ITEM
 
     def _paragraph(self, source: str, role: Role | None = None) -> None:
-        self._open(self._end_block)
-        self._groups[-1].role = role
+        self._output.open_block(role=role)
         self._source.insert(source + "}")
 
     def _begin(self, environment: str) -> None:
@@ -284,23 +227,21 @@ class _Typesetter:
         is_maths = name in commands.MATHS
         is_code = name in self._code_environments or commands.CODE.fullmatch(name[:50])
         if not is_maths:
-            self._end_block()
+            self._output.end_block()
         if name == "document":
-            self._in_preamble = False
+            self._output.is_muted = False
             return
         if (is_maths or is_code or name in commands.DROPPED) and (
             body := source.until(f"\\end{{{environment}}}")
         ) is not None:
             if is_maths:
-                self._write(f" $${body}$$ ", is_code=True)
+                self._output.write(f" $${body}$$ ", is_code=True)
             elif is_code:
-                self._write(body, is_code=True)
-                self._end_block()
+                self._output.write(body, is_code=True)
+                self._output.end_block()
             return
-        self._open(code=is_maths)  # a macro may end a formula
-        self._groups[-1].environment = environment
-        self._groups[-1].is_table = name.startswith(("tabu", "longtab"))
-        self._open_environments[environment] += 1
+        self._output.open_environment(environment, is_code=is_maths)  # a macro may end a formula
+        self._output.group.is_table = name.startswith(("tabu", "longtab"))
         self._environment_arguments(name)
 
     def _environment_arguments(self, name: str) -> None:
@@ -309,18 +250,17 @@ class _Typesetter:
         option = source.option()
         self._drop_arguments(commands.ENVIRONMENT_ARGUMENTS.get(name, 0))
         if commands.LISTS.fullmatch(name):
-            self._groups[-1].is_description = "desc" in name or name == "labeling"
+            self._output.group.is_description = "desc" in name or name == "labeling"
         elif name == "frame":
             self._heading(commands.HEADING_LEVELS["frametitle"])
         elif option and not _SETTINGS.match(option):  # the name of a theorem or definition
             self._paragraph(option)
         elif name.endswith("block") and source.opens_group():
-            self._open(self._end_block)
+            self._output.open_block()
 
     def _end(self, environment: str) -> None:
         if environment.rstrip("*") not in commands.MATHS:
-            self._end_block()
+            self._output.end_block()
         if environment == "document" and not self._source.has_ahead("\\end{document}"):
             self._source.end_file()
-        while self._open_environments[environment] > 0 and self._close().environment != environment:
-            pass
+        self._output.close_environment(environment)
