@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.common import command
 from tests.collection import served
 from tests.support import ROOT
-from tests.test_page import QUIET
+from tests.browsers import QUIET
 
 IMAGES = ROOT / "docs" / "images"
 

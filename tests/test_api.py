@@ -106,6 +106,8 @@ def test_search_and_review(run, db):
         ({"origin": "http://localhost:9000"}, 403),
         ({"origin": "null"}, 403),
         ({"sec-fetch-site": "cross-site"}, 403),
+        ({"origin": "https://proxy.example", "sec-fetch-site": "same-origin"}, 200),
+        ({"host": "other.example", "sec-fetch-site": "same-origin"}, 403),
     ],
 )
 def test_hosts_and_origins(headers, status):
@@ -118,6 +120,7 @@ def test_beyond_loopback_a_token_is_needed(run, db):
     api = client(db, token="secret")
     tokens = [{}, {"authorization": "Bearer wrong"}, {"authorization": "Bearer secret"}]
     assert [api.get("/api/documents", headers=headers).status_code for headers in tokens] == [401, 401, 200]
+    assert api.get("/api/page/progress").status_code == api.post("/api/page/tags").status_code == 401
     assert api.get("/").status_code == api.get("/api/health").status_code == 200
 
 

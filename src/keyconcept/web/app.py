@@ -15,12 +15,14 @@ from pydantic import BaseModel
 from keyconcept.collection import store
 from keyconcept.errors import InputError, KeyconceptError, NotFoundError
 from keyconcept.extractor import Extractor
-from keyconcept.web import collection_routes, extraction_routes
+from keyconcept.web import collection_routes, extraction_routes, review_routes, takeaway_routes
 from keyconcept.web.guard import Guard, Policy
 from keyconcept.web.schemas import Problem, answer
+from keyconcept.web.uploads import Uploads
 from keyconcept.writers import html
 
 _STATIC = Path(__file__).parent / "static"
+_SHARED_WITH_REPORT = Path(html.__file__).parent
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem} for status in (400, 401, 403, 404, 413, 422, 503)
 }
@@ -30,6 +32,7 @@ class Health(BaseModel):
     status: str
     version: str
     collection: bool
+    max_request_bytes: int
 
 
 def create_app(extractor: Extractor, db: Path | None, policy: Policy) -> FastAPI:
@@ -37,14 +40,18 @@ def create_app(extractor: Extractor, db: Path | None, policy: Policy) -> FastAPI
     # FastAPI's own documentation pages load their scripts from outside.
     app = FastAPI(title="keyconcept", version=release, docs_url=None, redoc_url=None, responses=_PROBLEMS)
     described = [Depends(HTTPBearer(auto_error=False))] if policy.token else []
-    app.include_router(extraction_routes.routes(extractor, policy.max_request_bytes), dependencies=described)
+    uploads = Uploads(policy.max_request_bytes)
+    app.include_router(extraction_routes.routes(extractor, uploads), dependencies=described)
+    app.include_router(takeaway_routes.routes(extractor, uploads))
     if db:
         with store.reading(db):  # so that a wrong file is refused at the start
             app.include_router(collection_routes.routes(db), dependencies=described)
+            app.include_router(review_routes.routes(db))
 
     @app.get("/api/health", tags=["health"])
     async def health() -> Health:
-        return Health(status="ok", version=release, collection=db is not None)
+        limit = policy.max_request_bytes
+        return Health(status="ok", version=release, collection=db is not None, max_request_bytes=limit)
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
@@ -52,7 +59,11 @@ def create_app(extractor: Extractor, db: Path | None, policy: Policy) -> FastAPI
 
     @app.get("/text.css", include_in_schema=False)
     async def shared_style() -> FileResponse:
-        return FileResponse(Path(html.__file__).with_name("text.css"))
+        return FileResponse(_SHARED_WITH_REPORT / "text.css")
+
+    @app.get("/static/reading.js", include_in_schema=False)
+    async def shared_script() -> FileResponse:
+        return FileResponse(_SHARED_WITH_REPORT / "reading.js")
 
     @app.exception_handler(KeyconceptError)
     async def refused(_: Request, error: KeyconceptError) -> Response:

@@ -74,11 +74,11 @@ class Guard:
         if not (name and (is_loopback(name) or name in policy.names or (policy.any_address and _address(name)))):
             return HTTPException(403, "this Host is not the server's. If it should be, start it with --allow-host NAME")
         is_api = path.startswith("/api/")
-        own_origins = (None, f"http://{host}", f"https://{host}")
-        if headers.get("origin") not in own_origins or (
-            is_api and headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        ):
-            return HTTPException(403, "requests from other sites are refused")
+        site = headers.get("sec-fetch-site")
+        # A proxy may change the Host. Only the browser can then tell that the request comes from our own page.
+        is_own = site == "same-origin" or headers.get("origin") in (None, f"http://{host}", f"https://{host}")
+        if not is_own or (is_api and site in ("cross-site", "same-site")):
+            return HTTPException(403, "requests from other sites are refused. A proxy should pass on the Host header")
         scheme, _, given = headers.get("authorization", "").partition(" ")
         is_known = scheme.lower() == "bearer" and compare_digest(given.encode("latin-1"), (policy.token or "").encode())
         if policy.token and is_api and path != "/api/health" and not is_known:

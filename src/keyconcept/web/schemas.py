@@ -7,11 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
 from keyconcept.collection.review import Action
 from keyconcept.records import Result
-from keyconcept.writers.html.text import marked_text
+from keyconcept.writers.html.text import marked_text, marks_of
 from keyconcept.writers.jsonl import as_record, json_line, plain_data
 
 LANGUAGE_CODE = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$"
 MOST = 1_000_000
+TOTAL_HEADER = "X-Total-Count"
 Language = Annotated[str, Field(pattern=LANGUAGE_CODE)]
 
 
@@ -78,11 +79,14 @@ class Extraction(BaseModel):
     text: str | None = None
     html: str | None = Field(None, description="The text with its concepts marked. The markup may change.")
     concepts: list[Concept]
+    total: int | None = Field(None, description="How many concepts the document has in a collection.")
+    warnings: list[str] | None = Field(None, description="Only if there are any.")
 
 
 class Extractions(BaseModel):
     results: list[Extraction]
     errors: list[str]
+    warnings: list[str] | None = Field(None, description="Only if there are any.")
 
 
 class Problem(BaseModel):
@@ -90,12 +94,11 @@ class Problem(BaseModel):
 
 
 def extraction(result: Result, *, with_text: bool, with_html: bool) -> dict[str, Any]:
-    ranks = {concept.key: rank for rank, concept in enumerate(result)}
-    return as_record(result, with_text=with_text) | ({"html": "".join(marked_text(result, ranks))} if with_html else {})
+    record = as_record(result, with_text=with_text)
+    return record | {"html": "".join(marked_text(result, marks_of(result)))} if with_html else record
 
 
-def answer(data: Any, status: int = 200) -> Response:
-    """Written as the command writes it, so that both give the same JSON."""
-    return Response(
-        json_line(plain_data(data)).encode(errors="backslashreplace"), status, media_type="application/json"
-    )
+def answer(data: Any, status: int = 200, *, total: int | None = None) -> Response:
+    """Written as the command writes it, so that both give the same JSON. `total` is the length of a list in full."""
+    body = json_line(plain_data(data)).encode(errors="backslashreplace")
+    return Response(body, status, {} if total is None else {TOTAL_HEADER: str(total)}, "application/json")

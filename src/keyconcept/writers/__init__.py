@@ -27,7 +27,7 @@ FORMATS = {
     "highlight": Format(),
     "jsonl": Format((".jsonl", ".ndjson", ".json")),
     "csv": Format((".csv",)),
-    "html": Format((".html", ".htm"), covers_text=True),
+    "html": Format((".html", ".htm"), takes_book=True),
     "entries": Format(takes_book=True),
     "index": Format(takes_book=True),
     "makeindex": Format(takes_book=True),

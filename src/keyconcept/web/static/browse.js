@@ -1,40 +1,81 @@
-// The collection's concepts and documents, and search.
+// The collection's documents and concepts, and search.
 
-import { get } from "./api.js";
-import { chips, conceptLink, counted, h, href, place } from "./dom.js";
+import { getList } from "./api.js";
+import { chips, chipsIn, languageTag } from "./collection.js";
+import { counted, h, href, joined, link, pager } from "./dom.js";
 
-const PAGE = 30;
+export const DOCUMENTS_A_PAGE = 30;
+const CONCEPTS_A_PAGE = 200;
+const COMMONEST_CONCEPTS = 60;
+const MATCHING_CONCEPTS = 12;
 
-export function documentLink({ id, file, title }, concept) {
-  return h("a", { href: href("document", { id, file, ...(concept && { concept }) }), class: "title" }, title || id);
+// With a passage, the link opens the document there.
+export function documentLink({ id, file, title, passage }, concept) {
+  const at = passage && (passage.match ?? [passage.start, passage.end]).join("-");
+  return link(title || id, "document", { id, file, concept, at }, { class: "title" });
 }
 
-export const listing = (found) => h("li", {}, documentLink(found), chips(found.tags));
+export function place({ page, page_label, time, heading }, title) {
+  if (page != null) return `p. ${page_label ?? page}`;
+  if (time == null) return heading === title ? "" : heading;
+  const [hours, minutes, seconds] = [time / 3600, (time / 60) % 60, time % 60].map(Math.floor);
+  return [...(hours ? [hours] : []), minutes, seconds].map((part, index) => `${part}`.padStart(index ? 2 : 1, "0")).join(":");
+}
 
-export function hit(found) {
+// The excerpt has no markup or line breaks, so the match is found in it again, by its words and by which repeat it is.
+function quoted({ text, start, match, excerpt }) {
+  const [before, words] = [[start, match?.[0]], match ?? [start, start]].map(([from, to]) =>
+    [...text].slice(from - start, to - start).join("").replace(/\s+/g, " "));
+  const pieces = words ? excerpt.split(words) : [excerpt];
+  const repeat = Math.min(before.split(words).length, pieces.length - 1);
+  return repeat < 1 ? excerpt : [pieces.slice(0, repeat).join(words), h("mark", {}, words), pieces.slice(repeat).join(words)];
+}
+
+// A listing, or a hit with its passage.
+function documentItem(found) {
   const { passage } = found;
-  const matched = passage.match ? [...passage.text].slice(...passage.match.map((offset) => offset - passage.start)).join("") : "";
-  const words = matched.split(/\s+/).join(" ");
-  const at = words ? passage.excerpt.indexOf(words) : -1;
-  const quote = at < 0 ? [passage.excerpt] : [passage.excerpt.slice(0, at), h("mark", {}, words), passage.excerpt.slice(at + words.length)];
-  return h("li", {}, documentLink(found, found.concept), " ", h("cite", {}, [found.id, place(passage, found.title)].filter(Boolean).join(" · ")),
-    h("p", { dir: "auto" }, quote), found.tags && chips(found.tags));
+  const facts = joined(found.title && found.id, passage && place(passage, found.title));
+  return h("li", {}, documentLink(found, found.concept), found.language && languageTag(found.language), " ", h("cite", {}, facts),
+    found.is_reviewed && h("span", { class: "reviewed" }, " ✓ reviewed"),
+    passage && h("p", { dir: "auto" }, quoted(passage)), chipsIn(found.language, found.tags));
 }
+
+export const documentList = (items) => h("ul", { class: "hits" }, items.map(documentItem));
+export const pagedDocuments = ({ items, total }, offset) => [documentList(items), pager(offset, DOCUMENTS_A_PAGE, total)];
 
 export async function collectionPage({ offset = 0 }) {
-  const from = Number(offset);
-  const [concepts, documents] = await Promise.all([get("concepts", { limit: 60 }), get("documents", { limit: PAGE + 1, offset: from })]);
-  const turn = (label, to) => h("a", { href: href("collection", { offset: to }) }, label);
+  const [concepts, documents] = await Promise.all([
+    getList("concepts", { limit: COMMONEST_CONCEPTS }), getList("documents", { limit: DOCUMENTS_A_PAGE, offset })]);
   return h("div", { class: "split" },
-    h("section", {}, h("h1", {}, "Documents"), h("ul", { class: "hits" }, documents.slice(0, PAGE).map(listing)),
-      h("p", { class: "actions" }, from > 0 && turn("Previous", Math.max(from - PAGE, 0)), documents.length > PAGE && turn("Next", from + PAGE))),
-    h("aside", {}, h("h2", {}, "Commonest concepts"),
-      h("p", { class: "chips" }, concepts.map((concept) => conceptLink(concept.text, { "data-count": concept.documents })))));
+    h("section", {}, h("h1", {}, counted(documents.total, "document")), ...pagedDocuments(documents, offset)),
+    h("section", { class: "side" }, h("h2", {}, "Commonest concepts"), chips(concepts.items),
+      link(`All ${counted(concepts.total, "concept")}`, "concepts")));
 }
 
-export async function searchPage({ q = "" }) {
-  const [hits, concepts] = await Promise.all([get("search", { q, limit: PAGE }), get("concepts", { containing: q, limit: 12 })]);
-  const names = new Set([...hits.map((found) => found.concept).filter(Boolean), ...concepts.map((concept) => concept.text)]);
-  const count = hits.length === PAGE ? `The best ${PAGE} documents` : counted(hits.length, "document");
-  return h("div", { class: "narrow" }, h("h1", {}, `${count} for “${q}”`), chips([...names]), h("ul", { class: "hits" }, hits.map(hit)));
+export async function conceptsPage({ containing = "", offset = 0 }) {
+  const { items, total } = await getList("concepts", { containing, limit: CONCEPTS_A_PAGE, offset });
+  const filter = h("input", { type: "search", value: containing, placeholder: "Filter concepts", "aria-label": "Filter concepts" });
+  const submit = (event) => {
+    event.preventDefault();
+    location.hash = href("concepts", { containing: filter.value });
+  };
+  return h("div", { class: "narrow" }, h("h1", {}, counted(total, "concept"), containing && ` with “${containing}”`),
+    h("form", { class: "actions", onsubmit: submit }, filter, h("button", {}, "Filter")),
+    chips(items), pager(offset, CONCEPTS_A_PAGE, total));
+}
+
+export async function searchPage({ q = "", offset = 0 }) {
+  const hits = await getList("search", { q, limit: DOCUMENTS_A_PAGE, offset, with_status: true });
+  const searched = decodeURIComponent(hits.headers.get("x-corrected-query") ?? "") || q;
+  const concepts = await getList("concepts", { containing: searched, limit: MATCHING_CONCEPTS });
+  return h("div", { class: "narrow" }, h("h1", {}, `${counted(hits.total, "document")} for “${searched}”`),
+    searched !== q && h("p", { class: "soft" }, `Corrected from “${q}”.`), chips(concepts.items),
+    concepts.total > MATCHING_CONCEPTS && link(`All ${counted(concepts.total, "concept")}`, "concepts", { containing: searched }),
+    ...pagedDocuments(hits, offset));
+}
+
+export async function similarPage({ id, file, offset = 0 }) {
+  const similar = await getList("similar", { id, file, limit: DOCUMENTS_A_PAGE, offset });
+  return h("div", { class: "narrow" }, h("h1", {}, `The ${counted(similar.total, "document")} most like ${id}`),
+    ...pagedDocuments(similar, offset));
 }

@@ -1,38 +1,49 @@
 // One concept: its definition, its mentions and its neighbours.
 
-import { decide, get, refresh } from "./api.js";
-import { documentLink, hit } from "./browse.js";
-import { ask, button, chips, counted, fromServer, h, href, place } from "./dom.js";
+import { get } from "./api.js";
+import { documentLink, documentList, place } from "./browse.js";
+import { chipsIn, languageTag } from "./collection.js";
+import { decide } from "./decisions.js";
+import { ask, button, counted, fromServer, h, href, joined, keep, link, once, pager, refresh } from "./dom.js";
+import { pressMapByKeyboard } from "./reading.js";
 
-export async function conceptPage({ name, language }) {
-  const concept = await get("concept", { name, limit: 14, ...(language && { language }) });
-  const about = { concept: concept.text, language: concept.language };
-  const suggest = async (containing) => (await get("concepts", { containing, limit: 8 })).map((each) => each.text);
+const PAGE = 14;
+
+export async function conceptPage({ name, language: wanted, offset = 0 }) {
+  const concept = await get("concept", { name, language: wanted, limit: PAGE, offset });
+  const { text, language, definition } = concept;
+  const suggest = async (containing) =>
+    (await get("concepts", { containing, limit: 20 })).filter((each) => each.language === language).map((each) => each.text);
 
   async function judge(action, target) {
-    if (target === null) return;
-    await decide({ action, target, ...about });
-    refresh();
+    if (target === null || `${action}ed` === concept.verdict) return;
+    if (!target) concept.verdict = `${action}ed`;
+    const made = await decide({ action, target, concept: text, language }).finally(refresh);
+    // The name that the texts give leads here whatever is undone later.
+    if (map.isConnected) keep({ name: made.concept });
   }
   const actions = h("p", { class: "actions" },
-    button("Accept everywhere", () => judge("accept"), { "aria-pressed": String(concept.verdict === "accepted") }),
-    button("Reject everywhere", () => judge("reject"), { "aria-pressed": String(concept.verdict === "rejected") }),
-    button("Rename…", async () => judge("rename", await ask("New label", { value: concept.text }))),
-    button("Merge into…", async () => judge("merge", await ask(`Make “${concept.text}” an alias of`, { suggest }))));
+    button("Accept everywhere", once(() => judge("accept")), { "aria-pressed": String(concept.verdict === "accepted") }),
+    button("Reject everywhere", once(() => judge("reject")), { "aria-pressed": String(concept.verdict === "rejected") }),
+    button("Rename…", async () => judge("rename", await ask("New label", { value: text }))),
+    button("Merge into…", async () => judge("merge", await ask(`Make “${text}” an alias of`, { suggest }))));
 
   const neighbours = concept.related.map((each) => each.text);
-  const map = fromServer(h("div", { class: "map" }), concept.svg);
+  const map = fromServer(h("div"), concept.svg);
   map.querySelector("g")?.classList.add("chosen");
   map.addEventListener("click", ({ target }) => {
     const neighbour = neighbours[target.closest("g")?.dataset.concept - 1];
-    if (neighbour) location.hash = href("concept", { name: neighbour, language: concept.language });
+    if (neighbour) location.hash = href("concept", { name: neighbour, language });
   });
-  const { definition } = concept;
-  const facts = [counted(concept.documents, "document"), concept.verdict, concept.aliases.length && `also ${concept.aliases.join(", ")}`];
+  pressMapByKeyboard(map);
+
+  const facts = joined(counted(concept.documents, "document"), concept.verdict, concept.aliases.length && `also ${concept.aliases.join(", ")}`);
+  const namesakes = concept.other_languages.flatMap((other) => [" · ", link(`the same word in ${other}`, "concept", { name: text, language: other })]);
   return h("div", { class: "split" },
-    h("section", {}, h("h1", {}, concept.text), h("p", { class: "soft" }, facts.filter(Boolean).join(" · ")),
+    h("section", {}, h("h1", {}, text, languageTag(language)), h("p", { class: "soft" }, facts, namesakes),
       definition && h("blockquote", { dir: "auto" }, definition.passage.excerpt,
-        h("footer", {}, documentLink(definition, concept.text), " ", h("cite", {}, place(definition.passage, definition.title)))),
-      actions, h("h2", {}, "Mentions"), h("ul", { class: "hits" }, concept.mentions.map(hit))),
-    h("aside", {}, h("h2", {}, "Related concepts"), map, chips(neighbours)));
+        h("footer", {}, documentLink(definition, text), " ", h("cite", {}, place(definition.passage, definition.title)))),
+      actions, h("h2", {}, "Mentions"), documentList(concept.mentions.map((hit) => ({ ...hit, language }))),
+      pager(offset, PAGE, concept.documents)),
+    h("section", { class: "side" }, h("h2", {}, "Closest concepts"), map, chipsIn(language, neighbours)));
 }

@@ -1,22 +1,52 @@
-// Every decision, to undo or to export.
+// Making and undoing decisions, and the page that lists them.
 
-import { describe, get, request, undo } from "./api.js";
-import { button, counted, h, once } from "./dom.js";
+import { get, post, request } from "./api.js";
+import { languageTag } from "./collection.js";
+import { button, counted, h, link, notify, once, pager, refresh } from "./dom.js";
+import { download } from "./reading.js";
 
+const DONE = { accept: "Accepted", reject: "Rejected", add: "Added", rename: "Renamed", merge: "Merged" };
 const EXPORTS = { training: "training.jsonl", vocabulary: "vocabulary.csv", rejected: "rejected.txt" };
+const PAGE = 100;
+// Keys may be pressed faster than the server answers, so each change waits for the one before.
+let pending = Promise.resolve();
+const inTurn = (change) => (pending = pending.then(change, change));
+export const settled = () => pending.catch(() => {});
 
-async function download(kind) {
-  const address = URL.createObjectURL(await (await request(`export/${kind}`)).blob());
-  h("a", { href: address, download: EXPORTS[kind] }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
+function describe({ action, concept, label, target }) {
+  return target ? `${DONE[action]} “${concept}” ${action === "merge" ? "into" : "to"} “${target}”` : `${DONE[action]} “${label}”`;
 }
 
-export async function decisionsPage() {
+export function decide(decision) {
+  return inTurn(async () => {
+    const made = await post("decisions", decision);
+    notify(describe(made), button("Undo", once(() => undo(made))));
+    return made;
+  });
+}
+
+// Without a decision, it takes the latest.
+export function undo(decision) {
+  return inTurn(async () => {
+    decision ??= (await get("decisions")).at(-1);
+    if (!decision) return notify("There is nothing to undo.");
+    const undone = await (await request(`decisions/${decision.id}`, { method: "DELETE" })).json();
+    notify(`Undone: ${describe(undone)}${undone.document ? ` in ${undone.document}` : ""}`);
+    const view = document.querySelector("main").firstElementChild;
+    if (view.onundone) view.onundone(undone);
+    else refresh();
+  });
+}
+
+export async function decisionsPage({ offset = 0 }) {
   const decisions = (await get("decisions")).reverse();
-  const item = (decision) =>
-    h("li", { class: "row" }, h("span", { class: "name" }, describe(decision), " ", h("cite", {}, decision.document ?? "everywhere")),
-      button("Undo", once(() => undo(decision)), { "aria-label": `Undo: ${describe(decision)}` }));
+  const item = (decision, row) =>
+    h("li", { class: "row" },
+      h("span", { class: "name" }, describe(decision), languageTag(decision.language), " ",
+        h("cite", {}, decision.document ? link(decision.document, "document", { id: decision.document, concept: decision.label }) : "everywhere")),
+      button("Undo", once(() => undo(decision)), { "aria-label": `Undo: ${describe(decision)}`, "data-focus": `undo ${row}` }));
+  const exporter = ([kind, name]) => button(`Download ${name}`, async () => download(name, await (await request(`export/${kind}`)).blob()));
   return h("div", { class: "narrow" }, h("h1", {}, counted(decisions.length, "decision")),
-    h("p", { class: "actions" }, Object.entries(EXPORTS).map(([kind, name]) => button(`Download ${name}`, () => download(kind)))),
-    h("ul", { class: "hits" }, decisions.map(item)));
+    h("p", { class: "actions" }, Object.entries(EXPORTS).map(exporter)),
+    h("ul", { class: "hits" }, decisions.slice(Number(offset), Number(offset) + PAGE).map(item)), pager(offset, PAGE, decisions.length));
 }

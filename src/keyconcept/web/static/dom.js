@@ -1,14 +1,8 @@
-// Small builders. Strings always become text nodes, so nothing in a document can come alive.
+// Small pieces that all pages use: addresses, lists in pages, notices and questions.
 
-export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
-  }
-  element.append(...children.flat().filter((child) => child || child === 0));
-  return element;
-}
+import { button, h } from "./reading.js";
+
+export { button, h };
 
 // Only for the marked text and the map, which the server has escaped.
 export function fromServer(element, markup) {
@@ -16,23 +10,50 @@ export function fromServer(element, markup) {
   return element;
 }
 
-export const href = (page, parameters) => `#/${page}?${new URLSearchParams(parameters)}`;
-export const conceptLink = (name, attributes = {}) => h("a", { href: href("concept", { name }), ...attributes }, name);
-export const chips = (names) => h("p", { class: "chips" }, names.map((name) => conceptLink(name)));
+export const queryOf = (parameters) => new URLSearchParams(Object.entries(parameters).filter(([, value]) => value != null));
+export const href = (page, parameters = {}) => `#/${page}?${queryOf(parameters)}`;
+export const link = (label, page, parameters, attributes = {}) => h("a", { href: href(page, parameters), ...attributes }, label);
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
-// A list closes up after a decision, so the second click of a double one would land on another row.
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+export const refresh = () => dispatchEvent(new Event("refresh"));
+// The second click of a double one is no second decision, wherever it lands.
 export const once = (action) => (event) => event.detail > 1 || action();
 
-export function place(passage, title) {
-  if (passage.page) return `p. ${passage.page_label ?? passage.page}`;
-  if (passage.time == null) return passage.heading === title ? "" : (passage.heading ?? "");
-  return new Date(passage.time * 1000).toISOString().slice(11, 19).replace(/^00:/, "");
+export function route() {
+  const [page, query] = location.hash.slice(2).split("?");
+  return { page, parameters: Object.fromEntries(new URLSearchParams(query)) };
 }
 
+export const changed = (changes) => href(route().page, { ...route().parameters, ...changes });
+// Puts a choice into the address, for Back and for a reload, without drawing the page again.
+export const keep = (changes) => history.replaceState(history.state, "", changed(changes));
+
+// Says which part of a list is shown, and links to the rest.
+export function pager(offset, size, total) {
+  const [first, end] = [Number(offset), Math.min(Number(offset) + size, total)];
+  const turn = (label, to) => h("a", { href: changed({ offset: to }) }, label);
+  const part = first < end ? `${(first + 1).toLocaleString()}–${end.toLocaleString()}` : "None";
+  return (first > 0 || end < total) && h("p", { class: "actions pager" }, `${part} of ${total.toLocaleString()}`,
+    first > 0 && turn("Previous", Math.max(Math.min(first, total) - size, 0)), end < total && turn("Next", end));
+}
+
+const notice = document.querySelector("#notice");
+let fading;
+
 export function notify(message, action) {
-  const notice = document.querySelector("#notice");
+  clearTimeout(fading);
+  notice.className = "";
   notice.replaceChildren(...(message ? [h("span", {}, message), action ?? "", button("×", () => notify(), { "aria-label": "Dismiss" })] : []));
+  fading = setTimeout(() => notice.matches(".error, :hover, :focus-within") || notify(), 8000);
+}
+
+// An error stays until the next thing that the person does.
+export function complain(message) {
+  notify(message);
+  notice.className = "error";
+}
+for (const type of ["click", "submit", "drop", "change", "hashchange"]) {
+  addEventListener(type, ({ target }) => notice.matches(".error") && !target.closest?.("#notice") && notify(), { capture: true });
 }
 
 // Resolves to what was typed, or to null. `suggest` gives completions for it.
@@ -40,9 +61,9 @@ export function ask(question, { value = "", type = "text", suggest } = {}) {
   const dialog = document.querySelector("dialog");
   const choices = h("datalist", { id: "choices" });
   const complete = async () => choices.replaceChildren(...(await suggest(input.value)).map((name) => h("option", { value: name })));
-  const input = h("input", { value, type, required: true, list: "choices", autocomplete: "off", ...(suggest && { oninput: complete }) });
+  const input = h("input", { value, type, required: true, autocomplete: "off", ...(suggest && { list: "choices", oninput: complete }) });
   const actions = h("p", { class: "actions" }, h("button", { value: "ok", class: "primary" }, "OK"), button("Cancel", () => dialog.close()));
-  dialog.replaceChildren(h("form", { method: "dialog" }, h("label", {}, question, input), choices, actions));
+  dialog.replaceChildren(h("form", { method: "dialog" }, h("label", { id: "question" }, question, input), choices, actions));
   dialog.returnValue = "";
   dialog.showModal();
   input.select();

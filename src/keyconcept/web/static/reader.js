@@ -1,38 +1,49 @@
 // A text with its concepts highlighted, beside their ranked list.
 
-import { button, counted, fromServer, h, place } from "./dom.js";
+import { button, fromServer, h, keep } from "./dom.js";
+import { filter, reveal, stepThroughMentions } from "./reading.js";
+import { nodesBetween } from "./text-offsets.js";
 
-// `controls(concept)` gives the buttons for one concept. `extras` go below the list.
-export function reader(result, { controls = () => [], extras = [], subtitle = "" } = {}) {
-  const text = fromServer(h("article", { lang: result.language, dir: "auto" }), result.html);
-  let current = null;
+export const definitionLine = (definition, title) =>
+  definition && h("p", { dir: "auto" }, definition.text, " ", h("cite", {}, definition.place !== title && definition.place));
 
-  function choose(rank, mark) {
-    const marks = [...text.querySelectorAll(`mark[data-concept="${rank}"]`)];
-    const first = marks.find((each) => each.matches(".defining")) ?? marks[0];
-    current = mark ?? (marks.includes(current) ? marks[(marks.indexOf(current) + 1) % marks.length] : first);
-    for (const element of view.querySelectorAll(".chosen")) element.classList.remove("chosen", "current");
-    for (const element of [...marks, list.children[rank]]) element.classList.add("chosen");
-    current?.classList.add("current");
-    (mark ? list.children[rank] : current)?.scrollIntoView({ block: mark ? "nearest" : "center" });
-  }
-
-  const item = (concept, rank) =>
-    h("li", { class: concept.verdict },
-      h("div", { class: "row" },
-        button(concept.text, () => choose(rank), { class: "name", title: "Step through its mentions" }),
-        h("meter", { value: concept.score, "aria-label": "Score", title: `Score ${concept.score.toFixed(2)}` }),
-        controls(concept)),
-      concept.definition && h("p", { dir: "auto" }, concept.definition.text.replace(/\*\*/g, ""), " ", h("cite", {}, place(concept.definition, result.title))));
-
-  const list = h("ol", { class: "concepts" }, result.concepts.map(item));
-  text.addEventListener("click", ({ target }) => {
-    const mark = target.closest("mark");
-    if (mark && getSelection().isCollapsed) choose(Number(mark.dataset.concept), mark);
+// The address's `parameters` say what to show: a `concept` and its `mention`, or the passage `at` two offsets.
+// `controls(concept)` gives one concept's buttons. `above` and `below` go around the list.
+export function reader(result, parameters, { subtitle, heading, controls, above = [], below = [] }) {
+  const article = fromServer(h("article", { lang: result.language, dir: "auto" }), result.html);
+  const rows = result.concepts.map((concept, rank) => {
+    const score = h("span", { class: "score", title: `Score ${concept.score.toFixed(2)}` });
+    score.style.setProperty("--score", concept.score);
+    return h("li", { "data-concept": rank, "data-name": concept.text, "data-names": concept.names.join("|") },
+      h("div", { class: "row" }, button(concept.text, null, { class: "name", title: "Step through its mentions" }), score, controls(concept)),
+      definitionLine(concept.definition, result.title));
   });
-  const view = h("div", { class: "split" },
-    h("section", { class: "text", tabindex: 0, "aria-label": "Text" },
-      h("h1", {}, result.title || result.id || "Your text"), h("p", { class: "soft" }, subtitle), text),
-    h("aside", {}, h("h2", {}, counted(result.concepts.length, "concept")), list, extras));
-  return { view, text, choose };
+  const filterBox = h("input", { type: "search", value: parameters.filter, placeholder: "Filter concepts", "aria-label": "Filter concepts" });
+  filterBox.addEventListener("input", () => keep({ filter: filterBox.value || null }));
+  filter(rows, filterBox.value);
+  const view = h("div", { class: "split reading" },
+    h("section", { class: "text", tabindex: 0, "aria-label": "Text" }, h("h1", {}, result.title || result.id), h("p", { class: "soft" }, subtitle), article),
+    h("section", { class: "side", "aria-label": "Concepts" }, above, h("h2", {}, heading), filterBox, h("ol", { class: "concepts" }, rows), below));
+  const { choose, chooseMark } = stepThroughMentions(view, (rank, mention) => keep({ concept: result.concepts[rank].text, mention }));
+
+  view.onshown = () => {
+    const rank = result.concepts.findIndex((concept) => concept.is_wanted ?? concept.text === parameters.concept);
+    const isChosen = rank >= 0 && parameters.mention;
+    const passage = parameters.at && !isChosen ? nodesBetween(article, ...parameters.at.split("-").map(Number)) : [];
+    const mention = passage.map((node) => node.parentElement.closest(`mark[data-concept="${rank}"]`)).find(Boolean);
+    if (mention) chooseMark(mention);
+    else if (passage.length) reveal(passage.map(highlight)[0], "center");
+    else if (rank >= 0) {
+      choose(rank, isChosen ? Number(parameters.mention) : null);
+      reveal(rows[rank], "nearest");
+    }
+  };
+  return { view, rows, choose };
+}
+
+function highlight(node) {
+  const mark = h("mark", { class: "found" });
+  node.replaceWith(mark);
+  mark.append(node);
+  return mark;
 }

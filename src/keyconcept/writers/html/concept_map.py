@@ -1,68 +1,99 @@
 """The best concepts as an SVG graph, joined where passages mention them together."""
 
-from html import escape
-
 import numpy as np
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from keyconcept.arrays import Floats
-from keyconcept.corpus.counts import shared_passages
-from keyconcept.corpus.gathering import Headword
+from keyconcept.corpus.book import Book
+from keyconcept.corpus.counts import passages_in_common
+from keyconcept.records import Entry
+from keyconcept.writers.html.text import escaped
 
 _NODES, _LINKS_EACH = 18, 2
-_WIDTH, _HEIGHT, _ROW, _LETTER = 520, 300, 22, 6.4
+# In the drawing's units, which on a phone are about a pixel.
+_WIDTH, _NODE_HEIGHT, _ROW_HEIGHT, _GAP, _PADDING, _LETTER = 440, 24, 38, 6, 9, 6.6
+_ROW_FILL = 0.8  # of the width, so that the links show between the labels
 _LONGEST_LABEL = 28
-_STEPS = 400
+_STEPS = 300
+
+Edge = tuple[int, int]
 
 
-def concept_map(ranked: list[Headword]) -> str:
+def concept_map(book: Book, ranked: list[Entry]) -> str:
     shown = ranked[:_NODES]
-    return graph_svg([headword.label for headword in shown], _strongest(shown))
+    return graph_svg([entry.name for entry in shown], _strongest(book, shown))
 
 
-def graph_svg(names: list[str], edges: list[tuple[int, int]]) -> str:
-    """Each node has its place in `names` as `data-concept`."""
+def graph_svg(names: list[str], edges: list[Edge]) -> str:
+    """Each node is a button, with its place in `names` as `data-concept`."""
     if len(names) < 2:
         return ""
-    labels = [name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…" for name in names]
-    widths = np.array([cell_len(label) * _LETTER + 14 for label in labels])
-    points = _layout(widths, edges)
-    parts = [f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="Concept map">']
-    for one, other in edges:
-        (x1, y1), (x2, y2) = points[one], points[other]
-        parts.append(f'<line data-ends="{one} {other}" x1="{x1:.0f}" y1="{y1:.0f}" x2="{x2:.0f}" y2="{y2:.0f}"/>')
-    for rank, (label, width, (x, y)) in enumerate(zip(labels, widths, points, strict=True)):
-        box = f'<rect x="{-width / 2:.0f}" y="{-_ROW // 2}" width="{width:.0f}" height="{_ROW}" rx="{_ROW // 2}"/>'
-        parts.append(f'<g data-concept="{rank}" transform="translate({x:.0f} {y:.0f})">{box}')
-        parts.append(f'<text y="4">{escape(label)}</text></g>')
+    labels = [name if cell_len(name) <= _LONGEST_LABEL else set_cell_size(name, _LONGEST_LABEL) + "…" for name in names]
+    widths = np.array([_text_width(label) + 2 * _PADDING for label in labels])
+    points = _in_rows(_force_layout(len(names), edges), widths).round()
+    height = points[:, 1].max() + _ROW_HEIGHT / 2
+    parts = [f'<svg viewBox="0 0 {_WIDTH} {height:.0f}" role="group" aria-label="Concept map">']
+    parts += [f'<path data-ends="{one} {other}" d="{_link(points[one], points[other])}"/>' for one, other in edges]
+    for number, (name, label, width, (x, y)) in enumerate(zip(names, labels, widths, points, strict=True)):
+        box = f'x="{-width / 2:.0f}" y="{-_NODE_HEIGHT // 2}" width="{width:.0f}" height="{_NODE_HEIGHT}" rx="12"'
+        # This keeps the label inside its box, whatever font the reader has.
+        fitted = f'textLength="{width - 2 * _PADDING:.0f}" lengthAdjust="spacingAndGlyphs"'
+        parts.append(
+            f'<g data-concept="{number}" role="button" tabindex="0" aria-label="{escaped(name)}" '
+            f'transform="translate({x:.0f} {y:.0f})"><rect {box}/><text y="4" {fitted}>{escaped(label)}</text></g>'
+        )
     return "".join(parts) + "</svg>"
 
 
-def _strongest(shown: list[Headword]) -> list[tuple[int, int]]:
+def _link(start: Floats, end: Floats) -> str:
+    """A link within a row arches over it, so that it does not seem to join the labels in between."""
+    middle = (start + end) / 2 - (0, _ROW_HEIGHT * (start[1] == end[1]))
+    return "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*start, *middle, *end)
+
+
+def _text_width(label: str) -> float:
+    narrow = sum(letter in "iljtfrI .,-'()" for letter in label)
+    wide = sum(letter.isupper() or letter in "mw" for letter in label)
+    return _LETTER * (cell_len(label) - 0.4 * narrow + 0.3 * wide)
+
+
+def _strongest(book: Book, shown: list[Entry]) -> list[Edge]:
     """Each concept keeps its closest few links, measured so that a concept found everywhere is not close to all."""
-    counts = [headword.mention_count for headword in shown]
+    counts = [len(book.stretches_of(entry)) for entry in shown]
     closeness = {
-        (a, b): passages / (counts[a] * counts[b]) ** 0.5 for (a, b), passages in shared_passages(shown).items()
+        (a, b): passages / (counts[a] * counts[b]) ** 0.5
+        for (a, b), passages in passages_in_common(book, shown).items()
     }
     ordered = sorted(closeness, key=lambda pair: (-closeness[pair], pair))
     return sorted({pair for node in range(len(shown)) for pair in [p for p in ordered if node in p][:_LINKS_EACH]})
 
 
-def _layout(widths: Floats, edges: list[tuple[int, int]]) -> Floats:
-    """Links pull, all labels push, and those that overlap push hard. The start is a spiral, so nothing is random."""
-    count, size = len(widths), np.array([_WIDTH, _HEIGHT])
-    angle, radius = np.arange(count) * 2.4, np.sqrt((np.arange(count) + 0.5) / count) / 2
-    points = size / 2 + size * radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+def _force_layout(count: int, edges: list[Edge]) -> Floats:
+    """Links pull and all nodes push, ever more gently. The start is a spiral, so nothing is random."""
+    angle, radius = np.arange(count) * 2.4, np.sqrt((np.arange(count) + 0.5) / count)
+    points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
     linked = np.zeros((count, count, 1))
     for one, other in edges:
         linked[one, other] = linked[other, one] = 1
-    half = np.column_stack([widths / 2 + 4, np.full(count, _ROW / 2 + 4)])
-    for heat in np.linspace(1, -0.3, _STEPS).clip(0):
+    for heat in np.linspace(0.1, 0, _STEPS):
         apart = points[:, None] - points
-        distance = np.linalg.norm(apart * (0.5, 1), axis=2, keepdims=True) + 1
-        force = (apart * (5000 / count / distance**2 - 0.06 * linked)).sum(axis=1) + 0.045 * (size / 2 - points)
-        overlap = (half[:, None] + half - np.abs(apart)).clip(0)
-        along_shorter = overlap == overlap.min(axis=2, keepdims=True)
-        shove = (np.sign(apart) * overlap * along_shorter).sum(axis=1) * (1 - heat) / 2
-        points = (points + (heat * force).clip(-20, 20) + shove).clip(half, size - half)
+        squared_distance = (apart**2).sum(axis=2, keepdims=True) + 0.01
+        force = (apart * (1 / count / squared_distance - linked)).sum(axis=1) - points / 2
+        points = points + heat * force.clip(-1, 1)
     return points
+
+
+def _in_rows(points: Floats, widths: Floats) -> Floats:
+    """Deal the nodes into rows from the top, and spread each row in its order from the left. So none can overlap."""
+    rows: list[list[int]] = [[]]
+    for node in np.argsort(points[:, 1], kind="stable").tolist():
+        if rows[-1] and (widths[[*rows[-1], node]] + _GAP).sum() > _ROW_FILL * _WIDTH:
+            rows.append([])
+        rows[-1].append(node)
+    placed = np.zeros_like(points)
+    for number, row in enumerate(rows):
+        row.sort(key=lambda node: points[node, 0])
+        room = widths[row] + (_WIDTH - widths[row].sum()) / len(row)
+        placed[row, 0] = room.cumsum() - room / 2
+        placed[row, 1] = (number + 0.5) * _ROW_HEIGHT
+    return placed

@@ -1,26 +1,43 @@
 
-const all = (selector) => [...document.querySelectorAll(selector)];
-let chosen = null;
-let step = 0;
+// The report. It follows reading.js in one script, and keeps in its address what was chosen, typed and struck out.
 
-function choose(target) {
-  const concept = target.dataset.concept;
-  const marks = all(`mark[data-concept="${concept}"]`);
-  const defining = Math.max(marks.findIndex((mark) => mark.matches(".defining")), 0);
-  step = target.matches("mark") ? marks.indexOf(target) : concept === chosen ? (step + 1) % marks.length : defining;
-  chosen = concept;
-  for (const element of all(".chosen")) element.classList.remove("chosen", "current");
-  for (const element of all(`[data-concept="${concept}"], [data-ends~="${concept}"]`)) element.classList.add("chosen");
-  marks[step]?.classList.add("current");
-  if (!target.matches("mark")) marks[step]?.scrollIntoView({ block: "center" });
-  if (!target.matches("li")) document.querySelector("li.chosen").scrollIntoView({ block: "nearest" });
+const view = document.querySelector("main");
+const filterBox = view.querySelector("[type=search]");
+const items = [...view.querySelectorAll(".concepts li")];
+const state = new URLSearchParams(location.hash.slice(1));
+
+function keep(changes) {
+  for (const [name, value] of Object.entries(changes)) state.set(name, value);
+  history.replaceState(history.state, "", `#${state}`);
 }
 
-document.addEventListener("click", (event) => {
-  const target = event.target.closest("[data-concept]");
-  if (target) choose(target);
+const nameOf = (item) => item.querySelector(".name").textContent;
+const { choose } = stepThroughMentions(view, (rank, mention) => keep({ concept: nameOf(items[rank]), mention }));
+filterBox.addEventListener("input", () => keep({ filter: filterBox.value }));
+
+const isStruck = (item) => item.querySelector(".strike").ariaPressed === "true";
+const list = () => items.filter((item) => !isStruck(item)).map((item) => `${nameOf(item)}\n`).join("");
+
+function glossary(whole) {
+  const struck = new Set(items.filter(isStruck).map((item) => Number(item.querySelector("p")?.dataset.paragraph)));
+  return `${whole.trimEnd().split("\n\n").filter((_, paragraph) => !struck.has(paragraph)).join("\n\n")}\n`;
+}
+
+view.addEventListener("click", ({ target }) => {
+  if (target.id === "copy") copy(list(), target);
+  if (target.id === "list") download("concepts.txt", list());
+  if (target.id === "glossary") download("glossary.md", glossary(JSON.parse(target.dataset.content)));
+  if (target.matches(".strike")) {
+    target.ariaPressed = target.ariaPressed === "false";
+    keep({ struck: items.filter(isStruck).map(nameOf).join("|") });
+  }
 });
-document.querySelector("input").addEventListener("input", (event) => {
-  const wanted = event.target.value.toLowerCase();
-  for (const item of all("li")) item.hidden = !item.firstChild.textContent.toLowerCase().includes(wanted);
-});
+
+// On a phone the map would fill the whole pane.
+if (matchMedia("(max-width: 50rem)").matches) view.querySelector("details")?.removeAttribute("open");
+const struckNames = new Set(state.get("struck")?.split("|"));
+for (const item of items) if (struckNames.has(nameOf(item))) item.querySelector(".strike").ariaPressed = true;
+if (state.get("filter")) filter(items, (filterBox.value = state.get("filter")));
+const rank = items.findIndex((item) => nameOf(item) === state.get("concept"));
+if (rank >= 0) choose(rank, Number(state.get("mention")));
+if (history.state?.places) restorePlaces();

@@ -1,0 +1,37 @@
+// Between places in a marked text and the server's offsets, which count code points. Each block knows its first.
+
+const lengthOf = (text) => [...text].length;
+
+function offsetOf(article, node, within) {
+  const before = new Range();
+  before.setStart(article, 0);
+  before.setEnd(node, within);
+  const block = [...article.children].findLast((each) => before.comparePoint(each, 0) <= 0);
+  if (!block) return 0;
+  before.setStart(block, 0);
+  return Number(block.dataset.start) + lengthOf(before.toString());
+}
+
+export function selectedRange(article) {
+  const selection = getSelection();
+  const range = !selection.isCollapsed && selection.getRangeAt(0);
+  if (!range || !article.contains(range.startContainer)) return null;
+  return { start: offsetOf(article, range.startContainer, range.startOffset), end: offsetOf(article, range.endContainer, range.endOffset) };
+}
+
+// The text nodes that hold just this range. Those that reach past it are split.
+export function nodesBetween(article, start, end) {
+  const block = [...article.children].findLast((each) => Number(each.dataset.start) <= start);
+  if (!block) return [];
+  const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  walker.currentNode = block;
+  for (let offset = Number(block.dataset.start); offset < end && walker.nextNode(); ) {
+    const node = walker.currentNode;
+    const kept = [...node.data].slice(0, (offset < start ? start : end) - offset);
+    if (kept.join("") !== node.data) node.splitText(kept.join("").length);
+    if (offset >= start) nodes.push(node);
+    offset += kept.length;
+  }
+  return nodes;
+}
