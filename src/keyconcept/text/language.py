@@ -21,8 +21,9 @@ from keyconcept.text.clues.words import ENGLISH_CLUES, ClueWords
 from keyconcept.text.function_words import FunctionWords, function_words
 from keyconcept.text.tokens import UNSPACED, prose
 
-_HASH_BASE = 0x9E3779B97F4A7C15
+HASH_BASE = 0x9E3779B97F4A7C15
 _HASH_MODULUS = 2**64
+_EMPTY_HASHER = blake2b(digest_size=8)
 _CACHED_WORDS = 100_000
 _SLICE_CHARS = 1_000_000
 _BETWEEN_WORDS = regex.compile(r"(?<=\w) (?=\w)")
@@ -74,9 +75,9 @@ class Language(ABC):
     def word_parts(self, form: str) -> Sequence[str]:
         """The words of one token, which another text may have as several: `peer to peer`."""
 
-    def forms_in_context(self, forms: list[str]) -> list[str]:
-        """The forms of running text, corrected by what the rest of it shows."""
-        return forms
+    def forms_in_text(self, tokens: list[str], text: str, /) -> list[str]:
+        """The forms of a running text, corrected by what the rest of it shows."""
+        return self.forms_of(tokens)
 
     def inflection(self, form: str) -> int:
         """How far a word is from its dictionary form. Labels prefer 0."""
@@ -94,7 +95,7 @@ class Language(ABC):
 
     # What follows from that.
 
-    @property
+    @cached_property
     def is_english(self) -> bool:
         """As the English models read it."""
         return self.code == "en" and not self.has_word_lists
@@ -110,9 +111,9 @@ class Language(ABC):
         while begin < len(text):
             cut = _BETWEEN_WORDS.search(text, begin + _SLICE_CHARS)
             end = cut.end() if cut else len(text)
-            pieces = self.split(text[begin:end])
-            bounds = begin + np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-            yield self.forms_in_context(self.forms_of(pieces[1::2])), bounds[:-1:2], bounds[1::2]
+            pieces = self.split(part := text[begin:end])
+            bounds = begin + _lengths(pieces).cumsum(dtype=np.int64)
+            yield self.forms_in_text(pieces[1::2], part), bounds[:-1:2], bounds[1::2]
             begin = end
 
     def phrase_forms(self, phrase: str) -> list[str]:
@@ -129,12 +130,12 @@ class Language(ABC):
         """Each part of a hyphenated word counts as a word, so `peer-to-peer` and `peer to peer` hash alike."""
         key, role = self.word_key(form), self.word_role(form)
         if key.isascii() and key.isalnum():  # most words
-            return Word(key, text_hash(key), _HASH_BASE, role)
+            return Word(key, text_hash(key), HASH_BASE, role)
         by_character = self.has_word_lists and self.unspaced_letter.match(key)
         value, shift = 0, 1
         for part in key if by_character or not key else key.split(" "):
-            value = (value * _HASH_BASE + text_hash(part)) % _HASH_MODULUS
-            shift = shift * _HASH_BASE % _HASH_MODULUS
+            value = (value * HASH_BASE + text_hash(part)) % _HASH_MODULUS
+            shift = shift * HASH_BASE % _HASH_MODULUS
         return Word(key, value, shift, role)
 
     def join_keys(self, keys: Iterable[str]) -> str:
@@ -171,5 +172,14 @@ class Language(ABC):
         return type(self), (self.code, self.has_word_lists)
 
 
+def _lengths(pieces: list[str]) -> Ints:
+    try:
+        return np.frombuffer(bytes(map(len, pieces)), np.uint8)  # twice as fast, if each fits a byte
+    except ValueError:
+        return np.fromiter(map(len, pieces), np.int64, len(pieces))
+
+
 def text_hash(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest())
+    hasher = _EMPTY_HASHER.copy()  # faster than a new one
+    hasher.update(text.encode("utf-8", "surrogatepass"))
+    return int.from_bytes(hasher.digest())

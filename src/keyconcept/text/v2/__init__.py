@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import regex
 
 from keyconcept.text import casing
-from keyconcept.text.language import Language
+from keyconcept.text.language import HASH_BASE, Language, Word, text_hash
+from keyconcept.text.roles import CONTENT
 from keyconcept.text.tokens import UNSPACED
 from keyconcept.text.v2 import capitals, keys, particles, plurals, roles, tokens
 
@@ -21,9 +22,20 @@ class LanguageV2(Language):
     def forms_of(self, found: list[str]) -> list[str]:
         return tokens.forms_of(found)
 
-    def forms_in_context(self, forms: list[str]) -> list[str]:
-        forms = capitals.in_ordinary_case(forms, tokens.function_words_of(self), self.code)
-        return tokens.with_plurals_resolved(forms) if self.is_english else forms
+    def forms_in_text(self, found: list[str], text: str) -> list[str]:
+        forms = found if tokens.is_plain_line(text) else tokens.forms_of(found)
+        if self.code != "en" or capitals.may_have_passage(text):
+            forms = capitals.in_ordinary_case(forms, tokens.function_words_of(self), self.code)
+        return tokens.with_plurals_resolved(forms, text) if self.is_english else forms
+
+    def _analyse(self, form: str) -> Word:
+        if self.is_english and form.isalpha() and form.isascii():  # most words, cheaply
+            lower = form.lower()
+            if roles.is_plain_english(lower):
+                is_ordinary = form == lower or form.istitle()
+                key = plurals.english_singular(lower) if is_ordinary else keys.word_key(form, self)
+                return Word(key, text_hash(key), HASH_BASE, CONTENT)
+        return super()._analyse(form)
 
     def word_key(self, form: str) -> str:
         return keys.word_key(form, self)

@@ -5,6 +5,7 @@ commonest alphabets, and reads a copy of the text in which a stand-in of the sam
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
@@ -28,17 +29,24 @@ _STAND_INS = {
     r"[^±−′´\u00ad\u200c\u200d]": _SIGN,
 }
 _CLASS = regex.compile("|".join(f"({members})" for members in _STAND_INS))
-_UNCOMMON = re.compile(rf"[^\x00-\x1b\x20-\x7e{UPPER}{LOWER}\u2029\xa0‐‑–—‘’“”«»„…•·×°§©®™€£¥→]+")
+_UNCOMMON = re.compile(rf"([^\x00-\x7f{UPPER}{LOWER}\u2029\xa0‐‑–—‘’“”«»„…•·×°§©®™€£¥→]+)")
 
 
 def split(pattern: re.Pattern[str], text: str) -> list[str]:
     """As `pattern.split` would if it knew every script."""
-    readable = _UNCOMMON.sub(lambda run: "".join(map(_stand_in, run[0])), text)
-    pieces = pattern.split(readable)
-    if readable == text:
-        return pieces
-    ends = list(accumulate(map(len, pieces)))
-    return list(map(text.__getitem__, map(slice, [0, *ends], ends)))
+    if text.isascii():
+        return pattern.split(text)
+    parts = _UNCOMMON.split(text)  # common and uncommon in turn
+    edges = list(accumulate(map(len, parts)))
+    parts[1::2] = ["".join(map(_stand_in, part)) for part in parts[1::2]]
+    pieces = pattern.split("".join(parts))
+    bounds = [0, *accumulate(map(len, pieces))] if len(parts) > 1 else []
+    restored = 0
+    for start, end in zip(edges[:-1:2], edges[1::2], strict=True):
+        first, restored = max(bisect_right(bounds, start) - 1, restored), bisect_left(bounds, end)
+        for piece in range(first, restored):
+            pieces[piece] = text[bounds[piece] : bounds[piece + 1]]
+    return pieces
 
 
 @lru_cache(maxsize=20_000)

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from string import ascii_uppercase
 
 from keyconcept.text import casing
-from keyconcept.text.tokens import BREAK
+from keyconcept.text.tokens import BREAK, POSSESSIVES
 
 # Among lower-case text, a shorter run is more likely a name or code: `IS NOT NULL`, `GROUP BY`.
 _FEWEST_WORDS_IN_PROSE = 5
@@ -13,8 +14,14 @@ _FEWEST_WORDS_IN_PROSE = 5
 _LONG_WORD = 7
 _BEFORE_HEADING, _AFTER_HEADING = frozenset({BREAK, *".!?#"}), frozenset({BREAK, *".!?:"})
 _NO_WORD = re.compile(r".*[\d.+#/&_]|[^AEIOUYÀ-ÝĀ-\uffff]+$")
+_SHAPES = bytes.maketrans(ascii_uppercase.encode() + b"\n", b"A" * 26 + b" ")
 # Acronyms that would be taken for a plural or a common word. Model-written.
 _ACRONYMS = frozenset("AIDS SARS MERS CMOS BIOS CORS NASA NATO USA EU UK UN API URL HIV DNA RNA CPU GPU USB AI".split())
+
+
+def may_have_passage(english: str) -> bool:
+    """A quick test that most texts fail."""
+    return b"A AA" in english.encode("ascii", "ignore").translate(_SHAPES)
 
 
 def in_ordinary_case(forms: list[str], function_words: frozenset[str], code: str) -> list[str]:
@@ -26,7 +33,8 @@ def in_ordinary_case(forms: list[str], function_words: frozenset[str], code: str
     if not passages:
         return forms
     shouted = Counter(forms[token] for run in passages for token in run)
-    elsewhere = Counter(forms) - shouted
+    spellings = {spelling for form in shouted for spelling in _spellings(form, code)}
+    elsewhere = Counter(filter(spellings.__contains__, forms)) - shouted
     ordinary = {form: _ordinary(form, elsewhere, function_words, code) for form in shouted}
     forms = forms.copy()
     for run in passages:
@@ -63,10 +71,15 @@ def _is_passage(forms: list[str], run: list[int], function_words: frozenset[str]
     return opens and closes and len(words) > 1 and (long_words > 0 or (has_function_word and len(words) > 2))
 
 
+def _spellings(form: str, code: str) -> tuple[str, str, str]:
+    lower = casing.lower(form, code)
+    return lower, form[0] + lower[1:], form
+
+
 def _ordinary(form: str, elsewhere: Counter[str], function_words: frozenset[str], code: str) -> str:
     lower = casing.lower(form, code)
-    if form in _ACRONYMS or form in ("I", "A") or _NO_WORD.match(form):
-        return "a" if form == "A" else lower if lower in ("'s", "’s") else form
-    if lower in function_words:
+    if form != "I" and (lower in function_words or lower in POSSESSIVES):
         return lower
-    return max((lower, form[0] + lower[1:], form), key=elsewhere.__getitem__)
+    if form == "I" or form in _ACRONYMS or _NO_WORD.match(form):
+        return form
+    return max(_spellings(form, code), key=elsewhere.__getitem__)

@@ -10,6 +10,7 @@ from keyconcept.text.v2.spelling import folded
 
 # Between the words of one token: a hyphen, or the stop or space in `E. coli` and `Fig. 2`.
 _BETWEEN_PARTS = regex.compile(r"(?<=[\w).'′])[-‐‑–_](?=\w)|[.,]? (?!\([IV]+\))|(?<=^\p{Lu})\.(?=\p{Ll}{3})")
+_NUMBER = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _INITIALS = regex.compile(r"(?:\w\.)+\w\.?|Ph\.D|[BM]\.Sc")
 # `St.` is `St`, `.csv` is `CSV` and `Node.js` is `NodeJS`, but `.NET` is no net.
 _OPTIONAL_STOP = regex.compile(r"\.$|^\.(?!net$)|\.(?=js$)| (?=\()")
@@ -30,16 +31,13 @@ _OBLIQUE_ENDINGS = {
 
 def word_key(form: str, language: Language) -> str:
     """A possessive has the empty key."""
-    if language.is_english and form.isascii():  # most words
-        if form.isalpha() and (form.islower() or form.istitle()):
-            return english_singular(form.lower())
-        if form[1:].islower() and all(map(str.isalpha, parts := form.lower().split("-"))):
-            return " ".join(map(english_singular, parts))
     if form.isalnum():
         return _part_key(form, language)
+    if form.isascii() and all(map(str.isalnum, parts := form.split("-"))):  # most of the rest
+        return " ".join([_part_key(part, language) for part in parts])
     if form in POSSESSIVES or particles.is_case_ending(form, language.code):
         return ""
-    if len(form) == 1:
+    if len(form) == 1 or _NUMBER.fullmatch(form):
         return folded(form, language.code)
     return " ".join(_part_key(_without_stops(part), language) for part in parts_of(form))
 
@@ -54,7 +52,7 @@ def inflection(form: str, language: Language) -> int:
         parts = parts_of(form)
         return sum(inflection(part, language) for part in parts if part.isalpha()) if len(parts) > 1 else 0
     spelling = folded(form, language.code)
-    if language.word(form).key == particles.without_article(spelling, language.code):
+    if language.word(form).key == particles.without_affixes(spelling, language.code):
         return 0
     return 2 if spelling.endswith(_OBLIQUE_ENDINGS.get(language.code, ())) else 1
 
@@ -67,7 +65,7 @@ def _without_stops(part: str) -> str:
 
 def _part_key(part: str, language: Language) -> str:
     code = language.code
-    key = folded(part, code) or part
+    key = part.lower() if code == "en" and part.isascii() else folded(part, code) or part
     if (part.isupper() and len(part) <= _LONGEST_ACRONYM) or "." in part:  # AIDS is not the plural of aid
         return key
     if len(part) > 2 and part[-1] == "s" and part[:-1].isupper():  # UIs
@@ -76,6 +74,9 @@ def _part_key(part: str, language: Language) -> str:
         return english_singular(key)
     if not language.has_word_lists:
         return key
-    if lemmas.is_available(code):
-        key = folded(lemmas.lemma(part, code), code) or key
-    return particles.without_article(romance_singular(key, code), code)
+    key = particles.without_affixes(romance_singular(key, code), code)
+    if not lemmas.is_available(code):
+        return key
+    # Greek and German dictionaries need the letters that folding changes.
+    lemma = lemmas.lemma(part if code in ("el", "de") else key, code)
+    return particles.without_affixes(folded(lemma, code), code) or key

@@ -1,6 +1,7 @@
 """Dictionary forms in inflected languages, from simplemma if the `lemmas` extra is installed."""
 
-from functools import cache
+import re
+from functools import cache, partial
 from importlib.util import find_spec
 
 from keyconcept.text import casing
@@ -18,6 +19,8 @@ _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs"}
 # Plurals with a meaning of their own. Model-written.
 _OWN_LEMMAS = frozenset({"daten", "medien", "kosten"})
 _ITALIAN_PLURALS = {"ali": "ale", "ioni": "ione", "ili": "ile", "ari": "are", "enti": "ente", "tori": "tore"}
+_ALSO_WITH_SHARP_S = ("masse", "busse")
+_PARTICIPLE_ENDING = re.compile("(?<=...[td])e[mnrs]?$")
 _SHORTEST, _LONGEST = 3, 40
 _SHORTEST_INFINITIVE = 5  # `сеть` is none
 
@@ -38,21 +41,36 @@ def lemma(word: str, code: str) -> str:
         return word
     if code == "it":
         return _italian_singular(word)
+    look_up = _german_lemma if code == "de" else partial(_look_up, code=code)
     # A form may lead to a lemma that is itself listed as a form, and both must end up together.
-    return _look_up(_look_up(word, code), code)
+    return look_up(look_up(word))
+
+
+def _dictionary_form(word: str, code: str) -> str:
+    from simplemma import lemmatize
+
+    return lemmatize(word, _DICTIONARY_NAMES.get(code, code), low_memory=True)
 
 
 def _look_up(word: str, code: str) -> str:
-    from simplemma import lemmatize
+    found = casing.lower(_dictionary_form(word, code), code)
+    is_verb = len(found) >= _SHORTEST_INFINITIVE and found.endswith(tuple(_INFINITIVES[code].split()))
+    if code == "ru" and word.startswith(found[:-1]):  # no form of a verb keeps its т, but `памяти` does
+        is_verb = is_verb and not found.endswith("ть")
+    is_related = code in ("ar", "he") or found[:1] == word[:1]
+    return found if is_related and not is_verb else word
 
-    infinitives = tuple(_INFINITIVES[code].split())
-    # German nouns are listed with their capital, apart from the verbs that share their forms.
-    for spelling in (word, word.capitalize()) if code == "de" else (word,):
-        found = casing.lower(lemmatize(spelling, _DICTIONARY_NAMES.get(code, code), low_memory=True), code)
-        is_verb = spelling == word and len(found) >= _SHORTEST_INFINITIVE and found.endswith(infinitives)
-        if not is_verb and (code in ("ar", "he") or found[:1] == word[:1]):
-            return found
-    return word
+
+def _german_lemma(word: str) -> str:
+    from simplemma import is_known
+
+    if "ss" in word and not word.startswith(_ALSO_WITH_SHARP_S):  # as the Swiss write, and capitals
+        word = sharp if is_known(sharp := word.replace("ss", "ß"), "de", low_memory=True) else word
+    if (found := _look_up(word, "de")) != word:
+        return found
+    # Nouns are listed with their capital, apart from the verbs that share their forms.
+    found = _dictionary_form(word.capitalize(), "de")
+    return found.lower() if found[:1].isupper() else _PARTICIPLE_ENDING.sub("", word)
 
 
 def _italian_singular(word: str) -> str:

@@ -33,6 +33,7 @@ _FIRST_SYLLABLE, _LAST_SYLLABLE, _FINAL_CONSONANTS = 0xAC00, 0xD7A3, 28
 ARABIC_PARTICLES = word_set("و ف ب ك وب فب وك")
 _ARABIC_PARTICLE = regex.compile(r"(?!كالسيوم|كالوري|بالون|والدي|بالغ|فالنت)(?:[وف]?[بك](?=ال...)|[وف](?=[ال]ل...))")
 _ARABIC_ARTICLE = regex.compile(r"^(?:ال|لل)(?=...)")
+_PERSIAN_PLURAL = regex.compile("\u200c(?:هاي|ها)$")
 _HEBREW_PREFIXES = "ה ו ב ל מ כ ש וה וב ול ומ שה שב מה כש".split()
 _ARABIC_WORD, _HEBREW_WORD = regex.compile(r"(?!ال)\p{Arabic}{3}"), regex.compile(r"\p{Hebrew}{3}")
 
@@ -53,9 +54,11 @@ def is_particle(form: str, code: str) -> bool:
     return form in (KOREAN_PARTICLES if code == "ko" else ARABIC_PARTICLES if code == "ar" else ())
 
 
-def without_article(key: str, code: str) -> str:
-    """Also with an Arabic word's last letter as it is often typed."""
-    return _ARABIC_ARTICLE.sub("", key).replace("ة", "ه") if code == "ar" else key
+def without_affixes(key: str, code: str) -> str:
+    """Without the Persian plural or the Arabic article, and with the dots of ة, which people often leave out."""
+    if code == "fa":
+        return _PERSIAN_PLURAL.sub("", key)
+    return _ARABIC_ARTICLE.sub("", key[:-1] + "ة" if key.endswith("ه") else key) if code == "ar" else key
 
 
 def with_prefixes(term: str, code: str) -> list[str]:

@@ -22,20 +22,6 @@ def _capitalized(words: Iterable[str]) -> list[str]:
 
 _SUFFIXES = word_lists.DOMAINS | word_lists.DOCUMENT_SUFFIXES | word_lists.NAME_SUFFIXES
 
-# Most tokens. They leave to the later choices whatever could be the start of something longer.
-_PLAIN = r"""
-      [a-df-z][a-z]*(?=[ \n][A-Za-z])
-    | [^\s\w~./\\@('’<MARK>](?!<MARK>)
-    | [a-z][a-z]+(?<!\bet)(?=[,.;:)!?]?[ \n][^\d \xa0(]|[,;!?)]|['’]s\b|\.?$)
-    | \.(?![A-Za-z./])
-    | [A-Z][a-z]*(?=[ \n](?:[b-df-tv-xz]|[A-Z][a-z]|a[^n]|e[^t]))
-    | \((?![^ )]{1,24}\)[-\d<NUMERAL>])
-    | [0-9]+(?=[,.;:)%]?[ \n])
-    | [A-Z][A-Z]+s?(?=[,.;:)]?[ \n][A-Za-z]|[,;)])
-    | [A-Za-z][a-z]+(?:-[a-z]+|['’](?:t|re|ve|ll|m|d))(?=[,.;:)]?[ \n][A-Za-z])
-    | (?<=\w)/
-    | <LOWER>{3,}(?=\ <LOWER>)
-"""
 _BLOCK_END = r"(?:[\u2029\f]|\n[ \t]*\n|(?<=\S)\t)\s*"
 
 _REST_OF_ADDRESS = r"""(?:[^\s<>"]{0,2000}[^\s<>".,;:!?)\]'’”])"""
@@ -90,7 +76,7 @@ _CITATION = rf"""
     | (?:(?<=\()|(?<=\b[Ii]n\ )|(?<=\b[Ss]ee\ )){any_of(_WEAK_POINTERS + _capitalized(_WEAK_POINTERS))}
       <SPACE>(?![0-9]{{3}}){_NUMBER}
     | Section<SPACE>(?=[0-9]{{1,2}}\.[0-9]){_NUMBER}
-    | (?=<UPPER>)(?:
+    | (?=<UPPER>(?:\D{{2,120}}[12]|\w{{1,25}},\ <UPPER>\.))(?:
           (?:(?<=[(\[])|(?<=;\s)|(?<=see\ )|(?<=g\.,\ )|(?<=[gf]\.\ ))
           {_AUTHORS},?<SPACE>{_YEAR}(?=[);:\]]|,\ (?:p|[0-9]))               # (Okafor and Lee, 2018)
         | {_SURNAME}(?:,<SPACE>{_SURNAME}){{0,4}}{_AND}{_SURNAME}<SPACE>\({_YEAR}\)
@@ -142,14 +128,32 @@ _REST_OF_WORD = r"""
     )*
     (?:\+\+\d*|(?:(?<=<LETTER>)|(?<=<LETTER>\d))[+\#](?!<ALNUM>))?     # C++, C#, CD4+
 """
+_BEFORE_A_NUMBER = any_of({*_POINTERS, *_SHORT_POINTERS, *_WEAK_POINTERS, *word_lists.METALS, "et"})
+# Most tokens, the commonest first. These leave whatever could be the start of something longer to the later choices.
+_PLAIN = rf"""
+      [a-df-z][a-z]*(?=[ \n][A-Za-z])
+    | [^\s\w~./\\@('’<MARK>](?!<MARK>)
+    | \.(?![A-Za-z./])
+    | [A-Z][a-z]*(?=[ \n](?:[b-df-tv-xz]|[A-Z][a-z]|a(?!nd)|e[^t]|[uy][^n ]))
+    | [a-z][a-z]+(?<!\bet)(?=[,.;:]?[ \n][^\d \xa0(]|[;!?)\]"*`]|,\D|\.?$)
+    | [A-Za-z][a-z]+(?=['’]s\b|[;!?)\]"`]|,[ \n](?!and)[a-z]|:\ [A-Za-z]|\.?\n\n)
+    | [A-Z][a-z]{{2,}}(?=\.[ \n][A-Z][a-z])(?<!Mrs)(?<!Prof)
+    | {_BLOCK_END}
+    | (?<=[\w.+\#)])['’][sS]\b
+    | \((?![^ )]{{1,24}}\)[-\d<NUMERAL>])
+    | [0-9]+(?:[.,][0-9]+)?(?=[,.;:%]?[ \n]|[)\]])
+    | [A-Z][A-Z]+s?(?=[,.;:]?[ \n][A-Za-z]|[,;)])
+    | [A-Za-z][a-z]+(?:-[a-z]+|['’](?:t|re|ve|ll|m|d))(?=[,.;:)]?[ \n][A-Za-z])
+    | (?=[a-z])(?!{_BEFORE_A_NUMBER}\b)[a-z]+(?=\s)
+    | _(?![A-Za-z]) | (?<=\w)/ | ['’](?!<MARK>)
+    | <LOWER>{{3,}}(?=\ <LOWER>)
+"""
 # Each of the rarer choices begins with a quick look at whether it could fit.
 _TOKEN = rf"""
     (?!\ )(
       <FIRST>
       {_PLAIN}
-    | {_BLOCK_END}
-    | (?<=[\w.+\#)])['’][sS]\b
-    | (?=<ALNUM>{{0,30}}(?:[-_+'’]<ALNUM>{{1,30}}){{0,6}}[.:/@\\]\S|[~./\\@])
+    | (?=<ALNUM>{{0,30}}(?:[-_+'’]<ALNUM>{{1,30}}){{0,6}}(?:[.:/@\\]\S|:\ 10\.)|[~./\\@])
       (?:{_ADDRESS}|(?:{_DOTTED_NAME})(?:-<ALNUM>+)*)
     | (?=<ALNUM>{{1,30}}(?:[-'’]<ALNUM>{{1,30}})?[.,]?\s{{0,4}}(?:[0-9(&]|<UPPER>|(?:et|al|and|und|y)\b))(?:{_CITATION})
     | (?:(?=<ALNUM>{{1,13}}(?:\ <UPPER>)?\.)(?:{_ABBREVIATED_NAME})(?:-<ALNUM>+)*)

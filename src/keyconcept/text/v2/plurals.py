@@ -99,12 +99,15 @@ _ENDINGS = {
         "es",
     ),
     **_plurals("virus ss sh ch x zz tz o", "", "es"),
-    **_plurals("shoe dache hache kache rache yache eau e a", "", "s"),
+    **_plurals("shoe dache hache kache rache yache eau", "", "s"),
     **_plurals("oma ema gma mma sma", "", "ta"),
     "children": "child", "matrices": "matrix", "eaux": "eau", "ies": "y", "ae": "a",
     "ceae": "ceae", "idae": "idae",  # families of plants and animals are named in the plural
 }  # fmt: skip
-_LONGEST_ENDING = max(map(len, _ENDINGS))
+_ENDINGS_BY_TAIL = {
+    tail: tuple(sorted((ending for ending in _ENDINGS if ending.endswith(tail)), key=len, reverse=True))
+    for tail in {ending[-2:] for ending in _ENDINGS}
+}
 
 # On words that have lost their optional accents. The first rule that fits is used.
 _ROMANCE_RULES = {
@@ -118,6 +121,16 @@ _ROMANCE_RULES = {
     }.items()
 }  # fmt: skip
 
+# Singulars that look like plurals, and their own plurals.
+_SINGULARS_IN_S = {
+    code: {form: word for word in words.split() for form in (word, word + plural)}
+    for code, plural, words in [
+        ("fr", "", "cas pays cours fonds temps corps mois fils poids bois repas discours concours processus virus"),
+        ("es", "es", "mes gas pais interes ingles frances dios autobus virus compas estres"),
+        ("pt", "es", "mes gas país ingles frances portugues deus"),
+    ]
+}
+
 # Plurals that belong to two singulars, each with the one that its key does not name.
 OTHER_SINGULAR = {"bases": "basis", "axes": "axe", "ellipses": "ellipsis", "tries": "trie"}
 _OTHER_NUMBER = OTHER_SINGULAR | {single: plural for plural, single in OTHER_SINGULAR.items()}
@@ -126,14 +139,16 @@ _OTHER_NUMBER = OTHER_SINGULAR | {single: plural for plural, single in OTHER_SIN
 def english_singular(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if not word.endswith(("s", "a", "ae", "i", "en", "ux")) or len(word) < 4 or word in _NOT_PLURAL:
+    endings = _ENDINGS_BY_TAIL.get(word[-2:])
+    if (not endings and word[-1:] != "s") or len(word) < 4 or word in _NOT_PLURAL:
         return word
-    if word[-1] == "s" and word[-2] not in "aeijsu":  # most plurals
-        return word[:-1]
-    for start in range(max(len(word) - _LONGEST_ENDING, 0), len(word)):
-        if (single := _ENDINGS.get(word[start:])) is not None:
-            return word[:start] + single
-    return word
+    if not endings:
+        return word if word[-2] in "ijsu" else word[:-1]
+    if word.endswith(endings):
+        for ending in endings:
+            if word.endswith(ending):
+                return word[: -len(ending)] + _ENDINGS[ending]
+    return word[:-1] if word.endswith("es") else word
 
 
 def other_readings(term: str) -> list[str]:
@@ -143,6 +158,8 @@ def other_readings(term: str) -> list[str]:
 
 
 def romance_singular(word: str, code: str) -> str:
+    if single := _SINGULARS_IN_S.get(code, {}).get(word):
+        return single
     for ending, single in _ROMANCE_RULES.get(code, ()):
         if found := ending.search(word):
             return word[: found.start()] + single

@@ -1,5 +1,7 @@
 """Where in a phrase a token may stand."""
 
+from itertools import groupby
+
 import regex
 
 from keyconcept.text import casing
@@ -13,8 +15,7 @@ from keyconcept.text.v2.word_lists import CONNECTORS, STOP_WORDS
 
 _LONGEST_WORD = 60
 _APOSTROPHES = str.maketrans("’ʼ´`‘", "'''''")
-_CONTRACTION = regex.compile(r"(?:n't|'(?:re|ve|ll|d|m))$")
-_REPEATED_LETTER = regex.compile(r"(.)\1+")
+_CONTRACTIONS = ("n't", "'re", "'ve", "'ll", "'d", "'m")
 # Words that only look like a drawn-out `er`, `oh` or `um`.
 _NO_HESITATIONS = frozenset({"err", "eer", "uum"})
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
@@ -32,34 +33,37 @@ _POINTS_ELSEWHERE = regex.compile(
     regex.VERBOSE,
 )
 _OPENS_A_NAME = regex.compile(rf"{TITLE}\.|\p{{L}}+ \p{{Lu}}\.")
-_FIRST_LETTERS_OF_HESITATIONS = {sound[0] for sound in word_lists.HESITATIONS | word_lists.FOREIGN_HESITATIONS}
 _LETTERS_OF_HESITATIONS = "".join(set("".join(word_lists.HESITATIONS)))
+_LETTERS_OF_ANY_HESITATION = "".join(set("".join(word_lists.HESITATIONS | word_lists.FOREIGN_HESITATIONS)))
+
+
+def is_plain_english(lower: str) -> bool:
+    """Whether a word of letters is sure to be a content word."""
+    return 1 < len(lower) <= _LONGEST_WORD and lower not in STOP_WORDS and lower.strip(_LETTERS_OF_HESITATIONS) != ""
 
 
 def word_role(form: str, language: Language) -> int:
-    if language.is_english and form.isascii() and 1 < len(form) <= _LONGEST_WORD:
-        lower = form.lower()
-        if lower.replace("-", "").isalpha() and lower not in STOP_WORDS and lower.strip(_LETTERS_OF_HESITATIONS):
-            return CONTENT  # most words
+    if language.is_english and form.isascii() and form.replace("-", "").isalpha() and is_plain_english(form.lower()):
+        return CONTENT
     if len(form) == 1 and not form.isalnum():
         return WORD | JOINS if form == "&" else 0
-    if form.isdecimal() and len(form) <= _LONGEST_WORD:
+    if form.replace(".", "").isdecimal() and form[0] != "." and len(form) <= _LONGEST_WORD:
         return WORD | JOINS | ENDS
-    if particles.is_case_ending(form, language.code):
+    if language.has_word_lists and particles.is_case_ending(form, language.code):
         return WORD | JOINS
-    if particles.is_particle(form, language.code):
+    if language.has_word_lists and particles.is_particle(form, language.code):
         return WORD
     if form in POSSESSIVES or form == "v.":
         return WORD | JOINS
     if len(form) > _LONGEST_WORD or not (form[:1].isalnum() or _NAME_THAT_OPENS_WITH_A_SIGN.match(form)):
         return 0
-    if "." in form or " " in form or (len(form) > 6 and not form.isalpha()):
+    if "." in form or " " in form or (len(form) > 6 and not form.strip("0123456789abcdef-")):
         if _CITATION.match(form) or _POINTS_ELSEWHERE.match(form):
             return 0
         if _OPENS_A_NAME.fullmatch(form):
             return WORD | STARTS | JOINS
     lower = casing.lower(form, language.code)
-    lower = lower if lower.isascii() else lower.translate(_APOSTROPHES)
+    lower = lower if lower.isalnum() else lower.translate(_APOSTROPHES)
     # Text in capitals has been put in lower case, so what is still in capitals is likely an acronym.
     in_capitals = len(form) > 1 and form.isupper() and form.isascii()
     if not in_capitals and _is_hesitation(lower, language):
@@ -68,7 +72,7 @@ def word_role(form: str, language: Language) -> int:
         listed = language.function_words
         if lower in listed.all:
             return WORD | JOINS if lower in listed.links or (listed.links and lower in listed.determiners) else WORD
-    if _UNSPACED.match(form):
+    if not form.isascii() and _UNSPACED.match(form):
         # Without a word breaker these tokens are single characters, not words.
         return CONTENT if language.code in UNSPACED_LANGUAGES else 0
     if not any(map(str.isalpha, form)) or form in ("A", "I"):
@@ -76,15 +80,13 @@ def word_role(form: str, language: Language) -> int:
     if language.is_english and form not in word_lists.NAMES_LIKE_STOP_WORDS:
         if lower in CONNECTORS:
             return WORD | JOINS
-        if lower in STOP_WORDS or _CONTRACTION.search(lower):
+        if lower in STOP_WORDS or lower.endswith(_CONTRACTIONS):
             return WORD
     return CONTENT & ~STANDS_ALONE if len(form) == 1 else CONTENT
 
 
 def _is_hesitation(lower: str, language: Language) -> bool:
     sounds = word_lists.HESITATIONS if language.code == "en" else word_lists.FOREIGN_HESITATIONS
-    return (
-        lower[0] in _FIRST_LETTERS_OF_HESITATIONS
-        and lower not in _NO_HESITATIONS
-        and _REPEATED_LETTER.sub(r"\1", lower) in sounds
-    )
+    if lower.strip(_LETTERS_OF_ANY_HESITATION) or lower in _NO_HESITATIONS:
+        return False
+    return "".join(letter for letter, _ in groupby(lower)) in sounds

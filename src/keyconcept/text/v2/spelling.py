@@ -13,18 +13,19 @@ _OPTIONAL_MARKS = regex.compile(
     r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u0652\u0670\u200d]"
     r"|(?<=\p{Greek})\p{Mn}+|(?<=[аеиоуыэюяії])\u0301"
 )
+_LATE_TONE = regex.compile(r"(?<=(?<!q)[ou])([aey])([\u0300\u0301\u0303\u0309\u0323])$")
 _VARIANT_LETTERS = str.maketrans("أإآٱىیکşţ’ʼ´`‘′", "ااااييكșț''''''")
 
 # These languages write accents on loanwords only, or often leave them out, so most are folded.
 _FOLDING_LANGUAGES = word_set("en nl fr es pt it ca gl id ms sw tl und")
 # In Romance languages an accent on the last vowel mostly makes another word: marche and marché, papa and papá.
 _TELLING_ACCENT = {
-    "fr": regex.compile(r"(?<!...it|...i[eé]t)é(?=e?s?$)"),
-    "es": regex.compile(r"ñ|[áéíóú]$|(?<=[^aeiou])[áé](?=s$)(?<=caf.|pap.|mam.|beb.|sof.|comit.)"),
-    "pt": regex.compile(r"[áéêóô]$|(?<=caf|av|beb|sof)[áéêóô](?=s$)"),
-    "it": regex.compile(r"[àèéìòù]$"),
-    "ca": regex.compile(r"[àèéíòóú]$"),
-    "gl": regex.compile(r"ñ|[áéíóú]$"),
+    "fr": r"(?<!...it|...i[eé]t)é(?=e?s?$)",
+    "es": r"ñ|[áéó]$|(?<=[^aeiou])[áé](?=s$)(?<=caf.|pap.|mam.|beb.|sof.|comit.)",
+    "pt": r"[áéêóô]$|(?<=caf|av|beb|sof)[áéêóô](?=s$)",
+    "it": r"[àèéìòù]$",
+    "ca": r"[àèéíòóú]$",
+    "gl": r"ñ|[áéíóú]$",
 }
 # Words whose accent is all that parts them from another common word. Model-written.
 _MINIMAL_PAIRS = {
@@ -35,15 +36,12 @@ _MINIMAL_PAIRS = {
         mâtin maïs retraité sollicité
         """
     ),
-    "es": word_set("sábana inglés revólver lástima pérdida secretaría"),
+    "es": word_set("sábana revólver lástima pérdida secretaría"),
     "pt": word_set("país países maçã força louça sábia secretária pôr dúvida"),
     "de": word_set("maße buße"),
 }
 # Letters of their own in the alphabet. Other accents, as in Café, are optional.
 _OWN_LETTERS = {"de": "äöü", "sv": "åäö", "fi": "åäöšž", "da": "å", "no": "å", "tr": "çğöşü"}
-_FOREIGN_LETTER = {
-    code: regex.compile(rf"[\p{{Latin}}--[a-z{letters}]]", regex.V1) for code, letters in _OWN_LETTERS.items()
-}
 
 
 def folded(word: str, code: str) -> str:
@@ -57,15 +55,19 @@ def folded(word: str, code: str) -> str:
     if code != "tr":  # whose ş is no variant
         lower = lower.translate(_VARIANT_LETTERS)
     lower = unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", lower.casefold())))
+    if code == "vi":  # hoà and hòa
+        return unicodedata.normalize("NFC", _LATE_TONE.sub(r"\2\1", unicodedata.normalize("NFD", lower)))
+    if code == "it":  # caffé is typed for caffè
+        lower = lower.replace("é", "è")
     if code == "ru":
         return lower.replace("ё", "е")
-    if code in _FOREIGN_LETTER:
-        return _FOREIGN_LETTER[code].sub(lambda letter: _without_accents(letter[0]), lower)
+    if own := _OWN_LETTERS.get(code):
+        return "".join([letter if letter.isascii() or letter in own else _without_accents(letter) for letter in lower])
     if code not in _FOLDING_LANGUAGES:
         return lower
     plain = _without_accents(lower)
     if code in _TELLING_ACCENT and len(plain) == len(lower):
-        for kept in _TELLING_ACCENT[code].finditer(lower):
+        for kept in regex.finditer(_TELLING_ACCENT[code], lower):
             plain = plain[: kept.start()] + kept[0] + plain[kept.end() :]
     return plain.replace("œ", "oe")
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import filterfalse, pairwise
+from itertools import compress, count, filterfalse
 
 import regex
 
@@ -20,11 +20,17 @@ _OWN_TOKENS = {"fr": _ELISION, "it": _ELISION, "ca": _ELISION} | particles.CASE_
 _UNSPACED_RUN = regex.compile(f"[{UNSPACED}]{{2,}}")
 # The end of a block, or an address. A slash alone makes none: `TCP/IP`.
 _NOT_PROSE = regex.compile(
-    rf"\s|{ADDRESS_START}|[^@]+@.|10\.\d+/|[~.]{{0,2}}/.|.?:?\\.|localhost[:/]|[^/]*\.[a-z0-9]+(?::\d+)?/(?!\p{{Lu}}+$)|.*/.*\.\w",
+    rf"""
+      \s | {ADDRESS_START} | [^@]++@. | 10\.\d+/ | localhost[:/]
+    | [~.]{{0,2}}/. | .?:?\\.                                            # a path from its root
+    | [^/]{{1,500}}\.[a-z0-9]{{1,12}}(?::\d+)?/(?!\p{{Lu}}++$)             # a host and a path
+    | [^/]++/[^.]*+\.\w                                                  # folders and a file
+    """,
+    regex.VERBOSE,
 )
 _WRAPPED = re.compile("[-‐\u00ad] ?\n|\u00ad")
 _ODD_SPACE = re.compile("[\n\xa0]|  ")
-_AMBIGUOUS_PLURALS = frozenset(OTHER_SINGULAR)
+_SIGNS_OF_OTHER_FORMS = (*"\n\t\f/\\@", "  ", "www.", "mailto:", "urn:", "doi:", "DOI:", "iv:", "localhost")
 _SINGULAR_DETERMINERS = frozenset({"a", "an", "each", "every", "one", "another"})
 
 
@@ -55,6 +61,11 @@ def _word_breaker() -> type:
     return require("icu4py.breakers", extra="icu").WordBreaker
 
 
+def is_plain_line(text: str) -> bool:
+    """A quick test, which titles and most abstracts pass, that each token is its own form."""
+    return text.isascii() and not any(map(text.__contains__, _SIGNS_OF_OTHER_FORMS))
+
+
 def forms_of(tokens: list[str]) -> list[str]:
     """Each token on one line, with `BREAK` for what is no prose."""
     changed = {}
@@ -72,19 +83,22 @@ def forms_of(tokens: list[str]) -> list[str]:
     return list(map(changed.get, tokens, tokens)) if changed else tokens
 
 
-def with_plurals_resolved(forms: list[str]) -> list[str]:
+def with_plurals_resolved(forms: list[str], text: str) -> list[str]:
     """`bases` becomes `basis` where the text shows that it is the plural of that, and not of `base`."""
-    for plural in sorted(_AMBIGUOUS_PLURALS.intersection(forms)):
-        other, usual = OTHER_SINGULAR[plural], english_singular(plural)
-        if other not in forms:
+    for plural, other in OTHER_SINGULAR.items():
+        if other not in text or not (f" {plural}" in text or plural.capitalize() in text) or other not in forms:
             continue
-        pairs = {(before.lower(), form.lower()) for before, form in pairwise(forms)}
-        before_usual = {before for before, form in pairs if form == usual}
-        before_other = {before for before, form in pairs if form == other}
-        is_the_only_one = not before_usual and not before_other.isdisjoint(_SINGULAR_DETERMINERS)
-        telling = before_other - before_usual - STOP_WORDS
-        forms = [
-            other if form.lower() == plural and (is_the_only_one or before.lower() in telling) else form
-            for before, form in pairwise(["", *forms])
-        ]
+        before_other = _words_before(other, forms)
+        before_usual = set(_words_before(english_singular(plural), forms).values())
+        is_the_only_one = not before_usual and not _SINGULAR_DETERMINERS.isdisjoint(before_other.values())
+        telling = set(before_other.values()) - before_usual - STOP_WORDS
+        forms = forms.copy()
+        for place, before in (_words_before(plural, forms) | _words_before(plural.capitalize(), forms)).items():
+            if is_the_only_one or before in telling:
+                forms[place] = other
     return forms
+
+
+def _words_before(word: str, forms: list[str]) -> dict[int, str]:
+    """By each of the word's places."""
+    return {place: forms[place - 1].lower() if place else "" for place in compress(count(), map(word.__eq__, forms))}
