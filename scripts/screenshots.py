@@ -8,9 +8,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import command
+from tests.browsers import QUIET
 from tests.collection import served
 from tests.support import ROOT
-from tests.browsers import QUIET
 
 IMAGES = ROOT / "docs" / "images"
 

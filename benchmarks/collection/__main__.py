@@ -1,12 +1,21 @@
-"""Measure a collection: its speed, its server under load, its safety when killed, and what a review teaches."""
+"""Measure a collection: search, tags, speed, load, safety when killed, and what a review teaches."""
 
 import tempfile
 from pathlib import Path
 
 from benchmarks import common
-from benchmarks.collection import crashes, learning, load, speed
+from benchmarks.collection import crashes, learning, load, searching, speed, tag_speed, tagging
 
-PARTS = {"speed": speed, "load": load, "crashes": crashes, "learning": learning}
+PARTS = {
+    "search": searching.measure,
+    "similar": tagging.measure_similar,
+    "tags": tagging.measure_tags,
+    "tag-speed": tag_speed.measure,
+    "speed": speed.measure,
+    "load": load.measure,
+    "crashes": crashes.measure,
+    "learning": learning.measure,
+}
 
 
 def main() -> None:
@@ -15,9 +24,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for part in arguments.parts:
         with tempfile.TemporaryDirectory() as work:
-            print(
-                common.markdown_table([part.capitalize(), ""], PARTS[part].measure(arguments.data, Path(work))) + "\n"
-            )
+            print(common.markdown_table([part.capitalize(), ""], PARTS[part](arguments.data, Path(work))) + "\n")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import quantiles
 
 from benchmarks import common
-from benchmarks.collection.notes import save_notes
+from benchmarks.collection.notes import records, save_notes
 from keyconcept.collection import concepts, search, store
 
 ARTICLES, QUERIES = 25_000, 200
@@ -32,6 +32,12 @@ def measure(data: Path, work: Path) -> Iterator[tuple[str, str]]:
     words = (folder / "0" / "0.md").read_text("utf-8").split()
     queries = choose.sample(titles, QUERIES) + choose.sample(common_concepts, QUERIES)
     queries += [" ".join(choose.sample(words, choose.randint(1, 3))) for _ in range(QUERIES)]
+    questions = records(data / "search" / "cranfield" / "dev.jsonl.gz")[: QUERIES // 2]
+    queries += [question["text"] for question in questions]
+    queries += [
+        f"What is known about the history of {title} and its people?" for title in choose.sample(titles, QUERIES // 2)
+    ]
+    queries += [title[:3] + title[4:] for title in choose.sample(titles, QUERIES // 2)]  # with a slip
     seconds = []
     for query in queries:
         began = time.perf_counter()

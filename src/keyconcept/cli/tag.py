@@ -18,6 +18,7 @@ from keyconcept.cli.console import (
     extractor_for,
     say,
 )
+from keyconcept.readers import front_matter
 from keyconcept.writers.quoting import printable
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def tag(
     from keyconcept.notes.vault import Vault
 
     failures, suggested = Failures(), []
-    with locked(folder):
+    with locked(folder), front_matter.remembering():
         vault = Vault(folder, failures)
         if undo:
             changes = tagging.take_back(vault, failures)

@@ -4,6 +4,8 @@ import json
 import os
 import warnings
 from functools import cache
+from importlib import metadata
+from importlib.util import find_spec
 
 from keyconcept.collection import contents, counting, profiles, replay
 from keyconcept.collection.contents import Origin
@@ -27,7 +29,7 @@ def create_tables(store: Store) -> None:
 def is_current(store: Store) -> bool:
     return (
         value(store, "PRAGMA user_version") == FORMAT_VERSION
-        and setting(store, "key_version") == NEWEST_VERSION
+        and setting(store, "key_version") == _key_version()
         and setting(store, "word_vectors") == _word_vectors()
     )
 
@@ -41,13 +43,22 @@ def migrate(store: Store) -> None:
             return
         numbers = [row[0] for row in store.execute("SELECT number FROM contents")]
         if len(numbers) > _LONG_WAIT:
-            warnings.warn("the collection is from an earlier release, and is being brought up to date", stacklevel=1)
+            warnings.warn(
+                "the collection was made with another release or other extras, and is being updated", stacklevel=1
+            )
         _add_tables(store, value(store, "PRAGMA user_version"))
         if setting(store, "word_vectors") != _word_vectors():
             _make_profiles(store, numbers)
-        if setting(store, "key_version") != NEWEST_VERSION:
+        if setting(store, "key_version") != _key_version():
             _make_keys(store, numbers)
         _note_as_current(store)
+
+
+@cache
+def _key_version() -> str:
+    """Keys and phrases depend on the tokenizer, and on the extras that it uses."""
+    lemmas = find_spec("simplemma") and metadata.version("simplemma")
+    return f"{NEWEST_VERSION} {lemmas} {bool(find_spec('icu4py'))}"
 
 
 @cache
@@ -63,7 +74,7 @@ def _add_tables(store: Store, version: int) -> None:
 
 
 def _note_as_current(store: Store) -> None:
-    save_setting(store, "key_version", NEWEST_VERSION)
+    save_setting(store, "key_version", _key_version())
     save_setting(store, "word_vectors", _word_vectors())
     save_setting(store, "revision", os.urandom(8))
 

@@ -20,8 +20,8 @@ _CONTEXT_CHARS = 220
 # A blank line, and the edges of a heading, a list item, a quotation or a table's row.
 _BLOCK_EDGE = regex.compile(r"(?m)\n\s*\n|\n(?=[-*#>|])|^#[^\n]*+\K\n")
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_MOST_MATCHES, _PLACES_COMPARED = 3000, 6
+_WORD_FROM_ITS_START = regex.compile(f"[{UNSPACED}]|(?<!{_LETTER}){_LETTER}++", regex.V1)
+_MOST_MATCHES, _PLACES_COMPARED = 500, 3
 _ADJACENT_CHARS = 5
 # A heading or a line of code names a thing, but seldom answers.
 _HEADING_SHARE, _CODE_SHARE = 0.6, 0.5
@@ -62,16 +62,11 @@ class Answers:
     """Finds in any document the sentence that has most of a query."""
 
     def __init__(self, query: Query) -> None:
-        self._query, self._places = query, {stem: place for place, stem in enumerate(query.stems)}
-        # SQLite matched stems without accents, and keeps no offsets. A word begins as its stem, but for one letter.
-        starts = {stem[: max(len(stem) - 1, 2)] if stem.isascii() else stem for stem in query.stems}
-        words = "|".join(regex.escape(start) for start in starts if not _UNSPACED.match(start)) or "(?!)"
-        characters = "".join(start for start in starts if _UNSPACED.match(start))
-        pattern = f"(?<!{_LETTER})(?:{words}){_LETTER}*+" + (f"|[{regex.escape(characters)}]" if characters else "")
-        self._pattern = regex.compile(pattern, regex.IGNORECASE | regex.V1, cache_pattern=False)
+        self._query, self._weights = query, query.weights.tolist()
+        self._stems = dict(zip(query.words, query.stems, strict=True))  # grows with each document
 
     def best_in(self, document: Document, body_start: int) -> Passage:
-        matches = list(self._matches(document.text, body_start))
+        matches = self._matches(document.text, body_start)
         if not matches:
             return around(document, None, body_start)
         starts = [match.start for match in matches]
@@ -82,28 +77,39 @@ class Answers:
         def in_sentence(match: _Match) -> list[_Match]:
             return within(*_sentence(document, match.start, match.end, body_start))
 
+        def thickness(match: _Match) -> float:
+            following = within(match.start, match.start + _CONTEXT_CHARS)
+            return sum(self._weights[word] for word in {each.word for each in following})
+
         # Telling sentences apart is slow, so it is done only where the query's words stand thickest.
-        nearby = {
-            match: self._worth(document, within(match.start, match.start + _CONTEXT_CHARS)[:20]) for match in matches
-        }
         sentences: list[list[_Match]] = []
-        for match in sorted(matches, key=lambda match: -nearby[match]):
-            if len(sentences) < _PLACES_COMPARED and not any(match in sentence for sentence in sentences):
+        for match in sorted(matches, key=thickness, reverse=True):
+            if not any(match in sentence for sentence in sentences):
                 sentences.append(in_sentence(match))
+            if len(sentences) == _PLACES_COMPARED:
+                break
         best = max(sorted(sentences), key=lambda sentence: self._worth(document, sentence))
         run = max(_runs(best), key=lambda run: self._worth(document, run))
         return around(document, (run[0].start, run[-1].end), body_start)
 
-    def _matches(self, text: str, body_start: int) -> Iterator[_Match]:
-        if not text.isascii():
-            text = text.translate({ord(letter): _unaccented(letter) for letter in set(text) if not letter.isascii()})
-        found = list(islice(self._pattern.finditer(text, body_start), _MOST_MATCHES))
-        words = list({match[0] for match in found})
-        places = {word: self._places.get(stem) for word, stem in zip(words, stems_of(words), strict=True)}
-        return (_Match(*match.span(), place) for match in found if (place := places[match[0]]) is not None)
+    def _matches(self, text: str, body_start: int) -> list[_Match]:
+        """SQLite matched stems without accents, and keeps no offsets."""
+        text = (
+            text.lower() if text.isascii() else text.translate({ord(letter): _folded(letter) for letter in set(text)})
+        )
+        found = [
+            (word, place)
+            for place, stem in enumerate(self._query.stems)
+            # A word begins as its stem does, but for the last letter: `studi` is the stem of `study`.
+            for word in islice(_words_beginning(stem[: max(len(stem) - 1, 2)], text, body_start), _MOST_MATCHES)
+        ]
+        new = list({word[0] for word, _ in found} - self._stems.keys())
+        self._stems |= zip(new, stems_of(new), strict=True)
+        stems = self._query.stems
+        return sorted(_Match(*word.span(), place) for word, place in found if self._stems[word[0]] == stems[place])
 
     def _worth(self, document: Document, matches: list[_Match]) -> float:
-        weights, layout = self._query.weights, document.layout
+        weights, layout = self._weights, document.layout
         worth = sum(weights[word] for word in {match.word for match in matches})
         together = max(len({match.word for match in run}) for run in _runs(matches))
         is_heading, is_code = (is_within(ranges, matches[0].start) for ranges in (layout.headings, layout.skipped))
@@ -123,9 +129,17 @@ def _runs(matches: list[_Match]) -> list[list[_Match]]:
     return runs
 
 
-def _unaccented(letter: str) -> str:
+def _words_beginning(start: str, text: str, position: int) -> Iterator[regex.Match[str]]:
+    while (position := text.find(start, position)) >= 0:
+        if word := _WORD_FROM_ITS_START.match(text, position):
+            yield word
+        position = word.end() if word else position + len(start)
+
+
+def _folded(letter: str) -> str:
+    """One letter for one, so that offsets stay as they are."""
     base = unicodedata.normalize("NFD", letter)[0]
-    return base if base.isascii() else letter
+    return (base if base.isascii() else letter).lower()[0]
 
 
 def _sentence(document: Document, first: int, last: int, body_start: int) -> Range:

@@ -18,8 +18,8 @@ def name_key(name: str, language: str) -> str:
 
 def is_acronym(name: str) -> bool:
     """One short word with two capitals or more, which make about half of it: `ML`, `DHTs`, `mRNA`."""
-    capitals = sum(map(str.isupper, name))
-    return " " not in name and len(name) <= _LONGEST_ACRONYM and capitals > max(len(name) / 2 - 1, 1)
+    is_short_word = " " not in name and len(name) <= _LONGEST_ACRONYM
+    return is_short_word and sum(map(str.isupper, name)) > max(len(name) / 2 - 1, 1)
 
 
 def long_forms(

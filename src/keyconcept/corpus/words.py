@@ -3,10 +3,12 @@
 These are the words of SQLite's full-text index, and its stems, so they do not change with our tokenizer.
 """
 
+import atexit
 import sqlite3
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -15,13 +17,14 @@ import regex
 from keyconcept.arrays import Ints
 from keyconcept.text.tokens import UNSPACED
 
-FTS_TOKENIZER = "porter unicode61 remove_diacritics 2"
+_FTS_TOKENIZER = "porter unicode61 remove_diacritics 2"
 # In scripts without spaces, each character counts as a word.
 WORD = regex.compile(
     rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*+", regex.V1
 )
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _TYPOGRAPHY = "‘’“”–—…"
+_stemming = threading.Lock()
 
 
 def words_of(text: str) -> list[str]:
@@ -35,13 +38,25 @@ def words_of(text: str) -> list[str]:
 def stems_of(words: Sequence[str]) -> list[str]:
     """Porter's stems, without accents."""
     pieces: list[list[str]] = [[] for _ in words]
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE VIRTUAL TABLE words USING fts5 (word, content = '', tokenize = '{FTS_TOKENIZER}')")
-        database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
-        database.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(words))
-        for place, stem in database.execute("SELECT doc, term FROM stems ORDER BY doc, offset"):
-            pieces[place].append(stem)
+    with _stemming:
+        database = _stemmer()
+        try:
+            database.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(words))
+            for place, stem in database.execute("SELECT doc, term FROM stems ORDER BY doc, offset"):
+                pieces[place].append(stem)
+        finally:
+            database.rollback()
     return [" ".join(its_pieces) or word for word, its_pieces in zip(words, pieces, strict=True)]
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    """An empty full-text index: SQLite offers its stemmer in no other way."""
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    database.execute(f"CREATE VIRTUAL TABLE words USING fts5 (word, content = '', tokenize = '{_FTS_TOKENIZER}')")
+    database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
+    atexit.register(database.close)
+    return database
 
 
 class Vocabulary:

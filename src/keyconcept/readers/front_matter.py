@@ -3,10 +3,10 @@
 import json
 import tomllib
 import warnings
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal
 
 import regex
@@ -25,6 +25,7 @@ _CLOSING = {
 _BARE_JSON = regex.compile(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)
 _COMMA_OR_HASH = regex.compile(r",|(?<=\s)(?=#)")
 _FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
+_remembered: ContextVar[dict[tuple[Syntax, str], Any] | None] = ContextVar("front matter", default=None)
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,25 @@ def _is_json_object(body: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=8)  # tagging asks about one block several times in a row, and YAML is slow
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Parse each block only once meanwhile. Tagging asks about every note's several times, and YAML is slow."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
 def _parsed(syntax: Syntax, body: str) -> Any:
+    if (remembered := _remembered.get()) is None:
+        return _parse(syntax, body)
+    if (syntax, body) not in remembered:
+        remembered[syntax, body] = _parse(syntax, body)
+    return remembered[syntax, body]
+
+
+def _parse(syntax: Syntax, body: str) -> Any:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 

@@ -194,9 +194,12 @@ class _Choice:
 
     def _subjects_of(self, note: NoteFacts) -> list[tuple[str, NoteConcept]]:
         """Each with its tag, in the folder's own spelling if it has one."""
-        subjects, best = [], None
+        subjects = []
+        best: NoteConcept | None = None
         for concept in note.concepts:
-            identity = spelling.label_identity(concept.label, note.language)
+            if concept.score < max(_SUBJECT_SCORE, _SUBJECT_SHARE * best.score if best else 0):
+                break
+            identity = concept.identity
             tag = self._existing_by_identity.get(identity)
             if tag is None and (identity not in self._barred_as_new or concept.is_listed):
                 tag = spelling.tag_of(concept.label, note.language)
@@ -205,7 +208,7 @@ class _Choice:
                 # Where the title names the subject, what the text mentions only once is said in passing.
                 is_passing = best.in_title and not concept.in_title and concept.mentions < 2
                 is_wanted = concept.is_listed or identity in self._existing_by_identity
-                if concept.score >= max(_SUBJECT_SCORE, _SUBJECT_SHARE * best.score) and (is_wanted or not is_passing):
+                if is_wanted or not is_passing:
                     subjects.append((tag, concept))
         return subjects
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from keyconcept.arrays import Floats, Hashes, Ints, expand, locate, unit_rows
 from keyconcept.corpus.similarity import word_meanings
-from keyconcept.corpus.tags import spelling
 from keyconcept.corpus.tags.blend import Columns
 from keyconcept.corpus.tags.folder import Folder
 from keyconcept.corpus.words import words_of
@@ -189,7 +188,7 @@ def _concept_scores(folder: Folder, identities: Sequence[str]) -> Pairs:
         (place, tag, concept.score)
         for place, note in enumerate(folder.notes)
         for concept in note.concepts
-        if (tag := numbers.get(spelling.label_identity(concept.label, note.language))) is not None
+        if (tag := numbers.get(concept.identity)) is not None
     ]
     notes, tags, scores = np.array(found).reshape(-1, 3).T
     return Pairs.of(notes.astype(np.int64), tags.astype(np.int64), scores, len(identities))

@@ -13,6 +13,10 @@ from keyconcept.corpus.tags.evidence import Evidence, Pairs
 from keyconcept.corpus.tags.folder import PART_SIZE, Folder
 
 _NEIGHBOURS = 10
+_WALK_STEPS = 4
+# A note is a stranger to the tagged notes below the first kinship. It is so below the second too, if even the nearest
+# of them is less than this share as similar as its nearest note.
+_NO_KIN, _DISTANT_KIN, _FAR_SHARE = -1.5, -0.5, 0.6
 _RIDGE_PENALTY = 0.1
 # For each note, the tags that are looked at closely: the best by similar notes, by its words, and by its meaning.
 _SHORTLISTS = 16, 10, 4
@@ -73,35 +77,34 @@ class ExistingTags:
         members = np.union1d(part, teachers)
         rows, columns = np.searchsorted(members, part), np.searchsorted(members, teachers)
         similarity, labels = folder.similarity(members), self.given.dense(teachers)
-        by_words = _ridge(similarity, rows, columns, labels)
-        by_meaning = _ridge(folder.topic_similarity(members, members), rows, columns, labels)
+        fitted = _ridge(similarity, rows, columns, labels)
 
         to_teachers = np.where(part[:, None] == teachers, 0, similarity[np.ix_(rows, columns)])
         neighbours, likeness = nearest(to_teachers, _NEIGHBOURS)
-        # Kinship is 0 if a note is as much like the tagged notes as like the rest, and negative for a stranger.
-        to_all = np.where(part[:, None] == members, 0, similarity[rows])
-        closest, usual = to_all.max(axis=1), to_all.sum(axis=1) / max(len(members) - 1, 1)
-        usual_to_teachers = to_teachers.sum(axis=1) / np.maximum(len(teachers) - np.isin(part, teachers), 1)
-        kinship = np.log((usual_to_teachers + 0.01) / (usual + 0.01)).clip(-1, 0)
+        to_others = similarity * (1 - np.eye(len(members), dtype=np.float32))
+        closest, kinship = to_others.max(axis=1)[rows], _kinship(to_others, columns)[rows]
+        is_stranger = kinship < np.where(likeness[:, 0] < _FAR_SHARE * closest, _DISTANT_KIN, _NO_KIN)
 
         in_title, in_body = evidence.in_title.dense(part), evidence.in_body.dense(part)
         named = (np.log1p(in_body) + 2 * in_title) * rates["body_precision"] + evidence.concept_scores.dense(part)
-        rankings = by_words + by_meaning / 2, named + by_words / 100, evidence.closeness(part)
+        rankings = fitted, named + fitted / 100, evidence.closeness(part)
         best = np.hstack([highest(scores, count) for scores, count in zip(rankings, _SHORTLISTS, strict=True)])
         row, tag = np.divmod(np.unique(np.arange(len(part))[:, None] * len(self.tags) + best), len(self.tags))
+        # A stranger to all tagged notes gets a tag only by its words.
+        is_possible = ~is_stranger[row] | (named[row, tag] > 0)
+        row, tag = row[is_possible], tag[is_possible]
 
         has_tag, weights = labels[neighbours[row], tag[:, None]], likeness[row] ** 4
         features = evidence.columns(part[row], tag) | {name: values[tag] for name, values in rates.items()}
         features |= {
-            "ridge": by_words[row, tag],
-            "ridge_below_best": by_words[row, tag] - by_words.max(axis=1)[row],
-            "ridge_for_its_share": by_words[row, tag] / (rates["share"][tag] + 0.1),
-            "ridge_by_meaning": by_meaning[row, tag],
+            "ridge": fitted[row, tag],
+            "ridge_below_best": fitted[row, tag] - fitted.max(axis=1)[row],
+            "ridge_for_its_share": fitted[row, tag] / (rates["share"][tag] + 0.1),
             "votes": (has_tag * weights).sum(axis=1) / (weights.sum(axis=1) + 1e-9),
             "nearest_with_tag": (has_tag * likeness[row]).max(axis=1),
             "nearest": likeness[row, 0],
             "kinship": kinship[row],
-            "kinship_for_its_share": kinship[row] * rates["share"][tag],
+            "is_stranger": is_stranger[row] * 1.0,
             "share_of_few": rates["share"][tag] / len(teachers),
             "lift": np.log((has_tag * likeness[row]).max(axis=1) / (closest[row] + 1e-3) + 0.2),
             "precision_of_sign": np.select(
@@ -113,6 +116,21 @@ class ExistingTags:
             "tags_a_note": np.full(len(row), np.log(self.tags_a_note)),
         }
         return Shortlist(part[row], tag, features, first_examples(teachers[neighbours[row]], has_tag * likeness[row]))
+
+
+def _kinship(similarity: Floats, teachers: Ints) -> Floats:
+    """0 for a note that lies among the tagged notes, and negative for one in a corner of the folder that has none.
+
+    It is the logarithm of how often a short walk from neighbour to neighbour meets a tagged note, against chance.
+    """
+    neighbours, likeness = nearest(similarity, _NEIGHBOURS)
+    steps = likeness**2 / (np.square(likeness).sum(axis=1, keepdims=True) + 1e-9)
+    is_tagged = np.isin(np.arange(len(similarity)), teachers)
+    met, total = is_tagged.astype(np.float32), np.zeros(len(similarity), np.float32)
+    for _ in range(_WALK_STEPS):
+        met = (met[neighbours] * steps).sum(axis=1)
+        total += met / _WALK_STEPS
+    return np.log(total / is_tagged.mean() + 0.02).clip(max=0)
 
 
 def _ridge(similarity: Floats, rows: Ints, teachers: Ints, labels: Floats) -> Floats:

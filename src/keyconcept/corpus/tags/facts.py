@@ -21,39 +21,39 @@ def gather_facts(results: Iterable[Result], fields: Sequence[NoteFields], bodies
     acronyms: set[tuple[str, str, str]] = set()
     for result, its_fields, body in zip(results, fields, bodies, strict=True):
         language, concepts = base_language(result.language), []
-        for concept in boilerplate.discounted(result):
-            is_listed = bool(concept.vocabulary_id)
+        for found in boilerplate.discounted(result):
+            identity, is_listed = spelling.label_identity(found.text, language), bool(found.vocabulary_id)
             concepts.append(
-                NoteConcept(concept.text, concept.score, concept.in_title, is_listed, len(concept.mentions))
+                NoteConcept(found.text, identity, found.score, found.in_title, is_listed, len(found.mentions))
             )
-            acronyms |= {(concept.text, language, alias) for alias in concept.aliases if is_acronym(alias)}
+            acronyms |= {(found.text, language, alias) for alias in found.aliases if is_acronym(alias)}
         title = ". ".join([result.title, *its_fields.aliases])
         notes.append(NoteFacts(result.id, language, title, body, its_fields.tags, concepts))
-    return _with_long_forms(notes, sorted(acronyms))
+    new_labels = _labels_for_acronyms(notes, sorted(acronyms))
+
+    def relabelled(concept: NoteConcept, language: str) -> NoteConcept:
+        label = new_labels.get((concept.identity, language))
+        return replace(concept, label=label, identity=spelling.label_identity(label, language)) if label else concept
+
+    return [replace(note, concepts=[relabelled(concept, note.language) for concept in note.concepts]) for note in notes]
 
 
-def _with_long_forms(notes: list[NoteFacts], acronyms: list[tuple[str, str, str]]) -> list[NoteFacts]:
-    """A note that only says `DHT` gets the tag of the notes that spell it out. A tag in use keeps its own name."""
+def _labels_for_acronyms(notes: list[NoteFacts], acronyms: list[tuple[str, str, str]]) -> dict[tuple[str, str], str]:
+    """A note that only says `DHT` gets the tag of those that spell it out. If `dht` is a tag in use, all get that.
+
+    `acronyms` gives a long form, its language and its acronym. The answer is by identity and language.
+    """
 
     def identity(label: str, language: str) -> tuple[str, str]:
         return spelling.label_identity(label, language), language
 
-    in_use = {spelling.identity(tag, note.language) for note in notes for tag in note.own_tags}
-    uses = Counter(identity(concept.label, note.language) for note in notes for concept in note.concepts)
-    names = {(concept.label, note.language) for note in notes for concept in note.concepts if not concept.is_listed}
-    labels = [(identity(label, language), language, label) for label, language in sorted(names) if is_acronym(label)]
-    aliases = [(identity(label, language), language, alias) for label, language, alias in acronyms]
+    concepts = [(concept, note.language) for note in notes for concept in note.concepts if not concept.is_listed]
+    uses = Counter((concept.identity, language) for concept, language in concepts)
+    labels = [((concept.identity, language), language, concept.label) for concept, language in concepts]
+    aliases = [(identity(label, language), language, acronym) for label, language, acronym in acronyms]
     spelled_out = {identity(label, language): label for label, language, _ in acronyms}
+    in_use = {(spelling.identity(tag, note.language), note.language) for note in notes for tag in note.own_tags}
     joins = long_forms(labels, aliases, uses.__getitem__, len(notes))
-    relabelled = {short: spelled_out[long] for short, long in joins.items() if short[0] not in in_use}
-    relabelled |= {
-        long: alias
-        for long, language, alias in aliases
-        if identity(alias, language)[0] in in_use and long[0] not in in_use
-    }
-
-    def renamed(concept: NoteConcept, language: str) -> NoteConcept:
-        label = relabelled.get(identity(concept.label, language))
-        return replace(concept, label=label) if label else concept
-
-    return [replace(note, concepts=[renamed(concept, note.language) for concept in note.concepts]) for note in notes]
+    new_labels = {short: spelled_out[long] for short, long in joins.items()}
+    new_labels |= {long: acronym for long, language, acronym in aliases if identity(acronym, language) in in_use}
+    return {concept: label for concept, label in new_labels.items() if concept not in in_use}

@@ -19,6 +19,7 @@ _TITLE_REPEATS = 3
 @dataclass(frozen=True, slots=True)
 class NoteConcept:
     label: str
+    identity: str  # see `spelling.label_identity`
     score: float
     in_title: bool = False
     is_listed: bool = False  # in the user's vocabulary
@@ -74,10 +75,6 @@ class Folder:
         closeness = self._topics[among] @ self._topics[part].mean(axis=0) + 9 * np.isin(among, part)
         return np.sort(among[np.argsort(-closeness, kind="stable")[:count]])
 
-    def topic_similarity(self, notes: Ints, others: Ints) -> Floats:
-        """From 0 to 1, by meaning alone."""
-        return np.exp(2 * (self._topics[notes] @ self._topics[others].T - 1))
-
     def similarity(self, notes: Ints) -> Floats:
         """From 0 to 1, for each two of the notes: by their words, word pairs, titles, openings and meaning."""
         if self._last and self._last[0] == notes.tobytes():
@@ -89,7 +86,7 @@ class Folder:
             (0.1, [title for title, _ in texts]),
             (0.1, [np.concatenate([title, title, body[:_LEAD_WORDS]]) for title, body in texts]),
         ]
-        total = 0.2 * self.topic_similarity(notes, notes)
+        total = 0.2 * np.exp(2 * (self._topics[notes] @ self._topics[notes].T - 1))
         total += TermRows.joined([(weight, TermRows.tfidf(terms)) for weight, terms in views]).products()
         self._last = notes.tobytes(), total
         return total

@@ -31,7 +31,7 @@ class NewTags:
         languages: dict[str, str] = {}
         for note in folder.notes:
             for concept in note.concepts:
-                identity = spelling.label_identity(concept.label, note.language)
+                identity = concept.identity
                 labels[identity][concept.label] += 1
                 languages.setdefault(identity, note.language)
                 weights[identity] += concept.score

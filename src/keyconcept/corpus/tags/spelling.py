@@ -5,12 +5,12 @@ from functools import lru_cache
 import regex
 
 from keyconcept.corpus.identity import name_key
+from keyconcept.text import casing
 
-_SYMBOLS = str.maketrans({"+": " plus ", "#": " sharp ", "&": " and ", "'": "", "’": "", "İ": "i"})
+_SYMBOLS = str.maketrans({"+": " plus ", "#": " sharp ", "&": " and ", "'": "", "’": ""})
 _LEADING_DOT = regex.compile(r"(?<!\S)\.(?=\p{L})")
 _NOT_IN_TAG = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
 _WORD_BOUNDARY = regex.compile(r"[-_\s]+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
-_DOTLESS_I_LANGUAGES = ("tr", "az")
 _LONGEST_TAG = 200
 # Tags that tell what state a note is in, or what its owner thinks of it. Compared without hyphens and spaces.
 _STATE_GROUPS = frozenset("status state stage priority prio progress rating workflow todo task due action".split())
@@ -28,12 +28,15 @@ _STATES = frozenset(
 
 def tag_of(label: str, language: str = "en") -> str | None:
     """C, C++ and C# stay three tags, and .NET does not become `net`."""
-    if language in _DOTLESS_I_LANGUAGES and not label.isupper():  # an acronym is mostly a foreign one
-        label = label.replace("I", "ı")
-    tag = _NOT_IN_TAG.sub("-", _LEADING_DOT.sub("dot", label).translate(_SYMBOLS).lower()).strip("-")
+    spelled = _LEADING_DOT.sub("dot", label).translate(_SYMBOLS)
+    # An acronym is mostly a foreign one, so in Turkish too `API` is `api`.
+    tag = _NOT_IN_TAG.sub("-", casing.lower(spelled, "en" if label.isupper() and label.isascii() else language)).strip(
+        "-"
+    )
     return tag if any(map(str.isalpha, tag)) else None
 
 
+@lru_cache(maxsize=100_000)
 def name_of(tag: str) -> str:
     """What a tag stands for in text: `machine Learning` for `cs/machineLearning`."""
     return _WORD_BOUNDARY.sub(" ", tag.strip("#/").rpartition("/")[2]).strip()
@@ -51,6 +54,7 @@ def identity(tag: str, language: str) -> str:
     return label_identity(name_of(tag) or tag, language)
 
 
+@lru_cache(maxsize=100_000)
 def full_identity(tag: str, language: str) -> str:
     """Keeps `work/meeting` apart from `club/meeting`."""
     return "/".join(identity(part, language) for part in tag.strip("#/").split("/"))
