@@ -1,5 +1,8 @@
 """Which tags a folder's notes get. The notes are made of model-written words for each topic."""
 
+import ast
+import gzip
+import json
 import random
 from collections import Counter
 from pathlib import Path
@@ -8,11 +11,14 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+import recipes.search
+import recipes.tags
 from keyconcept import Document
-from keyconcept.collection import names, store, tags
+from keyconcept.collection import names, relevance, store, tags
 from keyconcept.corpus.notes import titled
 from keyconcept.corpus.similarity import TermRows
 from keyconcept.corpus.tags import folder, spelling
+from keyconcept.corpus.tags.blend import bundled_weights
 from keyconcept.corpus.tags.variants import Variants
 
 TOPICS = {
@@ -112,6 +118,46 @@ def test_a_review_decides_on_exactly_the_tags_that_would_be_written(run, write):
     assert offered("new-20.md")["science/space"] == "rejected" and "science/space" in after["new-21.md"]
     run("review", "reject", "science/space", "--db", "a.db")
     assert "science/space" not in given(run, "--db", "a.db").get("new-21.md", [])
+
+
+@pytest.mark.parametrize(
+    "text", ["", "!!!", "植物通过光合作用制造有机物。", "---\ntags: [🌱, '/', 'a//b', C++]\n---\n"]
+)
+def test_a_folder_of_notes_with_next_to_no_words(run, write, text):
+    for number in range(30):
+        write(f"notes/{number}.md", text * (number % 2))
+    assert run("tag", "notes").status == run("index", "notes", "--db", "a.db").status == 0
+    assert run("similar", "1.md", "--db", "a.db").status == run("search", "光合", "--db", "a.db").status == 0
+
+
+def test_the_recipes_run_at_toy_size(write, tmp_path, capsys):
+    def save(name, records):
+        write(f"data/{name}.jsonl.gz", gzip.compress("".join(json.dumps(each) + "\n" for each in records).encode()))
+
+    posts = [
+        {
+            "id": f"{topic[0]}{seed}",
+            "title": "",
+            "text": text_about(topic, seed),
+            "keyphrases": [topic, "garlic"][: 1 + (seed % 3 == 0)],
+        }
+        for seed in range(6)
+        for topic in TOPICS
+    ]
+    for name in ("one", "two"):
+        save(f"tagged/{name}/train", posts[:12]), save(f"tagged/{name}/dev", posts[12:])
+    recipes.tags.main([str(tmp_path / "data"), "-o", str(tmp_path / "weights.json")])
+    fitted = json.loads((tmp_path / "weights.json").read_text())
+    assert {kind: set(its) for kind, its in fitted.items()} == {
+        kind: set(its) for kind, its in bundled_weights().items()
+    }
+    assert np.isfinite([weight for its in fitted.values() for weight in its.values()]).all()
+
+    for name in ("cranfield", "scifact"):
+        save(f"search/{name}/documents", posts)
+        save(f"search/{name}/dev", [{"text": "garlic or a loan", "relevant": {"H0": 1, "H3": 1}}])
+    recipes.search.main([str(tmp_path / "data")])
+    assert ast.literal_eval(capsys.readouterr().out).keys() == relevance.WEIGHTS.keys()
 
 
 def test_variants_are_one_tag():

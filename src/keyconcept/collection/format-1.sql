@@ -1,4 +1,5 @@
--- Format 1. Only `decisions` is the user's own work: all else can be made again from the folder.
+-- Format 1, to which each later format's file adds.
+-- Only `decisions` is the user's own work: all else can be made again from the folder.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -53,7 +54,7 @@ CREATE TABLE findings (
     concept INTEGER NOT NULL,
     score REAL NOT NULL,
     defines REAL,
-    is_added INTEGER NOT NULL,
+    is_added INTEGER NOT NULL,  -- a `contents.Origin`
     label TEXT NOT NULL,
     detail TEXT NOT NULL,
     PRIMARY KEY (content, concept)

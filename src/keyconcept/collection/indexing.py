@@ -120,7 +120,7 @@ class Indexer:
         if len(shared) > (0 if is_same_place else len(known) / 2):
             return
         # By their text alone, which is the same whichever release has read them.
-        texts = {hash(row[0]) for row in store.execute("SELECT text FROM texts")}
+        texts = {hash(row[0]) for row in store.execute("SELECT text FROM texts") if row[0].strip()}
         for name in sorted(found, key=lambda name: name not in shared):
             for entry in readers.folder_file_entries(found[name][0], options):
                 if not isinstance(entry, InputError) and hash(storable(entry.document.text)) in texts:
