@@ -13,6 +13,7 @@ from keyconcept.text.versions import ENGLISH
 
 System = Callable[[Sequence[Document]], list[list[str]]]
 TOP = 10
+PEERS = ("first-phrases", "tfidf", "yake", "yake-rust", "keybert")
 
 
 def full_text(document: Document) -> str:
@@ -116,4 +117,4 @@ def choose(names: Sequence[str], spacy_model: str) -> dict[str, System]:
     """A name that is no peer's is one of our models, bundled or a folder."""
     peers = {"first-phrases": first_phrases, "tfidf": tfidf, "yake": yake, "yake-rust": yake_rust}
     peers["keybert"] = lambda: keybert(spacy_model)
-    return {name: peers[name]() if name in peers else ours(name) for name in names}
+    return {name: peers[name]() if name in PEERS else ours(name) for name in names}

@@ -20,7 +20,8 @@ TEXTS = st.text() | st.builds(str.join, st.sampled_from([" ", ""]), st.lists(st.
 DOCUMENTS = st.builds(Document, TEXTS, title=st.sampled_from(["", "Hash tables"]) | st.text(max_size=20))
 
 
-@pytest.fixture(scope="module", params=KINDS)
+# The bundled `accurate` would fetch its encoder. Its own tests use a tiny one.
+@pytest.fixture(scope="module", params=[kind for kind in KINDS if kind != "accurate"])
 def model(request):
     return request.param
 

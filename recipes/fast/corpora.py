@@ -1,4 +1,8 @@
-"""The training texts, split so that the ranker is fitted on documents that the tagger and phrase counts never saw."""
+"""The research corpora and Wikipedia, by what each teaches.
+
+The ranker's acm abstracts and Wikipedia passages are kept from the tagger's labels and the phrase counts. The small
+corpora teach both: inspec is also the tagger's `index_terms`, and semeval2017 has the texts of scienceie.
+"""
 
 import json
 import random

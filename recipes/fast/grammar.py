@@ -11,6 +11,7 @@ from keyconcept.arrays import Ints
 from keyconcept.models.fast.tagger import ENTITY_KINDS, WORD_CLASSES
 from keyconcept.records import Document
 
+PROCESSES = 2
 _CLASS_OF_TAG = {"NN": "noun", "NNS": "noun", "NNP": "name", "NNPS": "name", "JJ": "adjective", "JJR": "adjective"}
 _CLASS_OF_TAG |= {"JJS": "adjective", "VBG": "participle", "VBN": "participle"}
 _CLASS_OF_TAG |= dict.fromkeys(("VB", "VBD", "VBP", "VBZ", "MD"), "verb")
@@ -38,7 +39,9 @@ class Grammar:
 
 def annotate(documents: list[Document], model: str) -> list[Grammar]:
     nlp = spacy.load(model, exclude=["lemmatizer"])
-    return [_grammar(doc) for doc in nlp.pipe((document.text for document in documents), batch_size=32, n_process=2)]
+    return [
+        _grammar(doc) for doc in nlp.pipe((document.text for document in documents), batch_size=32, n_process=PROCESSES)
+    ]
 
 
 def _grammar(doc: Doc) -> Grammar:

@@ -58,7 +58,9 @@ def _fit_sums(pieces: Pieces, texts: list[str], targets: torch.Tensor, seed: int
         return 1 - functional.cosine_similarity(sums, targets[batch]).mean()
 
     random = np.random.default_rng(seed)
-    batches = [batch for _ in range(8) for batch in np.array_split(random.permutation(len(rows)), len(rows) // 2048)]
+    batches = [
+        batch for _ in range(8) for batch in np.array_split(random.permutation(len(rows)), len(rows) // 2048 or 1)
+    ]
     fit(table, batches, loss, rate=0.006, weight_decay=0.0, label="Word vectors")
     vectors = table.weight.detach().numpy()
     vectors[: len(SPECIAL_PIECES)] = 0

@@ -15,7 +15,7 @@ from keyconcept.text.codes import checked_language
 from keyconcept.writers.quoting import printable
 
 ModelOption = Annotated[
-    str, typer.Option(metavar="NAME|DIR", help="A bundled model (fast, cnn, gacen), or a model folder.")
+    str, typer.Option(metavar="NAME|DIR", help="A bundled model (fast, accurate, cnn, gacen), or a model folder.")
 ]
 ModelOutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
 LanguageOption = Annotated[str | None, typer.Option(metavar="CODE", help="By default as the corpus says, or en.")]

@@ -1,5 +1,6 @@
-"""`keyconcept train fast`."""
+"""`keyconcept train fast` and `keyconcept train accurate`."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -25,26 +26,57 @@ def _examples(corpus: Path) -> list[Example]:
     return reviewed
 
 
+CorporaArgument = Annotated[
+    list[Path],
+    typer.Argument(metavar="CORPUS...", help="Documents, with spans or tags or neither, or a reviewed collection."),
+]
+TermsOption = Annotated[Path | None, typer.Option(help="A list of your field's terms, one a line.")]
+DevOption = Annotated[Path | None, typer.Option(help="Other labelled documents, to tune the threshold on.")]
+
+
 def fast(
-    corpora: Annotated[
-        list[Path],
-        typer.Argument(metavar="CORPUS...", help="Documents, with spans or tags or neither, or a reviewed collection."),
-    ],
+    corpora: CorporaArgument,
     output: ModelOutputOption,
-    terms: Annotated[Path | None, typer.Option(help="A list of your field's terms, one a line.")] = None,
-    dev: Annotated[Path | None, typer.Option(help="Other labelled documents, to tune the threshold on.")] = None,
+    terms: TermsOption = None,
+    dev: DevOption = None,
     base: Annotated[str, typer.Option(metavar="NAME|DIR", help="The fast model to start from.")] = "fast",
     epochs: Annotated[int | None, typer.Option(min=1, help="By default 6, or more for a small corpus.")] = None,
     seed: SeedOption = 0,
 ) -> None:
     """Adapt the fast model to spans, to each document's tags, or to a term list."""
-    from keyconcept.models.fast.model import FastModel
+    _adapt("fast", corpora, output, terms, dev, base, epochs, seed)
+
+
+def accurate(
+    corpora: CorporaArgument,
+    output: ModelOutputOption,
+    terms: TermsOption = None,
+    dev: DevOption = None,
+    base: Annotated[str, typer.Option(metavar="NAME|DIR", help="The accurate model to start from.")] = "accurate",
+    epochs: Annotated[int | None, typer.Option(min=1, help="By default 3 for the transformer.")] = None,
+    seed: SeedOption = 0,
+) -> None:
+    """Adapt the accurate model to the same kinds of labels as the fast one."""
+    _adapt("accurate", corpora, output, terms, dev, base, epochs, seed)
+
+
+def _adapt(
+    kind: str,
+    corpora: list[Path],
+    output: Path,
+    terms: Path | None,
+    dev: Path | None,
+    base: str,
+    epochs: int | None,
+    seed: int,
+) -> None:
     from keyconcept.training.card import card, literal
     from keyconcept.training.checks import check_labels
 
     check_writable(output)
-    if not isinstance(start := catalog.load(base), FastModel):
-        raise ModelError(f"{base}: not a fast model, so it cannot be the base of one")
+    start, article = catalog.load(base), "an" if kind == "accurate" else "a"
+    if start.source["kind"] != kind:
+        raise ModelError(f"{base}: not {article} {kind} model, so it cannot be the base of one")
     term_list = read_terms(terms) if terms else None
     checked = check_labels([example for corpus in corpora for example in _examples(corpus)], term_list, start.language)
     held_out = check_labels(list(read_examples(dev)), term_list, start.language).examples if dev else []
@@ -52,8 +84,9 @@ def fast(
         say(finding)
 
     require("torch", extra="train")
-    from keyconcept.models.fast.training.adapt import Settings, adapt
+    from keyconcept.models.fast.training.adapt import Settings
 
+    adapt = import_module(f"keyconcept.models.{kind}.training.adapt").adapt
     model = adapt(start, checked.examples, held_out, Settings(epochs, seed, labels_are_partial=bool(terms)))
     figures = []
     if held_out:
@@ -64,7 +97,7 @@ def fast(
     data = [*(literal(path.name) for path in [*corpora, *filter(None, [terms])]), checked.findings[0]]
     notice = "The base model's card and notice apply too, and so do the terms of your data."
     summary = f"Adapted from {literal(Path(base).name)}, with seed {seed}."
-    model.save(output, card("A fast model", summary, data=data, terms=[notice], figures=figures))
+    model.save(output, card(f"{article.title()} {kind} model", summary, data=data, terms=[notice], figures=figures))
     for line in figures:
         say(line)
     say_saved(output)

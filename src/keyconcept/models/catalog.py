@@ -11,9 +11,9 @@ from keyconcept.models.definers import load_definer
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.model import Model
 
-KINDS = ("fast", "cnn", "gacen")
-# The module that a kind cannot run without, and the extra that brings it.
-_REQUIREMENTS = {"gacen": ("torch", "gacen")}
+KINDS = ("fast", "accurate", "cnn", "gacen")
+# The modules that a kind cannot run without. The extra of its name brings them.
+_REQUIREMENTS = {"accurate": ("torch", "tokenizers", "huggingface_hub"), "gacen": ("torch",)}
 
 
 def load(model: str | os.PathLike[str]) -> Model:
@@ -37,12 +37,17 @@ def neutral() -> Model:
 
 @cache
 def _bundled(kind: str) -> Model:
-    return _from_folder(kind, ModelFolder.open(BUNDLED / kind))
+    folder = ModelFolder.open(BUNDLED / kind)
+    if kind == "accurate":  # its folder holds only what it adds to `fast`
+        shared = ModelFolder.open(BUNDLED / "fast").config
+        own = {name: value for name, value in folder.config.items() if name not in shared}
+        checksums = shared["sha256"] | folder.config["sha256"]
+        folder = replace(folder, config=shared | own | {"kind": kind, "sha256": checksums})
+    return _from_folder(kind, folder)
 
 
 def _from_folder(kind: str, folder: ModelFolder) -> Model:
-    if kind in _REQUIREMENTS:
-        module, extra = _REQUIREMENTS[kind]
-        require(module, extra=extra)
+    for module in _REQUIREMENTS.get(kind, ()):
+        require(module, extra=kind)
     model: Model = import_module(f"{__package__}.{kind}.model").load(folder)
     return replace(model, definer=load_definer(folder), source=folder.config)

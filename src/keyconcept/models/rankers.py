@@ -30,6 +30,8 @@ def choose(model: Model, name: str | None, frequencies: Frequencies | None) -> R
         return graph.GraphRanker(TopicPrior(_topics(model)), model.detector.threshold)
     if name is None or isinstance(model.ranker, LearnedRanker if name == "learned" else TfidfRanker):
         return model.ranker
+    if name == "learned" and isinstance(own := getattr(model.ranker, "fast", None), LearnedRanker):
+        return own  # that of the `fast` model inside an `accurate` one
     _check_english(model, name)
     ranker = catalog.load("fast" if name == "learned" else "cnn").ranker
     return TfidfRanker(ranker.frequencies, model.detector.threshold) if isinstance(ranker, TfidfRanker) else ranker

@@ -9,8 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from keyconcept.arrays import Floats, Ints, distinct, expand, mean_ranges, offsets_of, reduce_ranges, unit_rows
+from keyconcept.arrays import Bools, Floats, Ints, distinct, expand, mean_ranges, offsets_of, reduce_ranges, unit_rows
 from keyconcept.models.fast.lexicon import Lexicon
+from keyconcept.models.fast.references import in_reference_list
+from keyconcept.models.fast.surroundings import layout_columns, neighbour_columns
 from keyconcept.models.fast.tagger import TaggerOutput
 from keyconcept.models.places import place_columns
 from keyconcept.models.shapes import CAPITAL, DIGIT, HYPHEN, UPPER
@@ -22,6 +24,11 @@ from keyconcept.text.clues import positions
 
 VERSION_1_FEATURES = ("places", "spelling", "tagging", "clues", "words", "labels", "topic")
 _OPENING_TOKENS = 60
+# Word vectors have their most telling dimensions first.
+_PHRASE_DIMENSIONS, _DOCUMENT_DIMENSIONS = 128, 24
+# Training scales every column to a deviation of 1, unless it is as small as this makes a vector's. So many columns
+# would otherwise drown the rest.
+_VECTOR_SCALE = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,22 @@ class Evidence:
     candidates: Candidates
     tagged: TaggerOutput
     lexicon: Lexicon
+    # For each token, if the detector has already looked for reference lists.
+    in_references: Bools | None = None
+
+    @cached_property
+    def phrase_meaning(self) -> tuple[Floats, Floats]:
+        """The sum of each candidate's word vectors, and its length."""
+        start, stop = self.candidates.spelled_out
+        rows, bounds = self.candidates.batch.form_id[expand(start, stop)], offsets_of(stop - start)
+        phrase = reduce_ranges(np.add, self.tagged.meaning, bounds[:-1], bounds[1:], rows)
+        return phrase, np.sqrt(np.einsum("ij,ij->i", phrase, phrase)) + 1e-6
+
+    @cached_property
+    def document_meaning(self) -> Floats:
+        """Of unit length, for each document."""
+        batch = self.candidates.batch
+        return unit_rows(_summed_meaning(batch, self.tagged.meaning, batch.title_start, batch.body_stop))
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -135,18 +158,33 @@ def _labels(evidence: Evidence) -> list[np.ndarray]:
 def _topic(evidence: Evidence) -> list[np.ndarray]:
     """How near the candidate's meaning is to that of the document, its opening and its title."""
     candidates, tagged = evidence.candidates, evidence.tagged
-    batch, (start, stop) = candidates.batch, candidates.spelled_out
-    rows, bounds = batch.form_id[expand(start, stop)], offsets_of(stop - start)
-    phrase = reduce_ranges(np.add, tagged.meaning, bounds[:-1], bounds[1:], rows)
-    weight = np.sqrt(np.einsum("ij,ij->i", phrase, phrase)) + 1e-6
+    batch, (phrase, weight) = candidates.batch, evidence.phrase_meaning
     opening_stop = np.minimum(batch.body_start + _OPENING_TOKENS, batch.body_stop)
+    parts = (_summed_meaning(batch, tagged.meaning, batch.title_start, end) for end in (opening_stop, batch.title_stop))
     columns = [np.log(weight + 0.05)]
-    for part_stop in (batch.body_stop, opening_stop, batch.title_stop):
-        topic = unit_rows(_summed_meaning(batch, tagged.meaning, batch.title_start, part_stop))
+    for topic in (evidence.document_meaning, *map(unit_rows, parts)):
         columns.append(np.einsum("ij,ij->i", phrase, topic.take(candidates.document, axis=0)) / weight)
     best = np.full(len(batch.documents), -1.0, np.float32)
     np.maximum.at(best, candidates.document, columns[1])
     return [*columns, columns[1] - best[candidates.document]]
+
+
+def _neighbours(evidence: Evidence) -> list[np.ndarray]:
+    candidates, tagged, in_references = evidence.candidates, evidence.tagged, evidence.in_references
+    if in_references is None:
+        in_references = in_reference_list(candidates.batch)
+    return neighbour_columns(candidates, tagged, in_references)
+
+
+def _meaning(evidence: Evidence) -> list[np.ndarray]:
+    """The phrase's own vector, which tells `fridge` from `enchilada sauce`, and its document's."""
+    phrase, length = evidence.phrase_meaning
+    return [
+        phrase[:, :_PHRASE_DIMENSIONS] * (_VECTOR_SCALE / length)[:, None],
+        (_VECTOR_SCALE * evidence.document_meaning[:, :_DOCUMENT_DIMENSIONS]).take(
+            evidence.candidates.document, axis=0
+        ),
+    ]
 
 
 def _summed_meaning(batch: TokenBatch, meaning: Floats, start: Ints, stop: Ints) -> Floats:
@@ -165,4 +203,7 @@ FEATURES: dict[str, Callable[[Evidence], list[np.ndarray]]] = {
     "words": _words,
     "labels": _labels,
     "topic": _topic,
+    "layout": lambda evidence: layout_columns(evidence.candidates),
+    "neighbours": _neighbours,
+    "meaning": _meaning,
 }

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from keyconcept.errors import ModelError
-from keyconcept.models.fast.detector import FastDetector
+from keyconcept.models.fast.detector import CandidateRules, FastDetector
 from keyconcept.models.fast.features import FEATURES, VERSION_1_FEATURES
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.fast.ranker import LearnedRanker
@@ -11,6 +11,7 @@ from keyconcept.models.fast.tagger import Tagger, TaggerShape
 from keyconcept.models.folder import Contents, ModelFolder
 from keyconcept.models.model import Model
 from keyconcept.models.word_table import WordTable
+from keyconcept.stages.select import TAG_ORDERS
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,9 @@ class FastModel(Model):
             "tagger": asdict(tagger.shape),
             "head_weights": detector.head_weights,
             "threshold": detector.threshold,
+            "candidates": asdict(detector.rules),
             "features": ranker.features,
+            "tag_order": next(name for name, order in TAG_ORDERS.items() if order is self.tag_order),
         }
         files = {
             "words": tagger.table.arrays,
@@ -39,7 +42,7 @@ class FastModel(Model):
 
 
 def load(folder: ModelFolder) -> FastModel:
-    """A version 1 folder names no shape and no features: they are the defaults."""
+    """A version 1 folder names no shape, rules, features or order: they are the defaults."""
     table, named_shape = WordTable(folder.arrays("words")), folder.setting("tagger", dict, default={})
     try:
         tagger = Tagger(table, folder.arrays("tagger"), TaggerShape(**{k: tuple(v) for k, v in named_shape.items()}))
@@ -50,8 +53,15 @@ def load(folder: ModelFolder) -> FastModel:
         raise ModelError(f'{folder.path}: "head_weights" must give numbers to some of {", ".join(heads)}')
     features = folder.setting("features", list, default=list(VERSION_1_FEATURES))
     folder.check_known("features", features, FEATURES)
+    rules = folder.setting("candidates", dict, default={})
+    folder.check_known("candidates", rules, asdict(CandidateRules()))
+    if not all(isinstance(value, float | int) for value in rules.values()):
+        raise ModelError(f'{folder.path}: "candidates" must hold only numbers, true and false')
+    tag_order = folder.setting("tag_order", str, default="without_overlaps")
+    folder.check_known("tag_order", [tag_order], TAG_ORDERS)
     return FastModel(
-        FastDetector(tagger, weights, folder.setting("threshold", (float, int))),
+        FastDetector(tagger, weights, folder.setting("threshold", (float, int)), CandidateRules(**rules)),
         LearnedRanker(tagger, Lexicon.from_arrays(folder.arrays("lexicon")), folder.arrays("ranker"), tuple(features)),
         folder.language(),
+        tag_order=TAG_ORDERS[tag_order],
     )

@@ -18,9 +18,12 @@ class LearnedRanker:
         self._network = Perceptron(arrays)
 
     def score(self, candidates: Candidates, detection: Detection) -> Floats:
+        return self._network(self.feature_rows(candidates, detection))
+
+    def feature_rows(self, candidates: Candidates, detection: Detection) -> Floats:
         """If another model detected the candidates, this one's tagger reads the batch now."""
         if isinstance(detection, FastDetection) and detection.tagger is self.tagger:
-            tagged = detection.tagged
+            evidence = Evidence(candidates, detection.tagged, self.lexicon, detection.in_references)
         else:
-            tagged = self.tagger.read(candidates.batch)
-        return self._network(feature_matrix(Evidence(candidates, tagged, self.lexicon), self.features))
+            evidence = Evidence(candidates, self.tagger.read(candidates.batch), self.lexicon)
+        return feature_matrix(evidence, self.features)

@@ -14,13 +14,14 @@ from keyconcept.models.fast.model import FastModel
 from keyconcept.models.fast.ranker import LearnedRanker
 from keyconcept.models.fast.training.counting import label_counts
 from keyconcept.models.fast.training.network import TaggerNetwork
-from keyconcept.models.fast.training.ranking import RankingSet, train_ranker
+from keyconcept.models.fast.training.ranking import Corpus, RankingSet, train_ranker
 from keyconcept.models.fast.training.tagging import TrainingExample, train_tagger
 from keyconcept.models.tags import OUTSIDE
 from keyconcept.readers.examples import Example
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.select import AllAccepted
 from keyconcept.text.batch import TokenBatch
+from keyconcept.training.grades import Graded
 from keyconcept.training.labels import IGNORED, concept_spans, in_batches, phrase_spans, span_tags
 
 _FEWEST_FOR_FOLDS = 6
@@ -50,8 +51,10 @@ def adapt(base: FastModel, examples: Sequence[Example], dev: Sequence[Example], 
     # With too few for that, it is at least kept from the phrase counts, which would give every label away.
     ranked = folds or [(_with_ranker(model, lexicon=base.ranker.lexicon), examples)]
     weights = base.ranker.arrays
-    if parts := [part for reader, documents in ranked for part in RankingSet.of(documents, reader)]:
-        mix, steps = [(RankingSet.join(parts), 1.0)], min(_MOST_RANKER_STEPS, 2 * len(examples))
+    if parts := [
+        part for reader, documents in ranked for part in RankingSet.of(list(map(Graded.of, documents)), reader)
+    ]:
+        mix, steps = [Corpus(RankingSet.join(parts))], min(_MOST_RANKER_STEPS, 2 * len(examples))
         weights = train_ranker(mix, steps=steps, rate=2e-3, seed=settings.seed, start=weights)
 
     threshold = _DEFAULT_THRESHOLD
@@ -83,7 +86,9 @@ def _learn(base: FastModel, examples: Sequence[Example], settings: Settings) -> 
 
     counts = label_counts(TokenBatch([example.document for example in examples], base.language), examples)
     lexicon = replace(base.ranker.lexicon, keywords=base.ranker.lexicon.keywords.plus(*counts))
-    detector = FastDetector(network.to_tagger(), {"term": 1.0}, _DEFAULT_THRESHOLD)
+    # The user's terms may hold what looks like a verb, as `pull request` does.
+    rules = replace(base.detector.rules, verb_penalty=0.0)
+    detector = FastDetector(network.to_tagger(), {"term": 1.0}, _DEFAULT_THRESHOLD, rules)
     return _with_ranker(replace(base, detector=detector, source={}), lexicon=lexicon)
 
 

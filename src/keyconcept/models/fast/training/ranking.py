@@ -1,28 +1,26 @@
-"""Fit the learned ranker to documents with gold phrases."""
+"""Fit the learned ranker to documents with graded phrases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from keyconcept.arrays import Arrays, Bools, Floats, Ints, expand, locate, offsets_of
+from keyconcept.arrays import Arrays, Floats, Ints, expand, offsets_of
 from keyconcept.models.exact import stored_weights
-from keyconcept.models.fast.features import Evidence, feature_matrix
 from keyconcept.models.fast.model import FastModel
 from keyconcept.models.perceptron import standardize
-from keyconcept.readers.examples import Example
 from keyconcept.stages.group import group
-from keyconcept.training.labels import gold_hashes, in_batches
+from keyconcept.training.grades import KEY, WEIGHT, Graded, candidate_grades, graded_batches
 from keyconcept.training.loop import fit
 
-_HIDDEN_UNITS = 64
 _STEP_DOCUMENTS = 48
 _FEATURE_DROPOUT = 0.12
 # The listwise loss orders a document's candidates; this much of a pointwise one makes scores read as probabilities.
-_POINTWISE_WEIGHT = 0.2
+_POINTWISE_WEIGHT = 0.03
 
 
 @dataclass(frozen=True)
@@ -30,85 +28,86 @@ class RankingSet:
     """The candidates of some documents, one after another."""
 
     rows: Floats
-    is_gold: Bools
+    grades: Floats
     sizes: Ints
 
     @classmethod
-    def of(cls, examples: Sequence[Example], model: FastModel) -> list["RankingSet"]:
+    def of(cls, documents: Sequence[Graded], model: FastModel) -> list["RankingSet"]:
         """As the model's ranker would see them. Its weights are not used."""
-        parts, ranker = [], model.ranker
-        for batch, gold in in_batches(examples, model.language):
+        parts = []
+        for batch, graded in graded_batches(documents, model.language):
             detection = model.detector.detect(batch)
-            candidates = group(batch, detection)
-            if len(candidates):
-                is_gold = locate(gold_hashes(batch, gold), batch.localize(candidates.hashes, candidates.document))[1]
-                sizes = np.bincount(candidates.document)
-                rows = feature_matrix(Evidence(candidates, detection.tagged, ranker.lexicon), ranker.features)
-                parts.append(cls(rows, is_gold, sizes[sizes > 0]))
+            if len(candidates := group(batch, detection)):
+                rows, sizes = model.ranker.feature_rows(candidates, detection), np.bincount(candidates.document)
+                parts.append(cls(rows, candidate_grades(candidates, graded), sizes[sizes > 0]))
         return parts
 
     @classmethod
     def join(cls, parts: Sequence["RankingSet"]) -> "RankingSet":
-        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("rows", "is_gold", "sizes")))
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("rows", "grades", "sizes")))
+
+    @property
+    def keys_per_document(self) -> float:
+        return max(float(self.grades[:, KEY].sum()), 1) / len(self.sizes)
+
+
+class Corpus(NamedTuple):
+    candidates: RankingSet
+    # Of the documents drawn.
+    share: float = 1.0
+    # Added to its logits in training only. Corpora differ in how many phrases they label, and scores should not.
+    offset: float = 0.0
 
 
 def train_ranker(
-    mix: Sequence[tuple[RankingSet, float]], *, steps: int, rate: float, seed: int, start: Arrays | None = None
+    mix: Sequence[Corpus], *, steps: int, rate: float, seed: int, start: Arrays | None = None, width: int = 64
 ) -> Arrays:
-    """`mix` gives each corpus its share of the documents drawn. With `start`, those weights are tuned further."""
+    """With `start`, those weights are tuned further. Otherwise the hidden layer is new, and `width` wide."""
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    start = start or _initial_weights([corpus for corpus, _ in mix], random)
+    start = start or _initial_weights([corpus.candidates for corpus in mix], width, random)
     scaling = {name: start[name] for name in ("mean", "deviation")}
     weights = nn.ParameterDict({name: torch.tensor(start[name]).float() for name in start if name not in scaling})
-    # Corpora differ in how many phrases they label, which should not bend the shared weights.
-    weights["corpus_bias"] = torch.zeros(len(mix))
 
-    data = RankingSet.join([corpus for corpus, _ in mix])
-    rows, is_gold = torch.from_numpy(standardize(data.rows, **scaling)), torch.from_numpy(data.is_gold).float()
-    bounds, documents = offsets_of(data.sizes), [len(corpus.sizes) for corpus, _ in mix]
-    corpus_of = np.repeat(np.arange(len(mix)), documents)
-    share_of_draws = (np.array([share for _, share in mix]) / documents)[corpus_of]
+    parts = [corpus.candidates for corpus in mix]
+    data = RankingSet.join([replace(part, rows=standardize(part.rows, **scaling)) for part in parts])
+    rows, grades = torch.from_numpy(data.rows), torch.from_numpy(data.grades)
+    bounds, documents = offsets_of(data.sizes), [len(part.sizes) for part in parts]
+    offsets = torch.tensor(np.repeat([corpus.offset for corpus in mix], documents)).float()
+    share_of_draws = np.repeat(np.array([corpus.share for corpus in mix]) / documents, documents)
 
     def loss(drawn: Ints) -> Tensor:
-        chosen = expand(bounds[drawn], bounds[drawn + 1])
+        chosen = torch.from_numpy(expand(bounds[drawn], bounds[drawn + 1]))
         document = torch.from_numpy(np.repeat(np.arange(len(drawn)), data.sizes[drawn]))
         kept = functional.dropout(torch.ones(len(drawn), rows.shape[1]), _FEATURE_DROPOUT)
-        hidden = torch.addmm(weights["hidden_bias"], rows[chosen] * kept[document], weights["hidden"]).relu()
-        logits, gold = hidden @ weights["output"] + weights["output_bias"], is_gold[chosen]
+        given = rows.index_select(0, chosen).mul_(kept.index_select(0, document))
+        hidden = torch.addmm(weights["hidden_bias"], given, weights["hidden"]).relu()
+        logits = hidden @ weights["output"] + weights["output_bias"]
+        is_key, weight = grades[chosen, KEY], grades[chosen, WEIGHT]
 
         def document_sum(values: Tensor) -> Tensor:
             return torch.zeros(len(drawn)).index_add(0, document, values)[document]
 
-        listwise = (document_sum(logits.exp()).log() - logits) * gold
-        shifted = logits + (weights["corpus_bias"] - weights["corpus_bias"].mean())[corpus_of[drawn]][document]
-        pointwise = functional.binary_cross_entropy_with_logits(shifted, gold, reduction="none")
-        return ((listwise + _POINTWISE_WEIGHT * pointwise) / (document_sum(gold) + 3)).sum() / len(drawn)
+        listwise = (document_sum(logits.exp()).log() - logits) * weight
+        shifted = logits + offsets[drawn][document]
+        pointwise = functional.binary_cross_entropy_with_logits(shifted, is_key, reduction="none")
+        return (listwise / (document_sum(weight) + 3) + _POINTWISE_WEIGHT * pointwise).sum() / len(drawn)
 
     draws = random.choice(len(share_of_draws), (steps, _STEP_DOCUMENTS), p=share_of_draws / share_of_draws.sum())
     fit(weights, list(draws), loss, rate=rate, weight_decay=0.1, label="Training the ranker")
     return scaling | {name: stored_weights(weights[name].detach().numpy()) for name in start if name not in scaling}
 
 
-def averaged(rankers: Sequence[Arrays]) -> Arrays:
-    """One wider ranker whose logit is the mean of theirs. They must have been trained on the same mix."""
-    joined = {
-        name: np.concatenate([each[name] for each in rankers], axis=-1) for name in ("hidden", "hidden_bias", "output")
-    }
-    joined["output"] = stored_weights(joined["output"].astype(np.float32) / len(rankers))
-    return rankers[0] | joined | {"output_bias": np.mean([each["output_bias"] for each in rankers], axis=0)}
-
-
-def _initial_weights(corpora: Sequence[RankingSet], random: np.random.Generator) -> Arrays:
+def _initial_weights(corpora: Sequence[RankingSet], width: int, random: np.random.Generator) -> Arrays:
     sample = np.concatenate(
         [corpus.rows[np.linspace(0, len(corpus.rows) - 1, 20_000, dtype=int)] for corpus in corpora]
     )
-    width = sample.shape[1]
+    columns = sample.shape[1]
     return {
         "mean": sample.mean(axis=0),
         "deviation": sample.std(axis=0) + 0.02,
-        "hidden": random.uniform(-1, 1, (width, _HIDDEN_UNITS)) / width**0.5,
-        "hidden_bias": np.zeros(_HIDDEN_UNITS),
-        "output": random.uniform(-1, 1, _HIDDEN_UNITS) / _HIDDEN_UNITS**0.5,
+        "hidden": random.uniform(-1, 1, (columns, width)) / columns**0.5,
+        "hidden_bias": np.zeros(width),
+        "output": random.uniform(-1, 1, width) / width**0.5,
         "output_bias": np.array([-3.0]),
     }
