@@ -113,7 +113,7 @@ def test_an_entry_as_json(book):
 
 
 def test_a_struck_entry_leaves_no_reference(book):
-    assert index_lines(*book.without(["probing", "open addressing"]).entries) == [
+    assert index_lines(*book.without(["Probing", "open-addressing"]).entries) == [
         "- linear probing (LP), 3–4, **5**, 9",
         "- LP, *see* linear probing",
     ]

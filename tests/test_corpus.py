@@ -4,31 +4,27 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept import Concept, Result
-from keyconcept.corpus.gathering import gather
+import keyconcept
+from keyconcept import Document
 from tests.collection import state
 
-
-def result(*names):
-    concepts = tuple(Concept(text=label, key=label.lower(), score=1, aliases=tuple(rest)) for label, *rest in names)
-    return Result(id="", title="", language="en", text="", concepts=concepts)
+SPELLED_OUT = Document("Machine learning (ML) fits a model to data.")
+BARE = Document("ML is used in medicine. Hospitals rely on ML.")
 
 
-def labels(results):
-    return [headword.label for headword in gather(results).headwords]
-
-
-SPELLED_OUT, BARE = result(("machine learning", "ML")), result(("ML",))
+def labels(documents):
+    names = [entry.name.lower() for entry in keyconcept.entries(documents, top_n=None)]
+    return [name for name in names if name in ("machine learning", "ml")]
 
 
 def test_an_acronym_joins_its_only_long_form():
     assert labels([BARE, SPELLED_OUT]) == ["machine learning"]
-    assert "ML" in labels([BARE, SPELLED_OUT, result(("maximum likelihood", "ML"))])
+    assert "ml" in labels([BARE, SPELLED_OUT, Document("We fit it by maximum likelihood (ML).")])
 
 
-@pytest.mark.parametrize(("spelled_out", "expected"), [(2, ["machine learning", "ML"]), (3, ["machine learning"])])
+@pytest.mark.parametrize(("spelled_out", "expected"), [(2, ["machine learning", "ml"]), (3, ["machine learning"])])
 def test_in_a_large_corpus_two_letters_need_an_established_long_form(spelled_out, expected):
-    assert labels([BARE, *[SPELLED_OUT] * spelled_out, *[result()] * 200]) == expected
+    assert labels([BARE, *[SPELLED_OUT] * spelled_out, *[Document("")] * 200]) == expected
 
 
 def test_the_index_and_the_collection_agree(run, write):

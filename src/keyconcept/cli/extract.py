@@ -98,7 +98,7 @@ def extract(
     options = _format_options(format_name, with_text=with_text, base_uri=base_uri, bulk_index=bulk_index)
     if every_mention and format_name not in _CITING_FORMATS:
         raise typer.BadParameter(f"--every-mention needs --format {' or '.join(_CITING_FORMATS)}")
-    count = None if every else _count(top_n or ("auto" if chosen.covers_text or chosen.takes_book else "10"))
+    count = None if every else _count(top_n or ("auto" if chosen.takes_book else "10"))
     if chosen.is_binary and not output and sys.stdout.isatty():
         raise typer.BadParameter(f"--format {format_name} is binary, so it needs -o")
     if vocabulary_only and not vocabulary:

@@ -5,20 +5,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.gathering import Headword
 from keyconcept.records import Entry
 
 _PASSAGE_CHARS = 300
-
-
-def shared_passages(headwords: Sequence[Headword]) -> Counter[tuple[int, int]]:
-    """For each two places in the list, the number of short passages that mention both."""
-    mentioned: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
-    for place, headword in enumerate(headwords):
-        for source in headword.sources:
-            for mention in source.concept.mentions:
-                mentioned[source.number, mention.start // _PASSAGE_CHARS].add(place)
-    return Counter(pair for places in mentioned.values() for pair in combinations(sorted(places), 2))
 
 
 def passages_in_common(book: Book, entries: Sequence[Entry]) -> Counter[tuple[int, int]]:

@@ -30,13 +30,11 @@ def plain(result: Result | Document, start: int, end: int) -> str:
     return " ".join(text.split())
 
 
-def self_contained(result: Result, definition: Definition) -> str:
-    """`This is called osmosis` means nothing alone, so it comes with the sentence before it."""
-    sentence = plain(result, definition.start, definition.end)
-    if not REFERS_BACK.match(sentence):
-        return sentence
+def lead_in_start(document: Document, definition: Definition) -> int:
+    """`This is called osmosis` means nothing alone, so its quotation starts with the sentence before."""
+    if not REFERS_BACK.match(plain(document, definition.start, definition.end)):
+        return definition.start
     begin = max(definition.start - _LEAD_IN_CHARS, 0)
-    begin += max((gap.end() for gap in _PARAGRAPH_END.finditer(result.text[begin : definition.start])), default=0)
-    before = plain(result, begin, definition.start)
-    lead_in = before[max(sentence_starts(before, base_language(result.language)), default=0) :]
-    return f"{lead_in} {sentence}".lstrip()
+    begin += max((gap.end() for gap in _PARAGRAPH_END.finditer(document.text[begin : definition.start])), default=0)
+    before = document.text[begin : definition.start].rstrip()
+    return begin + max(sentence_starts(before, base_language(document.language or "")), default=0)

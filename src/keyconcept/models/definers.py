@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Protocol, runtime_checkable
 
+from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.folder import Contents, ModelFolder
 from keyconcept.stages.define import Definer, PatternDefiner
 
-DEFINERS: dict[str, Callable[[ModelFolder], Definer]] = {"patterns": lambda folder: PatternDefiner()}
+DEFINERS: dict[str, Callable[[ModelFolder], Definer]] = {
+    "patterns": lambda folder: PatternDefiner(),
+    "learned": LearnedDefiner.load,
+}
 
 
 @runtime_checkable

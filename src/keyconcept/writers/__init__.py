@@ -13,8 +13,6 @@ from keyconcept.records import Result
 @dataclass(frozen=True)
 class Format:
     suffixes: tuple[str, ...] = ()  # of an output file, which imply the format
-    # Meant to cover a text, so by default it takes more concepts from a longer one.
-    covers_text: bool = False
     is_binary: bool = False
     # It lays out the entries of all the documents together, and not the concepts of each.
     takes_book: bool = False

@@ -1,7 +1,6 @@
 """How the writers of a whole book or course name it and its entries, and cite its places."""
 
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.gathering import Corpus, Source
 from keyconcept.corpus.identity import is_acronym
 from keyconcept.records import Entry, Place
 from keyconcept.writers.quoting import place_of
@@ -28,10 +27,3 @@ def is_defining(entry: Entry, place: Place) -> bool:
     """Whether a reader who turns to this place finds the definition there."""
     found = entry.definition
     return found is not None and found.document == place.document and place_of(found) == place_of(place)
-
-
-def citation(corpus: Corpus, source: Source) -> str:
-    """Where a definition stands: its document, if there are several, and its place there."""
-    place = place_of(source.concept.definition) if source.concept.definition else ""
-    parts = [source.name if len(corpus.names) > 1 else "", place if place != source.name else ""]
-    return ", ".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""Fit the definition finder and the choice of entries."""
