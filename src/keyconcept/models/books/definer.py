@@ -23,6 +23,7 @@ NAME, _FILE = "learned", "definer"
 THRESHOLD = 0.45
 # A whole phrase in a clear pattern, or a bold subject, is defined unless the network gives it less than these.
 _PATTERN_VETO, _SUBJECT_VETO, _TEXTBOOK_CASE = 0.2, 0.12, 0.5
+_MAY_BE_A_VERB = 0.2
 # Here only the wording counts, so fewer mentions need a close look than when a whole book is read.
 _MAY_DEFINE = (0.1, 0.1, 0.1)
 # Authors define a term where they bring it in, so each earlier mention takes this much from a later one's claim.
@@ -47,7 +48,7 @@ class LearnedDefiner:
         rows = np.flatnonzero(cues.is_weighed(style))
         probabilities = np.zeros(len(style), np.float32)
         probabilities[rows] = self._wording(wording_columns(cues.select(rows), style[rows]))
-        is_bold_subject = (style == Style.BOLD) & (cues.sentence[:, IS_SUBJECT] > 0.5)
+        is_bold_subject = (style == Style.BOLD) & (cues.sentence[:, IS_SUBJECT] > _MAY_BE_A_VERB)
         is_clear = (cues.sentence[:, HAS_CLEAR_PATTERN] > 0) & (probabilities > _PATTERN_VETO)
         is_clear |= is_bold_subject & (probabilities > _SUBJECT_VETO)
         probabilities[is_clear & (probabilities < _TEXTBOOK_CASE)] = _TEXTBOOK_CASE
