@@ -16,7 +16,7 @@ from keyconcept.models.folder import check_writable
 from keyconcept.models.neutral.detector import NeutralDetector, count_repeats, possible_spans, span_features
 from keyconcept.models.neutral.model import NeutralModel
 from keyconcept.models.neutral.ranker import NeutralRanker, neutral_features
-from keyconcept.models.neutral.usage import WordCounts, ending_hashes, read_usage, situations
+from keyconcept.models.neutral.usage import WordCounts, ending_hashes, read_usage, situations, spelling_hashes
 from keyconcept.models.perceptron import Perceptron
 from keyconcept.readers.examples import Example
 from keyconcept.readers.titles import read_titles
@@ -37,6 +37,8 @@ COUNTED_WORDS = 250_000
 FEWEST_OCCURRENCES = 3
 THRESHOLD = 0.4
 RANKERS = 4
+DETECTOR_STEPS, RANKER_STEPS = 2500, 600
+TEXTS_WITHOUT_COUNTS = 400
 _TEACHER_SURE = 0.25
 _SPANS_A_GROUP = 150
 
@@ -50,7 +52,7 @@ def count_usage(articles: Sequence[Document], language: str) -> WordCounts:
     for part in batches(articles):
         batch = TokenBatch(part, with_word_lists(language))
         content = batch.has_role(roles.STARTS)
-        word_hashes.append(batch.form_hashes[batch.form_id[content]])
+        word_hashes.append(spelling_hashes(batch)[batch.form_id[content]])
         endings.append(ending_hashes(batch)[batch.form_id[content]])
         seen.append(situations(batch)[content].astype(np.int64))
         if sum(map(len, seen)) >= COUNTED_WORDS:
@@ -71,15 +73,11 @@ def detector_examples(
 def taught_by_fast(documents: Sequence[Document], known: WordCounts | None) -> Iterator[RankingSet]:
     """English is cut into the same tokens with and without its rules, so the teacher's spans fit."""
     teacher = catalog.load("fast").detector
+    noun_phrase = teacher.tagger.shape.heads.index("noun_phrase")
     for part in batches(documents):
         batch, english = TokenBatch(part, with_word_lists("en")), TokenBatch(part)
         start, stop = possible_spans(batch)
-        is_whole = (
-            teacher.tagger.read(english).span_probabilities(start, stop)[
-                :, teacher.tagger.shape.heads.index("noun_phrase")
-            ]
-            > 0.5
-        )
+        is_whole = teacher.tagger.read(english).span_probabilities(start, stop)[:, noun_phrase] > 0.5
         is_term = teacher.score_spans(english, start, stop) > _TEACHER_SURE
         yield detector_examples(batch, known, start, stop, is_whole | is_term)
 
@@ -134,7 +132,8 @@ def main() -> None:
     random.Random(seed).shuffle(texts)
 
     # A part of each corpus goes without its language's counts, as most languages must.
-    sources = [(taught_by_fast(texts[400:], known["en"]), 2.0), (taught_by_fast(texts[:400], None), 1.0)]
+    uncounted, counted = texts[:TEXTS_WITHOUT_COUNTS], texts[TEXTS_WITHOUT_COUNTS:]
+    sources = [(taught_by_fast(counted, known["en"]), 2.0), (taught_by_fast(uncounted, None), 1.0)]
     for language in ("it", "zh"):
         openings = [
             replace(article, text=article.text[: 3000 if language == "it" else 800]) for article in articles[language]
@@ -142,7 +141,9 @@ def main() -> None:
         titles = wikipedia.titles(data, language)
         sources.append((taught_by_titles(openings, titles, language, known[language]), 0.7))
     mix = [(RankingSet.join(list(parts)), share) for parts, share in sources]
-    detector = NeutralDetector(known, Perceptron(train_ranker(mix, steps=2500, rate=5e-3, seed=seed)), THRESHOLD)
+    detector = NeutralDetector(
+        known, Perceptron(train_ranker(mix, steps=DETECTOR_STEPS, rate=5e-3, seed=seed)), THRESHOLD
+    )
 
     shares = {
         "acm": 2.0,
@@ -156,7 +157,7 @@ def main() -> None:
     mix = [(RankingSet.join(list(ranker_examples(labelled[name], "en", detector))), shares[name]) for name in shares]
     unknown = labelled["report"] + labelled["lesson"] + labelled["acm"][:800] + labelled["semeval2010"][:30]
     mix.append((RankingSet.join(list(ranker_examples(unknown, "en", replace(detector, known={})))), 2.0))
-    rankers = [train_ranker(mix, steps=600, rate=5e-3, seed=seed * RANKERS + each) for each in range(RANKERS)]
+    rankers = [train_ranker(mix, steps=RANKER_STEPS, rate=5e-3, seed=seed * RANKERS + each) for each in range(RANKERS)]
 
     detector = replace(detector, known={language: known[language] for language in LANGUAGES})
     summary = (

@@ -147,3 +147,8 @@ def test_a_frequency_file_from_version_1_gives_sound_counts(write):
     counts = read_counts(file).in_language(language).holding
     expected = {"elastic modulus": 7, "stoma": 10, "node.js": 2, "résumé": 5, "resume": None}
     assert {phrase: counts.get(language.phrase_hash(phrase)) for phrase in expected} == expected
+
+
+def test_a_spanish_plural_that_clearly_leads_is_the_label():
+    variants = ["red neuronal", *["redes neuronales"] * 4]
+    assert best_label(variants, [False] * 5, [0] * 5, default_language("es")) == "redes neuronales"

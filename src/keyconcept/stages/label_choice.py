@@ -5,6 +5,8 @@ from keyconcept.text.language import Language
 
 # An English plural that is this many times as common as its singular is the term: `human rights`.
 _SETTLED_PLURAL = 8
+# These languages name many topics in the plural, as in `redes neuronales`, so a lead of a few mentions settles it.
+_LANGUAGES_WITH_ONLY_PLURALS, _SETTLING_LEAD = ("es", "fr", "pt"), 3
 
 
 def best_label(variants: list[str], case_is_forced: list[bool], is_acronym: list[int], language: Language) -> str:
@@ -22,6 +24,8 @@ def best_label(variants: list[str], case_is_forced: list[bool], is_acronym: list
         is_name = commonest.rpartition(" ")[2].istitle()  # Windows
         if is_name or votes[commonest] >= _SETTLED_PLURAL * max(votes[plainest], 1):
             return commonest
+    if language.code in _LANGUAGES_WITH_ONLY_PLURALS and votes[commonest] >= votes[plainest] + _SETTLING_LEAD:
+        return commonest
     if votes[plainest] >= 1 or not commonest[0].islower():
         return plainest
     # It has its capitals from its place.

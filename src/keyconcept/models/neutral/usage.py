@@ -5,6 +5,7 @@ alike behave alike.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -14,12 +15,12 @@ from keyconcept.models.shapes import CAPITAL, DIGIT, UPPER, shapes
 from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.clues.positions import begins_sentence
-from keyconcept.text.codes import UNDETERMINED
+from keyconcept.text.language import text_hash
 from keyconcept.text.phrase_tables import PhraseCounts
 from keyconcept.text.tokens import UNSPACED
-from keyconcept.text.versions import language_for
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_cached_hash = lru_cache(100_000)(text_hash)
 _ENDING_LETTERS = 3
 # A Chinese character says about as much as this many letters.
 _CHARACTER_LETTERS = 3.5
@@ -54,11 +55,15 @@ def situations(batch: TokenBatch) -> Floats:
     return np.stack([np.ones(len(batch)), *before, *after, is_capital & free_case], axis=1, dtype=np.float32)
 
 
+def spelling_hashes(batch: TokenBatch) -> Hashes:
+    """For each form. Unlike its key, this does not depend on which extras are installed."""
+    return np.fromiter(map(_cached_hash, batch.lower_forms), np.uint64, len(batch.forms))
+
+
 def ending_hashes(batch: TokenBatch) -> Hashes:
     """For each form."""
     endings = (form[-1:] if _UNSPACED.match(form) else form[-_ENDING_LETTERS:] for form in batch.lower_forms)
-    without_rules = language_for(UNDETERMINED, batch.language.version)
-    return np.array([without_rules.word(ending).hash for ending in endings], np.uint64)
+    return np.fromiter(map(_cached_hash, endings), np.uint64, len(batch.forms))
 
 
 def read_usage(batch: TokenBatch, known: WordCounts | None) -> Usage:
@@ -69,7 +74,7 @@ def read_usage(batch: TokenBatch, known: WordCounts | None) -> Usage:
     ending, _, own_ending = _totals(batch, endings, seen)
     counts, ending_counts, at_large = own[word], own_ending[ending], np.zeros(len(batch), np.float32)
     if known:
-        listed = known.words.lookup(batch.form_hashes)[batch.form_id]
+        listed = known.words.lookup(spelling_hashes(batch))[batch.form_id]
         counts, at_large = counts + listed, listed[:, 0]
         ending_counts = ending_counts + known.endings.lookup(endings)[batch.form_id]
     # Each rate is measured against that of all the document's words, which takes out the habits of the language.
