@@ -55,9 +55,9 @@ def times(browser: Browser, file: Path) -> tuple[float, list[float]]:
         lap = stopwatch(page)
         page.goto(file.as_uri(), timeout=0)
         opening, clicks = lap(), []
-        count = page.evaluate("document.querySelectorAll('li[data-concept]').length")
+        count = page.evaluate("document.querySelector('ol')?.children.length ?? 0")
         for rank in range(0, count, max(count // CLICKS, 1)):
-            page.evaluate(f"document.querySelector('li[data-concept=\"{rank}\"] button').click()")
+            page.evaluate(f"document.querySelector('ol').children[{rank}].querySelector('button').click()")
             clicks.append(lap())
         return opening, clicks
 

@@ -133,6 +133,10 @@ def test_no_request_reads_a_file(write, db):
         f"/static/{secret}",
     ]
     assert {api.get(address).status_code for address in addresses} == {404}
+    included = write("chapter.tex", "Tidal power")
+    upload = (str(included.with_name("a.tex")), rb"Osmosis \input{chapter}")
+    answer = api.post("/api/extract/files?with_text=true", files={"files": upload})
+    assert "Osmosis" in answer.text and "Tidal" not in answer.text
 
 
 def test_the_size_limit_holds_without_a_stated_length():

@@ -96,7 +96,8 @@ def open_page(browser_named, site):
         yield opened
     for decision in reversed(decisions(site)):
         site.api.delete(f"decisions/{decision['id']}")
-    assert faults == []
+    # Firefox also reports the refusal that one test provokes, though the page has handled it.
+    assert [fault for fault in faults if "is no phrase" not in fault.message] == []
     assert all(address.startswith(("http://127.0.0.1:", "file:", "blob:", "data:")) for address in addresses)
 
 
@@ -198,7 +199,7 @@ def test_a_running_extraction_shows_and_its_results_can_be_taken_away(page, site
 
     page.reload()
     expect(button(page, "Strike out osmosis")).to_have_attribute("aria-pressed", "true")
-    page.get_by_role("link", name="Check the entries").click()
+    page.get_by_role("link", name="Check the glossary").click()
     heading(page, re.compile("defined"))
     expect(button(page, "Strike out osmosis")).to_have_attribute("aria-pressed", "true")
     glossary = saved(page, site, "Glossary")
@@ -273,7 +274,8 @@ def test_reviewing_by_keyboard(page_in_both, site):
 def test_a_double_click_decides_once_and_labels_follow_a_rename(page, site):
     page.goto(f"{site.address}/#/document?id=hashing.md")
     button(page, "Reject hash function").dblclick()
-    expect(page.locator(".queue")).to_contain_text("✓ reviewed")
+    expect(page.locator(".queue")).to_contain_text("✓ done")
+    expect(page.locator("mark.rejected")).to_have_text("hash function")
     expect(button(page, "Reject hash function")).to_be_focused()
     button(page, "Accept hash table").click()
     expect(button(page, "Accept the tag hash-table")).to_have_attribute("aria-pressed", "true")

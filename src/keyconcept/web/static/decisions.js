@@ -8,6 +8,7 @@ import { download } from "./reading.js";
 const DONE = { accept: "Accepted", reject: "Rejected", add: "Added", rename: "Renamed", merge: "Merged" };
 const EXPORTS = { training: "training.jsonl", vocabulary: "vocabulary.csv", rejected: "rejected.txt" };
 const PAGE = 100;
+let madeHere = [];
 // Keys may be pressed faster than the server answers, so each change waits for the one before.
 let pending = Promise.resolve();
 const inTurn = (change) => (pending = pending.then(change, change));
@@ -20,16 +21,18 @@ function describe({ action, concept, label, target }) {
 export function decide(decision) {
   return inTurn(async () => {
     const made = await post("decisions", decision);
+    madeHere.push(made);
     notify(describe(made), button("Undo", once(() => undo(made))));
     return made;
   });
 }
 
-// Without a decision, it takes the latest.
+// Without a decision, it takes the latest that this page made. So a stray key undoes no earlier work.
 export function undo(decision) {
   return inTurn(async () => {
-    decision ??= (await get("decisions")).at(-1);
-    if (!decision) return notify("There is nothing to undo.");
+    decision ??= madeHere.at(-1);
+    if (!decision) return notify("Nothing is left to undo here. Earlier decisions are under Decisions.");
+    madeHere = madeHere.filter((made) => made.id !== decision.id);
     const undone = await (await request(`decisions/${decision.id}`, { method: "DELETE" })).json();
     notify(`Undone: ${describe(undone)}${undone.document ? ` in ${undone.document}` : ""}`);
     const view = document.querySelector("main").firstElementChild;

@@ -39,10 +39,13 @@ export async function documentPage(parameters) {
     tags.update(written);
   }
 
-  function showState({ concepts }, { is_reviewed, ...progress }) {
+  function showState({ concepts }, progress) {
     concepts.forEach(({ verdict }, rank) => showVerdict(rows[rank], verdict));
+    for (const mark of view.querySelectorAll("mark[data-concept]")) {
+      mark.classList.toggle("rejected", concepts[mark.dataset.concept].verdict === "rejected");
+    }
     const hadFocus = bar.contains(document.activeElement);
-    bar.replaceChildren(...progressBar(progress, "Next document"), is_reviewed ? h("span", { class: "reviewed" }, "✓ reviewed") : "");
+    bar.replaceChildren(...progressBar(progress, "Next"), progress.is_reviewed ? h("span", { class: "reviewed" }, "✓ done") : "");
     if (hadFocus) bar.querySelector(".next")?.focus();
   }
 
@@ -63,7 +66,7 @@ export async function documentPage(parameters) {
   };
   const hasMore = result.total > result.concepts.length;
   const { view, rows, choose } = reader(result, parameters, {
-    subtitle: joined(id, result.language),
+    subtitle: joined(id, result.language, "Select words to add a concept"),
     heading: hasMore ? `${result.concepts.length} of ${counted(result.total, "concept")}` : counted(result.total, "concept"),
     controls: ({ text }) => [...verdictButtons(text, judge),
       link("→", "concept", { name: text, language: result.language }, { "aria-label": `Open ${text}`, title: "Open the concept" })],

@@ -72,7 +72,8 @@ function uploadItem(upload) {
 function resultLine(upload, number) {
   const { title, id, concepts } = upload.results[number];
   const tags = kept(concepts);
-  return h("p", {}, link(title || id, "result", { file: upload.id, document: number }, { class: "title" }), " ",
+  const name = title || (id !== upload.file.name && id) || "Open";
+  return h("p", {}, link(name, "result", { file: upload.id, document: number }, { class: "title" }), " ",
     h("cite", {}, counted(tags.length, "concept"), tags.length > 0 && `: ${tags.slice(0, TAGS_SHOWN).join(", ")}`, tags.length > TAGS_SHOWN && ", …"));
 }
 
@@ -113,10 +114,10 @@ export async function entriesPage({ file }) {
   const { entries } = await send("entries", await filesOf(chosen));
   const rows = entries.map((entry) => h("li", { "data-names": entry.text },
     h("div", { class: "row" }, h("span", { class: "name" }, entry.text), strikeButton(entry)), definitionLine(entry.definition)));
+  const list = h("ul", { class: "concepts" }, rows);
   const defined = entries.filter((entry) => entry.definition).length;
   return h("div", { class: "narrow" }, h("h1", {}, `${counted(entries.length, "term")}, ${defined.toLocaleString()} defined`),
     h("p", { class: "soft" }, "The index and the report have them all. The glossary and the cards have those that are defined."),
     h("p", { class: "actions" }, copyButton("Copy the list", () => kept(entries).join("\n")), downloadButtons(chosen)),
-    h("input", { type: "search", placeholder: "Filter terms", "aria-label": "Filter terms", oninput: ({ target }) => filter(rows, target.value) }),
-    h("ul", { class: "concepts" }, rows));
+    h("input", { type: "search", placeholder: "Filter terms", "aria-label": "Filter terms", oninput: ({ target }) => filter(list, target.value) }), list);
 }

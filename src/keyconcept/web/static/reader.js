@@ -20,10 +20,11 @@ export function reader(result, parameters, { subtitle, heading, controls, above 
   });
   const filterBox = h("input", { type: "search", value: parameters.filter, placeholder: "Filter concepts", "aria-label": "Filter concepts" });
   filterBox.addEventListener("input", () => keep({ filter: filterBox.value || null }));
-  filter(rows, filterBox.value);
+  const list = h("ol", { class: "concepts" }, rows);
+  filter(list, filterBox.value);
   const view = h("div", { class: "split reading" },
     h("section", { class: "text", tabindex: 0, "aria-label": "Text" }, h("h1", {}, result.title || result.id), h("p", { class: "soft" }, subtitle), article),
-    h("section", { class: "side", "aria-label": "Concepts" }, above, h("h2", {}, heading), filterBox, h("ol", { class: "concepts" }, rows), below));
+    h("section", { class: "side", "aria-label": "Concepts" }, above, h("h2", {}, heading), filterBox, list, below));
   const { choose, chooseMark } = stepThroughMentions(view, (rank, mention) => keep({ concept: result.concepts[rank].text, mention }));
 
   view.onshown = () => {

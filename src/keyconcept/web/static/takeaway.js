@@ -31,7 +31,7 @@ export async function filesOf(chosen) {
 }
 
 export const copyButton = (label, text) => button(label, ({ target }) => copy(text(), target));
-export const entriesLink = (file) => link("Check the entries of the glossary, index and cards", "entries", { file });
+export const entriesLink = (file) => link("Check the glossary and index entries", "entries", { file });
 
 export function downloadButtons(chosen) {
   return DOWNLOADS.map(([label, format, name]) => button(label, async ({ target }) => {

@@ -30,7 +30,7 @@ def graph_svg(names: list[str], edges: list[Edge]) -> str:
         return ""
     labels = [name if cell_len(name) <= _LONGEST_LABEL else set_cell_size(name, _LONGEST_LABEL) + "…" for name in names]
     widths = np.array([_text_width(label) + 2 * _PADDING for label in labels])
-    points = _in_rows(_force_layout(len(names), edges), widths).round()
+    points = _in_rows(_force_layout(len(names), edges), widths, _hub(len(names), edges)).round()
     height = points[:, 1].max() + _ROW_HEIGHT / 2
     parts = [f'<svg viewBox="0 0 {_WIDTH} {height:.0f}" role="group" aria-label="Concept map">']
     parts += [f'<path data-ends="{one} {other}" d="{_link(points[one], points[other])}"/>' for one, other in edges]
@@ -83,13 +83,22 @@ def _force_layout(count: int, edges: list[Edge]) -> Floats:
     return points
 
 
-def _in_rows(points: Floats, widths: Floats) -> Floats:
+def _hub(count: int, edges: list[Edge]) -> int | None:
+    """The node that is linked to all others, if there is one."""
+    return next((node for node in range(count) if sum(node in edge for edge in edges) >= count - 1), None)
+
+
+def _in_rows(points: Floats, widths: Floats, hub: int | None) -> Floats:
     """Deal the nodes into rows from the top, and spread each row in its order from the left. So none can overlap."""
     rows: list[list[int]] = [[]]
     for node in np.argsort(points[:, 1], kind="stable").tolist():
+        if node == hub:
+            continue
         if rows[-1] and (widths[[*rows[-1], node]] + _GAP).sum() > _ROW_FILL * _WIDTH:
             rows.append([])
         rows[-1].append(node)
+    if hub is not None:
+        rows.insert(len(rows) // 2, [hub])
     placed = np.zeros_like(points)
     for number, row in enumerate(rows):
         row.sort(key=lambda node: points[node, 0])

@@ -15,8 +15,10 @@ export const button = (label, onclick, attributes = {}) => h("button", { type: "
 
 // Makes a `.reading` view step through a concept's mentions. `onchoose` is told the concept's rank and the mention's number.
 export function stepThroughMentions(view, onchoose) {
-  const text = view.querySelector(".text");
-  const items = view.querySelector(".concepts").children;
+  const marks = Map.groupBy(view.querySelectorAll("mark"), (mark) => Number(mark.dataset.concept));
+  const map = view.querySelector("svg");
+  const list = view.querySelector(".concepts");
+  const items = list.children;
   const status = h("span", { role: "status" });
   const stepper = h("div", { class: "stepper", hidden: true }, status,
     button("↑", () => choose(chosen, step - 1), { "aria-label": "Previous mention" }),
@@ -24,16 +26,19 @@ export function stepThroughMentions(view, onchoose) {
   let chosen = null;
   let step = 0;
 
-  const mentionsOf = (rank) => [...text.querySelectorAll(`mark[data-concept="${rank}"]:not(.continued)`)];
+  const marksOf = (rank) => marks.get(rank) ?? [];
+  const mentionsOf = (rank) => marksOf(rank).filter((mark) => !mark.matches(".continued"));
+  const onMap = (rank) => map?.querySelectorAll(`[data-concept="${rank}"], [data-ends~="${rank}"]`) ?? [];
+  const shownFor = (rank) => [...marksOf(rank), items[rank], ...onMap(rank)];
 
   // Without a number, it takes the mention in the definition, or else the first.
   function choose(rank, number, { scroll = true } = {}) {
     const mentions = mentionsOf(rank);
     number ??= Math.max(mentions.findIndex((mark) => mark.matches(".defining")), 0);
+    for (const element of chosen === null ? [] : shownFor(chosen)) element.classList.remove("chosen", "current");
     [chosen, step] = [rank, (number + mentions.length) % mentions.length || 0];
     const current = mentions[step];
-    for (const element of view.querySelectorAll(".chosen")) element.classList.remove("chosen", "current");
-    for (const element of view.querySelectorAll(`[data-concept="${rank}"], [data-ends~="${rank}"]`)) element.classList.add("chosen");
+    for (const element of shownFor(rank)) element.classList.add("chosen");
     current?.classList.add("current");
     const where = current ? [`${step + 1} of ${mentions.length}`, current.closest("article").dataset.name, current.title] : ["only in the title"];
     status.textContent = [...new Set([items[rank].querySelector(".name").textContent, ...where])].filter(Boolean).join(" · ");
@@ -56,7 +61,7 @@ export function stepThroughMentions(view, onchoose) {
     if (!picked.matches("mark")) choose(rank, rank === chosen ? step + 1 : null);
     else if (getSelection().isCollapsed) chooseMark(markToChoose(picked), { scroll: false });
   });
-  view.querySelector("[type=search]").addEventListener("input", ({ target }) => filter(items, target.value));
+  view.querySelector("[type=search]").addEventListener("input", ({ target }) => filter(list, target.value));
   pressMapByKeyboard(view);
   view.append(stepper);
   return { choose, chooseMark };
@@ -78,7 +83,9 @@ export function pressMapByKeyboard(container) {
 }
 
 // Keeps the items that have every typed word in one of their names, whatever its case, accents or plural ending.
-export function filter(items, typed) {
+export function filter(list, typed) {
+  const items = [...list.children];
+  list.replaceChildren(...items); // Chromium is slow to hide many items that it has laid out
   const fold = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
   const stems = fold(typed).split(/[\s-]+/).map((word) => word.replace(/(?<=...)(ies|es|s)$/, ""));
   for (const item of items) {

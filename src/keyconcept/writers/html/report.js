@@ -37,7 +37,7 @@ view.addEventListener("click", ({ target }) => {
 if (matchMedia("(max-width: 50rem)").matches) view.querySelector("details")?.removeAttribute("open");
 const struckNames = new Set(state.get("struck")?.split("|"));
 for (const item of items) if (struckNames.has(nameOf(item))) item.querySelector(".strike").ariaPressed = true;
-if (state.get("filter")) filter(items, (filterBox.value = state.get("filter")));
+if (state.get("filter")) filter(view.querySelector(".concepts"), (filterBox.value = state.get("filter")));
 const rank = items.findIndex((item) => nameOf(item) === state.get("concept"));
 if (rank >= 0) choose(rank, Number(state.get("mention")));
 if (history.state?.places) restorePlaces();
