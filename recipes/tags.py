@@ -53,7 +53,7 @@ def read_collection(folder: Path, extractor: Extractor) -> list[NoteFacts]:
     notes = (f"---\n{head}\n---\n{post['text']}\n" for head, post in zip(heads, posts, strict=True))
     entries = [markdown.parse(note.encode(), f"{number}.md", ReadOptions()) for number, note in enumerate(notes)]
     fields = [note_fields(entry.document, entry.fields) for entry in entries]
-    fields = [replace(each, tags=post["keyphrases"]) for each, post in zip(fields, posts, strict=True)]
+    fields = [replace(each, tags=post["keyphrases"], hashtags=()) for each, post in zip(fields, posts, strict=True)]
     results = extractor.extract_many(entry.document for entry in entries)
     return gather_facts(results, fields, [post["text"] for post in posts])
 

@@ -13,13 +13,16 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import recipes.search
 import recipes.tags
-from keyconcept import Document
+from keyconcept import Document, Extractor
 from keyconcept.collection import names, relevance, store, tags
-from keyconcept.corpus.notes import titled
+from keyconcept.corpus.notes import note_fields, titled
 from keyconcept.corpus.similarity import TermRows
 from keyconcept.corpus.tags import folder, spelling
 from keyconcept.corpus.tags.blend import bundled_weights
+from keyconcept.corpus.tags.choosing import TagOptions, choose_tags
 from keyconcept.corpus.tags.variants import Variants
+from keyconcept.notes.topic_vectors import topic_vectors
+from tests.tiny_encoder import save_encoder, untrained_model
 
 TOPICS = {
     "Home Cooking": "garlic, onion, olive oil, frying pan, tomato sauce, pasta, parsley, soup, butter, oven",
@@ -158,6 +161,31 @@ def test_the_recipes_run_at_toy_size(write, tmp_path, capsys):
         save(f"search/{name}/dev", [{"text": "garlic or a loan", "relevant": {"H0": 1, "H3": 1}}])
     recipes.search.main([str(tmp_path / "data")])
     assert ast.literal_eval(capsys.readouterr().out).keys() == relevance.WEIGHTS.keys()
+
+
+def test_an_encoders_vectors_tell_notes_apart_that_words_do_not():
+    notes = [
+        folder.NoteFacts(str(n), "en", "", "The same words.", [["odd", "even"][n % 2 == 0]] * (n < 30), [])
+        for n in range(40)
+    ]
+    vectors = {str(n): np.eye(2, dtype=np.float32)[n % 2] for n in range(40)}
+    chosen = choose_tags(notes, TagOptions(top_n=1), vectors)
+    assert [its[0].tag for its in chosen[30:]] == ["even", "odd"] * 5
+
+
+def test_an_accurate_model_lends_its_vectors(run, write, tmp_path):
+    untrained_model(save_encoder(tmp_path / "encoder", [text_about("money", 0)])).save(tmp_path / "model", "A card")
+    write("notes/a.md", text_about("money", 0))
+    assert list(topic_vectors(Extractor(tmp_path / "model"), [Document("A loan", id="a")])) == ["a"]
+    assert run("tag", "notes", "--model", tmp_path / "model").status == 0
+
+
+def test_a_stray_hashtag_is_no_tag_of_the_folder(run, write):
+    write_folder(write, tagged=0)
+    write("notes/a.md", "# Garlic { #garlic }\nAsk in the #telescope channel about a telescope.\n\n#mortgage\n")
+    assert {tag for its in given(run, "--existing-only").values() for tag in its} <= {"mortgage"}
+    fields = note_fields(Document(Path("notes/a.md").read_text()), {})
+    assert (fields.tags, fields.hashtags) == (["mortgage"], ["telescope"])
 
 
 def test_variants_are_one_tag():

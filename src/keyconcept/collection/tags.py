@@ -1,9 +1,10 @@
 """The tags that `keyconcept tag --db` would write into a collection's notes, with the decisions on them."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from keyconcept.arrays import Floats
 from keyconcept.collection import contents, documents, names
 from keyconcept.collection.contents import Origin
 from keyconcept.collection.database import Store, setting, value
@@ -34,19 +35,19 @@ _choosing = threading.Lock()
 
 def would_write(store: Store, content: int) -> list[Suggestion]:
     """With the default options. Rejected tags are listed too, and are not written. Only a Markdown note has any."""
-    chosen = _chosen(store, _DEFAULTS)
+    chosen = _chosen(store)
     files = (row[0] for row in store.execute("SELECT file FROM documents WHERE content = ? ORDER BY file", [content]))
     return next((_as_reviewed(store, chosen, file, _DEFAULTS) for file in files if file in chosen.notes), [])
 
 
-def of_all_notes(store: Store, options: TagOptions) -> dict[str, list[Suggestion]]:
-    chosen = _chosen(store, options)
+def of_all_notes(store: Store, options: TagOptions, vectors: Mapping[str, Floats]) -> dict[str, list[Suggestion]]:
+    chosen = _choose(store, options, vectors)
     return {file: _as_reviewed(store, chosen, file, options) for file in chosen.notes}
 
 
 def tag_named(store: Store, name: str, content: int | None) -> tuple[str, str] | None:
     """A tag that the owner uses, or that would be written into this note or any, and its language."""
-    chosen = _chosen(store, _DEFAULTS)
+    chosen = _chosen(store)
     for its_content, note, suggested in chosen.notes.values():
         if content in (None, its_content):
             offered = {spelling.identity(each.tag, note.language): each.tag for each in suggested}
@@ -56,17 +57,17 @@ def tag_named(store: Store, name: str, content: int | None) -> tuple[str, str] |
     return None
 
 
-def _chosen(store: Store, options: TagOptions) -> _Chosen:
+def _chosen(store: Store) -> _Chosen:
     global _last
     shaping = "SELECT * FROM decisions WHERE document IS NULL OR action = 'add' ORDER BY id"
-    state = setting(store, "revision"), [tuple(row) for row in store.execute(shaping)], options
+    state = setting(store, "revision"), [tuple(row) for row in store.execute(shaping)]
     with _choosing:
         if not _last or _last[0] != state:
-            _last = state, _choose(store, options)
+            _last = state, _choose(store, _DEFAULTS, {})
         return _last[1]
 
 
-def _choose(store: Store, options: TagOptions) -> _Chosen:
+def _choose(store: Store, options: TagOptions, vectors: Mapping[str, Floats]) -> _Chosen:
     listed = store.execute("SELECT file, content FROM documents").fetchall()
     files = dict(sorted((file, content) for file, content in listed if is_note(file)))
     fields, bodies = [], []
@@ -78,7 +79,7 @@ def _choose(store: Store, options: TagOptions) -> _Chosen:
         bodies.append(document.text[its_fields.body_start :])
     notes = gather_facts((_result(store, content, file) for file, content in files.items()), fields, bodies)
     rejected = [name for name, verdict in _decisions(store, None).items() if verdict == "rejected"]
-    suggested = choose_tags(notes, replace(options, excluded=[*options.excluded, *rejected]))
+    suggested = choose_tags(notes, replace(options, excluded=[*options.excluded, *rejected]), vectors)
     in_use = {spelling.identity(tag, note.language): tag for note in reversed(notes) for tag in note.own_tags}
     return _Chosen(
         {note.name: (files[note.name], note, its) for note, its in zip(notes, suggested, strict=True)}, in_use

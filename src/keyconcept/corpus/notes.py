@@ -1,6 +1,6 @@
 """What a Markdown note says of itself, apart from its text: its title, its other names and its tags."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -13,7 +13,9 @@ from keyconcept.readers import front_matter
 from keyconcept.records import Document, is_within
 
 SUFFIXES = (".md", ".markdown")
-_INLINE_TAG = regex.compile(r"(?<!\S)#([\w/-]++)")
+# Not a heading's id, as in `{ #intro }`, and not a colour.
+_INLINE_TAG = regex.compile(r"(?<!\S|\{ )#(?![\da-fA-F]{3,8}+[;'\"])([\w/-]++)")
+_SETS_TAG_APART = regex.compile(r",?[ \t]*+(?:[\r\n#]|\Z)")
 # Jekyll's dates and a Zettelkasten's numbers come first in a name, and Notion's ids last.
 _NOT_OF_TITLE = regex.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6,}+|0\d++)(?:[\s_.-]++|$)|\s[\da-f]{32}$")
 _SAYS_NOTHING = regex.compile(r"(?i)(?:untitled|(?:new )?(?:note|doc|document|file|page)s?|\p{Latin})?[\W\d_]*+")
@@ -24,9 +26,11 @@ _ALIAS_FIELDS, _TAG_FIELDS = ("aliases", "alias"), ("tags", front_matter.TAXONOM
 @dataclass(frozen=True)
 class NoteFields:
     aliases: list[str]
-    tags: list[str]  # of the front matter, and inline
+    tags: list[str]  # of the front matter, and inline ones that end a line or stand with others
     other_values: list[str]  # of the front matter's other fields, such as a description
     body_start: int
+    # Within a sentence, where they may be a chat channel or a hashtag that is only spoken of.
+    hashtags: Sequence[str] = ()
 
 
 def is_note(name: str) -> bool:
@@ -49,16 +53,15 @@ def note_fields(document: Document, fields: Mapping[str, Any]) -> NoteFields:
     block, tags = front_matter.block_of(document.text), []
     with suppress(InputError):
         tags = [tag.removeprefix("#") for tag in front_matter.tags_of(fields)]
-    body_start = block.end if block else 0
+    body_start, hashtags = block.end if block else 0, list[str]()
     for tag in _INLINE_TAG.finditer(document.text, body_start):
         if any(map(str.isalpha, tag[1])) and not is_within(document.layout.skipped, tag.start()):
-            tags.append(tag[1])
+            (tags if _SETS_TAG_APART.match(document.text, tag.end()) else hashtags).append(tag[1])
     # In Hugo and Zola, an alias is an old address.
     aliases = [name for field in _ALIAS_FIELDS for name in _names(fields.get(field)) if not name.startswith("/")]
     others = (value for field, value in fields.items() if field not in ("title", *_ALIAS_FIELDS, *_TAG_FIELDS))
-    return NoteFields(
-        aliases, list(dict.fromkeys(tags)), [text for value in others for text in _strings(value)], body_start
-    )
+    other_values = [text for value in others for text in _strings(value)]
+    return NoteFields(aliases, list(dict.fromkeys(tags)), other_values, body_start, list(dict.fromkeys(hashtags)))
 
 
 def stored_note_fields(document: Document) -> NoteFields:

@@ -13,10 +13,12 @@ from keyconcept.corpus.tags.choosing import Suggestion, TagOptions, choose_tags
 from keyconcept.corpus.tags.facts import gather_facts
 from keyconcept.errors import InputError
 from keyconcept.extractor import Extractor, options_of, with_options
+from keyconcept.notes.topic_vectors import topic_vectors
 from keyconcept.notes.vault import Note, OnError
 from keyconcept.progress import track
 from keyconcept.readers import markdown
 from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.records import Document
 from keyconcept.stages.select import TopTags
 
 
@@ -46,11 +48,16 @@ def _readable(notes: Sequence[Note], on_error: OnError) -> Iterator[tuple[Note, 
             on_error(error)
 
 
+def _titled(entries: list[Entry]) -> list[Document]:
+    return [titled(entry.document, entry.document.id) for entry in entries]
+
+
 def _chosen(entries: list[Entry], extractor: Extractor, options: TagOptions) -> list[list[Suggestion]]:
     fields = [note_fields(entry.document, entry.fields) for entry in entries]
     bodies = [entry.document.text[its.body_start :] for entry, its in zip(entries, fields, strict=True)]
-    documents = (titled(entry.document, entry.document.id) for entry in track(entries, "Notes", len(entries)))
-    return choose_tags(gather_facts(extractor.extract_many(documents), fields, bodies), options)
+    documents = _titled(entries)
+    facts = gather_facts(extractor.extract_many(track(documents, "Notes", len(documents))), fields, bodies)
+    return choose_tags(facts, options, topic_vectors(extractor, documents))
 
 
 def _as_reviewed(
@@ -61,7 +68,7 @@ def _as_reviewed(
         with store.reading(reviewed) as source:
             review.copy_decisions(source, collection)
         Indexer(collection, extractor).index_entries(entries)
-        by_name = tags.of_all_notes(collection, options)
+        by_name = tags.of_all_notes(collection, options, topic_vectors(extractor, _titled(entries)))
     return [[each for each in by_name[entry.document.id] if each.verdict != "rejected"] for entry in entries]
 
 

@@ -1,7 +1,7 @@
 """Choose each note's tags: those of the folder that it is likely to deserve, and new ones that are worth having."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,13 +49,13 @@ class Suggestion:
 
 
 def choose_tags(
-    notes: Sequence[NoteFacts], options: TagOptions, weights: Weights | None = None
+    notes: Sequence[NoteFacts], options: TagOptions, vectors: Mapping[str, Floats] | None = None
 ) -> list[list[Suggestion]]:
-    """For each note, its best tags first. They depend on nothing but the arguments."""
+    """For each note, its best tags first. `vectors` are an encoder's, by the notes' names."""
     if not notes:
         return []
     with one_blas_thread():
-        return _Choice(Folder(notes), options, weights or blend.bundled_weights()).suggestions()
+        return _Choice(Folder(notes, vectors), options, blend.bundled_weights()).suggestions()
 
 
 def best_threshold(probabilities: Floats, expected_tags: float) -> float:

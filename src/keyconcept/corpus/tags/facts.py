@@ -13,11 +13,14 @@ from keyconcept.records import Result
 from keyconcept.text.codes import base_language
 
 CONCEPTS_A_NOTE = 20
+# Hashtags within sentences are tags if this share of the notes have some, and so the owner tags that way.
+_HABIT_SHARE = 0.15
 
 
 def gather_facts(results: Iterable[Result], fields: Sequence[NoteFields], bodies: Sequence[str]) -> list[NoteFacts]:
     """The results are taken one at a time, and not kept."""
     boilerplate, notes = Boilerplate(bodies), []
+    uses_hashtags = sum(bool(each.hashtags) for each in fields) >= _HABIT_SHARE * len(fields)
     acronyms: set[tuple[str, str, str]] = set()
     for result, its_fields, body in zip(results, fields, bodies, strict=True):
         language, concepts = base_language(result.language), []
@@ -28,7 +31,8 @@ def gather_facts(results: Iterable[Result], fields: Sequence[NoteFields], bodies
             )
             acronyms |= {(found.text, language, alias) for alias in found.aliases if is_acronym(alias)}
         title = ". ".join([result.title, *its_fields.aliases])
-        notes.append(NoteFacts(result.id, language, title, body, its_fields.tags, concepts))
+        own_tags = [*its_fields.tags, *(its_fields.hashtags if uses_hashtags else ())]
+        notes.append(NoteFacts(result.id, language, title, body, own_tags, concepts))
     new_labels = _labels_for_acronyms(notes, sorted(acronyms))
 
     def relabelled(concept: NoteConcept, language: str) -> NoteConcept:

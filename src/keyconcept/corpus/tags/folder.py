@@ -1,7 +1,7 @@
 """A folder's notes as numbers: their words, what they mean, and how alike they are."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,12 +36,11 @@ class NoteFacts:
     body: str
     own_tags: Sequence[str]
     concepts: Sequence[NoteConcept]  # best first
-    # A better vector of its meaning, from a model that has one.
-    vector: Floats | None = field(default=None, compare=False)
 
 
 class Folder:
-    def __init__(self, notes: Sequence[NoteFacts]) -> None:
+    def __init__(self, notes: Sequence[NoteFacts], vectors: Mapping[str, Floats] | None = None) -> None:
+        """`vectors` are an encoder's, by the notes' names."""
         self.notes, self.vocabulary = notes, Vocabulary()
         titles = [self.vocabulary.numbered(words_of(note.title[:_MOST_CHARS])) for note in notes]
         bodies = [self.vocabulary.numbered(words_of(note.body[:_MOST_CHARS])) for note in notes]
@@ -50,10 +49,9 @@ class Folder:
         self.title_meanings = text_meanings(titles, meanings)
         self.body_meanings = text_meanings(bodies, meanings)
         self._topics = _centred(_centred(self.body_meanings) + _centred(self.title_meanings) / 2)
-        if vectors := [note.vector for note in notes if note.vector is not None]:
-            absent = np.zeros_like(vectors[0])
-            better = np.array([absent if note.vector is None else note.vector for note in notes], np.float32)
-            self._topics = unit_rows(np.hstack([self._topics, 2 * _centred(better)]))
+        if vectors:
+            encoded = _centred(np.array([vectors[note.name] for note in notes], np.float32))
+            self._topics = unit_rows(np.hstack([self._topics, 2 * encoded]))
         self._last: tuple[bytes, Floats] | None = None
 
     def __len__(self) -> int:
