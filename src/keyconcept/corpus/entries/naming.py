@@ -61,7 +61,9 @@ def _best_form(terms: Terms, forms: list[tuple[int, str]], defining: int | None)
     shorter = [form for form in uses if _is_singular_of(form, best)]
     if shorter and sum(map(uses.__getitem__, shorter)) >= _LEAST_SINGULAR_SHARE * uses.total():
         best = max(shorter, key=uses.__getitem__)
-    return best if free else _without_forced_capitals(terms, forms[0][0], best)
+    # A reference to a heading, as in "see Lexical scope", brings its capital into the middle of a sentence.
+    is_sentence_case = " " in best and best[1:].islower() and mentions.in_heading[[row for row, _ in forms]].any()
+    return best if free and not is_sentence_case else _without_forced_capitals(terms, forms[0][0], best)
 
 
 def _is_singular_of(form: str, plural: str) -> bool:

@@ -1,6 +1,7 @@
 """A small network that reads the words around a mention, and nothing of its type or of the rest of the document."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ def surroundings(prose: Prose, start: Ints, stop: Ints) -> Surroundings:
 def word_numbers(prose: Prose, tagged: TaggerOutput, words: dict[str, int]) -> Ints:
     """For each token. A rare word is known only by its class."""
     batch = prose.batch
-    numbers = np.array([words.get(form, OUTSIDE) for form in batch.lower_forms])[batch.form_id]
+    numbers = np.fromiter(map(words.get, batch.lower_forms, repeat(OUTSIDE)), np.int64, len(batch.forms))[batch.form_id]
     by_class = np.where(batch.has_role(roles.WORD), FIRST_CLASS + tagged.word_class.argmax(axis=1), SIGN)
     return np.where(prose.is_inline, INLINE, np.where(numbers == OUTSIDE, by_class, numbers))
 

@@ -87,7 +87,7 @@ def read_cues(
     )
     is_empty = np.zeros(len(start), bool)
     is_empty[rows] = [bool(_ENDS_OPEN.search(after)) for _, after in sides]
-    is_empty |= np.array(["_" in form for form in prose.batch.forms])[prose.batch.form_id[start]]
+    is_empty[rows] |= prose.have_form(start[rows], lambda form: "_" in form)
     return Cues(context, phrase, sentence, is_stated, is_empty)
 
 
@@ -123,8 +123,6 @@ def _sentence_columns(
     content, inline = (np.append(0, np.cumsum(flags)) for flags in (is_content, prose.is_inline))
     may_extend = is_content & ~batch.is_any_of(patterns.CLUES_BESIDE_A_TERM)
     strength = pattern_strengths(sides)
-    spans = zip(start.tolist(), stop.tolist(), strict=True)
-    written = [batch.written(*span) for span in spans]
     is_whole = ~may_extend[around.start - 1] & ~may_extend[around.stop]
     opens_sentence = around.start - batch.is_any_of(["a", "an", "the"])[around.start - 1] <= first
     verb_follows = (
@@ -148,8 +146,8 @@ def _sentence_columns(
         may_extend[around.start - 1],
         may_extend[around.stop],
         ~reduce_ranges(np.logical_or, is_content, start, stop),
-        np.array([bool(_IDENTIFIER.search(phrase)) for phrase in written]),
-        np.array([phrase[0].isupper() for phrase in written], bool) & (around.start > first),
+        prose.have_form(start, _IDENTIFIER.search) | prose.have_form(stop - 1, _IDENTIFIER.search),
+        prose.have_form(start, lambda form: form[0].isupper()) & (around.start > first),
     ]
     return np.column_stack(columns).astype(np.float32)
 

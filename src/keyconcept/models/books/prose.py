@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cached_property
 from itertools import groupby
@@ -127,17 +127,22 @@ class Prose:
         is_end = (is_end & ~np.roll(closes, -1)) | closes
         return np.flatnonzero(self.ends_block | np.roll(self.ends_block | is_end, 1))
 
+    def have_form(self, tokens: Ints, test: Callable[[str], object]) -> Bools:
+        """Whether each of these tokens passes a test, which is made once for each of their forms."""
+        forms, which = np.unique(self.batch.form_id[tokens], return_inverse=True)
+        return np.array([bool(test(self.batch.forms[form])) for form in forms.tolist()], bool)[which]
+
     def sentences(self, start: Ints, stop: Ints) -> tuple[Ints, Ints]:
         """The tokens of the sentence around each span, without its bullet or clause number."""
         bounds, batch = self._sentence_bounds, self.batch
         first = bounds[np.searchsorted(bounds, start, "right") - 1]
         last = bounds[np.searchsorted(bounds, stop)]
-        is_number = np.array([bool(_CLAUSE_NUMBER.fullmatch(form)) if len(form) < 9 else False for form in batch.forms])
-        is_number, is_closing = is_number[batch.form_id], batch.is_any_of(")")
         first = first + batch.is_any_of(_BULLETS)[first]
         number = first + batch.is_any_of("(")[first]
-        first = np.where(is_number[number] & is_closing[number + 1], number + 2, first)
-        first = first + (is_number[first] & ~batch.has_role(roles.STARTS)[first] & ~batch.is_any_of("ai")[first])
+        is_item = self.have_form(number, _CLAUSE_NUMBER.fullmatch) & batch.is_any_of(")")[number + 1]
+        first = np.where(is_item, number + 2, first)
+        is_word = batch.has_role(roles.STARTS)[first] | batch.is_any_of("ai")[first]
+        first = first + (self.have_form(first, _CLAUSE_NUMBER.fullmatch) & ~is_word)
         return np.minimum(first, start), last
 
     def blocks(self, start: Ints, stop: Ints) -> Ints:
