@@ -3,14 +3,13 @@
 import re
 import tempfile
 from collections.abc import Callable, Container, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 from benchmarks import common
 from keyconcept import Document, Entry, Extractor, entries
 from keyconcept.evaluation.metrics import Counts
-from keyconcept.models.books.training.labelled import Key, LabelledBook, key_of
+from keyconcept.models.books.training.labelled import Key, LabelledBook, key_of, without_emphasis
 
 COLUMNS = ["Index entries", "Index places", "Glossary terms", "Definitions"]
 # A quotation of another length is no definition, wherever it stands.
@@ -52,10 +51,6 @@ def glossary_figures(book: LabelledBook, found: Sequence[Entry]) -> list[Counts]
         fits = SHORTEST_DEFINITION <= len(quoted.text) <= LONGEST_DEFINITION
         hits += fits and any(quoted.start < end and start < quoted.end for start, end in book.marked[key])
     return [Counts(count, len(defined), len(book.marked)) for count in (len(answers), hits)]
-
-
-def without_emphasis(document: Document) -> Document:
-    return replace(document, layout=replace(document.layout, bold=(), italic=()))
 
 
 def agreement(books: Sequence[LabelledBook], extractor: Extractor, prepare: Callable[[Document], Document]) -> str:

@@ -134,6 +134,11 @@ def test_other_models_and_languages_keep_the_patterns_definitions(model, documen
     assert by_name([document], extractor=extractor)[name].definition.text == concept.definition.text
 
 
+def test_a_short_text_keeps_every_definition_in_another_language():
+    text = "Une éclipse est la disparition passagère d'un astre. Un atome est la plus petite partie d'un élément."
+    assert [entry.name for entry in keyconcept.entries([Document(text)]) if entry.definition] == ["atome", "éclipse"]
+
+
 def test_texts_without_words_have_no_entries():
     assert keyconcept.entries([]) == keyconcept.entries([Document(""), Document("?! …"), Document("and the")]) == []
 

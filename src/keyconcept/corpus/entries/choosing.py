@@ -7,6 +7,7 @@ import numpy as np
 
 from keyconcept.arrays import Arrays, Bools, Floats, Ints, expand, locate
 from keyconcept.corpus.entries.evidence import Evidence
+from keyconcept.corpus.entries.reading import SHORT_TEXT_TOKENS
 from keyconcept.corpus.entries.terms import Terms
 from keyconcept.models import catalog
 from keyconcept.models.books.definer import THRESHOLD, LearnedDefiner
@@ -19,17 +20,16 @@ from keyconcept.stages.group import UNLISTED
 
 NO_MENTION = -1
 # A mention defines its term if it reaches both figures of a pair: that an author would mark it, and that its wording
-# defines. Where the author emphasises terms, that counts for most. In a short text, only the wording can tell.
+# defines. Where the author emphasises terms, that counts for most.
 _WITH_A_CONVENTION = ((0.35, 0.0), (0.2, 0.5))
-_WITHOUT_ONE = ((0.16, 0.06), (0.1, 0.5), (0.04, 0.85))
-# Without a convention, emphasis may be mere stress, so the wording must reach this as well.
-_WORDING_UNDER_STRESS = 0.4
-_SHORT_TEXT_TOKENS = 3000
+_WITHOUT_ONE = ((0.16, 0.04), (0.1, 0.5), (0.04, 0.85))
+# Without a convention, emphasis may be mere stress, and speakers bring in terms loosely. There the wording must be this.
+_CLEAR_WORDING = 0.4
 # Without the learned definer, the lower a term scores, the clearer its definition must be.
 _SCORE_PLUS_DEFINITION = 0.8
 # A lecture's sentence is the definition only if no written one will do.
 _SPOKEN_SHARE = 0.01
-_LIKELY_ENTRY, _LIKELY_PLACE = 0.27, 0.5
+_LIKELY_ENTRY, _LIKELY_PLACE = 0.23, 0.5
 # However unlikely its terms are, a text gets this many entries, and one more for each so many tokens.
 _FEWEST_ENTRIES, _TOKENS_PER_ENTRY, _WEAKEST_ENTRY = 10, 500, 0.01
 
@@ -108,15 +108,15 @@ class Choice:
     def defining(self) -> Ints:
         """For each term, the mention that defines it, or `NO_MENTION`."""
         mentions, by_term, defines = self.terms.mentions, self.terms.by_term, self.defines
+        is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
         if cues := mentions.cues:
-            is_stress = mentions.is_emphasised & (defines < _WORDING_UNDER_STRESS)
-            by_wording = self._reaches(_WITHOUT_ONE) & ~is_stress
+            is_doubtful = (mentions.is_emphasised | self.terms.is_spoken) & (defines < _CLEAR_WORDING)
+            by_wording = self._reaches(_WITHOUT_ONE) & ~is_doubtful
             is_sure = np.where(self._evidence.has_convention, self._reaches(_WITH_A_CONVENTION), by_wording)
-            is_short = self.terms.section_sizes.sum() < _SHORT_TEXT_TOKENS
             is_sure |= cues.is_stated | ((defines >= THRESHOLD) & (self.is_listed[by_term.owner] | is_short))
             claim = is_sure * (self.marked + 0.1 * defines + cues.is_stated)
         else:
-            is_wanted = (self.probabilities >= _LIKELY_ENTRY) | self.is_listed
+            is_wanted = (self.probabilities >= _LIKELY_ENTRY) | self.is_listed | is_short
             is_clear = defines + by_term.max(mentions.score)[by_term.owner] >= _SCORE_PLUS_DEFINITION
             claim = defines * (is_wanted[by_term.owner] | is_clear)
         best = by_term.argmax(claim * np.where(self.terms.is_spoken, _SPOKEN_SHARE, 1))

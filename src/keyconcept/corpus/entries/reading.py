@@ -30,6 +30,8 @@ _SECTION_TOKENS = 900
 _TOKENS_PER_PASS = 100_000
 # A model without the learned definer is asked for the definitions of the phrases that score this in some section.
 _WEAKEST_DEFINED = 0.04
+# In a text shorter than this, counts and scores say little, so every phrase that it defines is an entry.
+SHORT_TEXT_TOKENS = 3000
 _NO_RANK = 1000
 
 
@@ -238,7 +240,7 @@ def _acronyms(batch: TokenBatch) -> list[Acronym]:
 
 def _definitions(pipeline: Pipeline, batch: TokenBatch, mentions: Mentions) -> dict[int, Definition]:
     """Over the whole document, since it matters to the patterns which mention is the first."""
-    is_wanted = (mentions.score >= _WEAKEST_DEFINED) | (mentions.listed != UNLISTED)
+    is_wanted = (mentions.score >= _WEAKEST_DEFINED) | (len(batch) < SHORT_TEXT_TOKENS) | (mentions.listed != UNLISTED)
     if len(batch) > MOST_TOKENS_AT_ONCE:
         wanted = mentions.select(np.flatnonzero(is_wanted)[np.argsort(mentions.hash[is_wanted], kind="stable")])
         hashes, first = np.unique(wanted.hash, return_index=True)

@@ -48,7 +48,7 @@ class Cues:
     phrase: Floats  # `phrase_columns`
     sentence: Floats  # zero unless the mention is weighed
     is_stated: Bools  # a contract's wording or a definition list leaves no doubt
-    is_empty: Bools  # it names a piece of code, or its sentence only asks or leads into what follows
+    is_empty: Bools  # it names a piece of code, or its sentence only asks, praises or leads into what follows
 
     def is_weighed(self, style: Ints) -> Bools:
         """Whether each mention is looked at closely. The others define nothing."""
@@ -86,7 +86,7 @@ def read_cues(
         [_is_stated(*side, quoted) for side, quoted in zip(sides, is_quoted, strict=True)], bool
     )
     is_empty = np.zeros(len(start), bool)
-    is_empty[rows] = [bool(_ENDS_OPEN.search(after)) for _, after in sides]
+    is_empty[rows] = [bool(_ENDS_OPEN.search(after) or patterns.MERE_OPINION.match(after)) for _, after in sides]
     is_empty[rows] |= prose.have_form(start[rows], lambda form: "_" in form)
     return Cues(context, phrase, sentence, is_stated, is_empty)
 

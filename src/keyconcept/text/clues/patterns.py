@@ -62,6 +62,8 @@ _OPINION = (
     r"indicative|applicable|creative|dominant|ultimate|(?:special )?feature of|(?<=the )cause of|term used (?!to|for)|"
     r"responsible|few|big|large(?!-)|huge|vital|central|fundamental|primary|excellent|interesting|\d\S*)\b"
 )
+# `is a popular topic these days` gives a view of its subject, and then nothing more.
+MERE_OPINION = re.compile(rf"(?:is|are) an? {_OPINION} (?:\S+ ){{0,5}}$")
 _NO_NOUN = (
     r"(?:\w+(?:ly|ed)|not|also|often|in|on|at|of|to|for|by|with|from|so|as|all|both|now|still|then|thus|very|more|less|"
     r"able|found|shown|given|seen|known|made|there|being|about|using|always|never|among|much|just|too|quite|\W)\s"

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from keyconcept.arrays import Arrays, Bools, Floats, Ints
+from keyconcept.arrays import Arrays, Bools, Floats
 from keyconcept.corpus.entries.choosing import evidence_of, marked_probabilities, weighed_rows
 from keyconcept.corpus.entries.evidence import Evidence
 from keyconcept.corpus.entries.reading import Mentions, Occurrences, Reading, read_documents
@@ -15,8 +15,8 @@ from keyconcept.extractor import Extractor, map_batches
 from keyconcept.models.books.cues import STRENGTH, WAS_READ
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.prose import Style
-from keyconcept.models.books.training.labelled import Key, LabelledBook, key_of
-from keyconcept.models.books.training.networks import Rows, fit_perceptron
+from keyconcept.models.books.training.labelled import Key, LabelledBook, key_of, without_emphasis
+from keyconcept.models.books.training.networks import Rows, fit_ensemble, fit_perceptron
 from keyconcept.models.books.weights import joined
 from keyconcept.models.model import Model
 from keyconcept.models.perceptron import Perceptron
@@ -32,6 +32,7 @@ _KEPT_NEGATIVES = 0.3
 class ReadBook:
     book: LabelledBook
     reading: Reading
+    plain: Reading  # without its bold and italics
     definer: LearnedDefiner
 
     @cached_property
@@ -60,19 +61,9 @@ class ReadBook:
 
 
 def read_book(book: LabelledBook, model: Model, definer: LearnedDefiner) -> ReadBook:
-    (reading,) = map_batches(Extractor(replace(model, definer=definer)), [book.document], read_documents)
-    return ReadBook(book, reading, definer)
-
-
-def restyled(mentions: Mentions, style: Ints) -> Mentions:
-    """As they would be read if the book had these styles."""
-    is_emphasis = np.isin(style, (Style.ITALIC, Style.BOLD))
-    changed = replace(mentions, style=style, is_emphasised=is_emphasis)
-    return changed.select(mentions.is_proposed | (style != Style.NONE))
-
-
-def without_emphasis(mentions: Mentions) -> Mentions:
-    return restyled(mentions, np.where(mentions.style == Style.QUOTED, mentions.style, Style.NONE))
+    documents = [book.document, without_emphasis(book.document)]
+    reading, plain = map_batches(Extractor(replace(model, definer=definer)), documents, read_documents)
+    return ReadBook(book, reading, plain, definer)
 
 
 def with_stress(read: ReadBook, random: np.random.Generator) -> Mentions:
@@ -83,12 +74,15 @@ def with_stress(read: ReadBook, random: np.random.Generator) -> Mentions:
     is_stressed = (random.random(len(mentions)) < _STRESSED_SHARE) & (mentions.cues.sentence[:, WAS_READ] > 0)
     is_stressed &= mentions.cues.context[:, 0] < 0.1
     style = np.where(read.is_marked(mentions), Style.NONE, mentions.style)
-    return restyled(mentions, np.where(is_stressed, Style.BOLD, style))
+    style = np.where(is_stressed, Style.BOLD, style)
+    restyled = replace(mentions, style=style, is_emphasised=np.isin(style, (Style.ITALIC, Style.BOLD)))
+    return restyled.select(mentions.is_proposed | (style != Style.NONE))
 
 
-def excerpt(reading: Reading, mentions: Mentions, first: int, last: int) -> Reading:
+def excerpt(reading: Reading, first: int, last: int) -> Reading:
     """The sections from `first` up to `last`."""
-    mentions = mentions.select((mentions.section >= first) & (mentions.section < last))
+    assert reading.mentions
+    mentions = reading.mentions.select((reading.mentions.section >= first) & (reading.mentions.section < last))
     if not len(mentions):
         return replace(reading, mentions=None)
     begin = reading.occurrences.begin
@@ -131,14 +125,12 @@ class Version:
         assert terms.mentions.cues
         by_term, strength = terms.by_term, terms.mentions.cues.sentence[:, STRENGTH]
         is_first = by_term.before(~terms.mentions.in_heading) == 0
+        # The bonuses, the threshold and the scale are those of `PatternDefiner`.
         claim = (strength > 0) * (strength + 0.3 * is_first + 0.3 * (terms.mentions.style == Style.BOLD))
         defines, best = np.zeros(len(strength), np.float32), by_term.argmax(claim)
         defines[best] = np.where(claim[best] >= 0.87, claim[best] / 1.6, 0)
-        version = replace(
-            self, evidence=Evidence(replace(terms, mentions=replace(terms.mentions, cues=None)), defines, None)
-        )
-        version.__dict__["cited"] = self.cited
-        return version
+        without_cues = replace(terms, mentions=replace(terms.mentions, cues=None))
+        return replace(self, evidence=Evidence(without_cues, defines, None))
 
 
 def version_of(read: ReadBook, reading: Reading, weight: float = 1) -> Version | None:
@@ -148,16 +140,14 @@ def version_of(read: ReadBook, reading: Reading, weight: float = 1) -> Version |
 
 def versions(read: ReadBook, random: np.random.Generator) -> Iterator[Version]:
     """Each book counts alike, however long it is."""
-    styles = [read.mentions, without_emphasis(read.mentions), with_stress(read, random)]
+    stressed = replace(read.reading, mentions=with_stress(read, random))
     weight, sections = (100_000 / read.reading.section_sizes.sum()) ** 0.5, len(read.reading.section_sizes)
-    found = [
-        version_of(read, replace(read.reading, mentions=each), weight * share)
-        for each, share in zip(styles, (1, 1, 0.4), strict=True)
-    ]
-    for size in _EXCERPT_SECTIONS:
-        for mentions in styles:
+    found = []
+    for reading, share in ((read.reading, 1), (read.plain, 1), (stressed, 0.4)):
+        found.append(version_of(read, reading, weight * share))
+        for size in _EXCERPT_SECTIONS:
             first = int(random.integers(max(sections - size, 1)))
-            found.append(version_of(read, excerpt(read.reading, mentions, first, first + size), weight))
+            found.append(version_of(read, excerpt(reading, first, first + size), weight))
     return filter(None, found)
 
 
@@ -203,13 +193,13 @@ def fit_entries(books: Sequence[ReadBook], *, steps: int, seed: int) -> Arrays:
     random = np.random.default_rng(seed)
     seen = [version for read in books for version in versions(read, random)]
     rows = Rows.join([marked_rows(version) for version in seen if version.read.book.marked])
-    networks = {"marked": fit_perceptron(rows, units=64, steps=steps, seed=seed)}
+    networks = {"marked": fit_ensemble(rows, units=48, steps=steps, seed=seed)}
     indexed = [version for version in seen if version.read.book.index]
     for prefix, alike, marked in (
         ("", indexed, Perceptron(networks["marked"])),
         ("general_", map(Version.general, indexed), None),
     ):
         terms, places = zip(*(index_rows(version, marked, random) for version in alike), strict=True)
-        networks[f"{prefix}terms"] = fit_perceptron(Rows.join(terms), units=64, steps=steps, seed=seed)
+        networks[f"{prefix}terms"] = fit_ensemble(Rows.join(terms), units=48, steps=steps, seed=seed)
         networks[f"{prefix}places"] = fit_perceptron(Rows.join(places), units=24, steps=steps // 2, seed=seed)
     return joined(**networks)

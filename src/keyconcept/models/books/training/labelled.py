@@ -32,6 +32,10 @@ def markdown_document(text: str, name: str) -> Document:
     return replace(document, language="en", title="")
 
 
+def without_emphasis(document: Document) -> Document:
+    return replace(document, layout=replace(document.layout, bold=(), italic=()))
+
+
 def json_lines(path: Path) -> Iterator[dict[str, Any]]:
     with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as lines:
         yield from map(json.loads, lines)

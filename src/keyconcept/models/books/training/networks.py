@@ -17,6 +17,7 @@ from keyconcept.training.loop import dropout, fit
 UNKNOWN = -1  # a target that an example does not have
 _VECTOR_WIDTH, _CONTEXT_UNITS = 16, 64
 _ROWS_PER_STEP = 256
+_MEMBERS = 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,16 @@ def fit_perceptron(rows: Rows, *, units: int, steps: int, seed: int, decay: floa
     layers = _layers(hidden, output)
     bias = stored_weights(layers["output_bias"].astype(np.float32) - np.log(boost))
     return scaling | layers | {"output": layers["output"][:, 0], "output_bias": bias}
+
+
+def fit_ensemble(rows: Rows, *, units: int, steps: int, seed: int) -> Arrays:
+    """Books are few, and one network's choices depend much on its seed."""
+    members = [fit_perceptron(rows, units=units, steps=steps, seed=seed + member) for member in range(_MEMBERS)]
+    # Side by side they are one wider network, whose logit is the mean of theirs.
+    wide = {name: np.hstack([member[name] for member in members]) for name in ("hidden", "hidden_bias", "output")}
+    bias = np.mean([member["output_bias"] for member in members], axis=0, dtype=np.float32)
+    output = wide["output"].astype(np.float32) / _MEMBERS
+    return members[0] | wide | {"output": stored_weights(output), "output_bias": stored_weights(bias)}
 
 
 @dataclass(frozen=True)
