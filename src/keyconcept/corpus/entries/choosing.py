@@ -10,6 +10,7 @@ from keyconcept.corpus.entries.evidence import Evidence
 from keyconcept.corpus.entries.reading import SHORT_TEXT_TOKENS
 from keyconcept.corpus.entries.terms import Terms
 from keyconcept.models import catalog
+from keyconcept.models.books.cues import Cues
 from keyconcept.models.books.definer import THRESHOLD, LearnedDefiner
 from keyconcept.models.books.weights import bundled_arrays, part
 from keyconcept.models.fast.lexicon import Lexicon
@@ -20,11 +21,17 @@ from keyconcept.stages.group import UNLISTED
 
 NO_MENTION = -1
 # A mention defines its term if it reaches both figures of a pair: that an author would mark it, and that its wording
-# defines. Where the author emphasises terms, that counts for most.
-_WITH_A_CONVENTION = ((0.35, 0.0), (0.2, 0.5))
-_WITHOUT_ONE = ((0.16, 0.04), (0.1, 0.5), (0.04, 0.85))
-# Without a convention, emphasis may be mere stress, and speakers bring in terms loosely. There the wording must be this.
-_CLEAR_WORDING = 0.4
+# defines. In a style that the author keeps for terms, the first counts for most.
+_IN_A_TERM_STYLE = ((0.35, 0.0), (0.2, 0.5))
+# A style is kept for terms if its phrases are this likely to be marked, on average.
+_PURE_STYLE = 0.55
+# Written prose without any emphasis may have lost it, so the author's marks are guessed.
+_IN_BARE_TEXT = ((0.16, 0.04), (0.1, 0.5), (0.04, 0.85))
+# In a manual, a contract or speech, a term that is brought in is often not defined, so the wording must be clear.
+_ELSEWHERE = ((0.6, 0.4), (0.15, 0.65), (0.04, 0.8))
+# With this many definitions in a contract's words, a document has said what its terms are.
+_FEWEST_STATED = 5
+_STRAY_EMPHASIS = 0.001
 # Without the learned definer, the lower a term scores, the clearer its definition must be.
 _SCORE_PLUS_DEFINITION = 0.8
 # A lecture's sentence is the definition only if no written one will do.
@@ -104,15 +111,39 @@ class Choice:
     def _reaches(self, pairs: tuple[tuple[float, float], ...]) -> Bools:
         return np.logical_or.reduce([(self.marked >= marked) & (self.defines >= worded) for marked, worded in pairs])
 
+    def _in_term_style(self) -> Bools:
+        style = self.terms.mentions.style
+        purity = np.bincount(style, self.marked) / np.maximum(np.bincount(style), 1)
+        return self._evidence.has_convention & (purity[style] >= _PURE_STYLE)
+
+    def _in_bare_text(self, cues: Cues) -> Bools:
+        mentions = self.terms.mentions
+
+        def share_of_document(flags: Bools) -> Floats:
+            return (np.bincount(mentions.document, flags) / np.maximum(np.bincount(mentions.document), 1))[
+                mentions.document
+            ]
+
+        is_contract = np.bincount(mentions.document, cues.is_stated)[mentions.document] >= _FEWEST_STATED
+        is_contract &= share_of_document(cues.is_stated) > share_of_document(self.defines >= THRESHOLD) / 3
+        is_transcript = self.terms.is_spoken | (share_of_document(mentions.is_capitalised) == 0)
+        return (
+            (share_of_document(mentions.is_emphasised & ~mentions.in_heading) < _STRAY_EMPHASIS)
+            & ~is_contract
+            & ~is_transcript
+        )
+
     @cached_property
     def defining(self) -> Ints:
         """For each term, the mention that defines it, or `NO_MENTION`."""
         mentions, by_term, defines = self.terms.mentions, self.terms.by_term, self.defines
         is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
         if cues := mentions.cues:
-            is_doubtful = (mentions.is_emphasised | self.terms.is_spoken) & (defines < _CLEAR_WORDING)
-            by_wording = self._reaches(_WITHOUT_ONE) & ~is_doubtful
-            is_sure = np.where(self._evidence.has_convention, self._reaches(_WITH_A_CONVENTION), by_wording)
+            is_sure = np.select(
+                [self._in_term_style(), self._in_bare_text(cues)],
+                [self._reaches(_IN_A_TERM_STYLE), self._reaches(_IN_BARE_TEXT)],
+                self._reaches(_ELSEWHERE),
+            )
             is_sure |= cues.is_stated | ((defines >= THRESHOLD) & (self.is_listed[by_term.owner] | is_short))
             claim = is_sure * (self.marked + 0.1 * defines + cues.is_stated)
         else:

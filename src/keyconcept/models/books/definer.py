@@ -7,7 +7,7 @@ import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, Ints
 from keyconcept.models.books.context import ContextNetwork
-from keyconcept.models.books.cues import HAS_CLEAR_PATTERN, IS_SUBJECT, Cues, read_cues, wording_columns
+from keyconcept.models.books.cues import HAS_CLEAR_PATTERN, IS_SUBJECT, STRENGTH, Cues, read_cues, wording_columns
 from keyconcept.models.books.prose import Prose, Style
 from keyconcept.models.books.quoting import Passage, description_of
 from keyconcept.models.books.weights import bundled_arrays, joined, part
@@ -21,8 +21,8 @@ from keyconcept.text.batch import Span, TokenBatch
 
 NAME, _FILE = "learned", "definer"
 THRESHOLD = 0.45
-# A whole phrase in a clear pattern, or a bold subject, is defined unless the network gives it less than these.
-_PATTERN_VETO, _SUBJECT_VETO, _TEXTBOOK_CASE = 0.2, 0.12, 0.5
+# A phrase that a pattern fits, or a bold subject, is defined unless the network gives it less than these.
+_PATTERN_VETO, _WEAK_PATTERN_VETO, _SUBJECT_VETO, _TEXTBOOK_CASE = 0.2, 0.3, 0.12, 0.5
 _MAY_BE_A_VERB = 0.2
 # Here only the wording counts, so fewer mentions need a close look than when a whole book is read.
 _MAY_DEFINE = (0.1, 0.1, 0.1)
@@ -50,6 +50,7 @@ class LearnedDefiner:
         probabilities[rows] = self._wording(wording_columns(cues.select(rows), style[rows]))
         is_bold_subject = (style == Style.BOLD) & (cues.sentence[:, IS_SUBJECT] > _MAY_BE_A_VERB)
         is_clear = (cues.sentence[:, HAS_CLEAR_PATTERN] > 0) & (probabilities > _PATTERN_VETO)
+        is_clear |= (cues.sentence[:, STRENGTH] > 0) & (probabilities > _WEAK_PATTERN_VETO)
         is_clear |= is_bold_subject & (probabilities > _SUBJECT_VETO)
         probabilities[is_clear & (probabilities < _TEXTBOOK_CASE)] = _TEXTBOOK_CASE
         return np.where(cues.is_stated, 1, probabilities * ~cues.is_empty)
