@@ -2,6 +2,9 @@ import pytest
 
 import keyconcept
 from keyconcept import Document, Extractor
+from keyconcept.models import catalog
+from keyconcept.stages.define import PatternDefiner
+from tests.support import EXAMPLE, FIXTURES
 
 
 def definition(document, term):
@@ -122,3 +125,18 @@ def test_a_part_of_a_bold_term_is_not_what_is_defined(write):
         for term in ("eviction", "eviction policy")
     ]
     assert defined == [False, True]
+
+
+def test_a_saved_model_brings_its_definer_and_an_old_folder_keeps_the_patterns(tmp_path):
+    catalog.load("fast").save(tmp_path / "copy", "A copy.")
+    assert (tmp_path / "copy" / "definer.safetensors").exists()
+    text = '"Support Fee" shall mean the yearly charge for updates.'
+    (concept,) = Extractor(tmp_path / "copy", vocabulary=["Support Fee"], vocabulary_only=True).extract(text)
+    assert concept.definition.text == text
+    assert isinstance(catalog.load(FIXTURES / "fast-v1").definer, PatternDefiner)
+
+
+def test_a_definition_does_not_depend_on_the_other_documents_in_its_batch():
+    texts = ["Roots drink by osmosis, the movement of water across a membrane.", EXAMPLE.read_text()]
+    extractor = Extractor()
+    assert list(extractor.extract_many(texts[::-1]))[::-1] == [extractor.extract(text) for text in texts]

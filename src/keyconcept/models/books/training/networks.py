@@ -60,7 +60,7 @@ def fit_ensemble(rows: Rows, *, units: int, steps: int, seed: int) -> Arrays:
     members = [fit_perceptron(rows, units=units, steps=steps, seed=seed + member) for member in range(_MEMBERS)]
     # Side by side they are one wider network, whose logit is the mean of theirs.
     wide = {name: np.hstack([member[name] for member in members]) for name in ("hidden", "hidden_bias", "output")}
-    bias = np.mean([member["output_bias"] for member in members], axis=0, dtype=np.float32)
+    bias = np.stack([member["output_bias"] for member in members]).astype(np.float32).mean(axis=0)
     output = wide["output"].astype(np.float32) / _MEMBERS
     return members[0] | wide | {"output": stored_weights(output), "output_bias": stored_weights(bias)}
 
