@@ -19,7 +19,9 @@ def f1_at_10(system: systems.System, examples: list[Example]) -> float:
 
 def main() -> None:
     parser = common.parser(__doc__)
-    parser.add_argument("--systems", nargs="+", default=common.SYSTEMS, help="peers, bundled models or folders")
+    parser.add_argument(
+        "--systems", nargs="+", default=[*common.SYSTEMS, "accurate"], help="peers, bundled models or folders"
+    )
     parser.add_argument("--split", choices=["test", "dev"], default="test", help="corpora without it are left out")
     arguments = parser.parse_args()
     chosen = systems.choose(arguments.systems, arguments.spacy_model)

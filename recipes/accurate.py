@@ -21,7 +21,7 @@ from recipes.fast import corpora
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # Chosen on the dev files.
-BLEND = Blend(key=0.6, accepted=0.0, fast=0.4, bias=0.0)
+BLEND = Blend(key=0.45, accepted=0.15, fast=0.45, bias=-0.2)
 MOST_WINDOWS = 8
 # From each corpus: at most this many documents, this many windows of each, and this many passes.
 _SAMPLES = {

@@ -11,7 +11,7 @@ import numpy as np
 from keyconcept import Document
 from keyconcept.arrays import Bools, Ints, locate
 from keyconcept.models import catalog
-from keyconcept.models.fast.training.ranking import RankingSet, averaged, train_ranker
+from keyconcept.models.fast.training.ranking import Corpus, RankingSet, averaged, train_ranker
 from keyconcept.models.folder import check_writable
 from keyconcept.models.neutral.detector import NeutralDetector, count_repeats, possible_spans, span_features
 from keyconcept.models.neutral.model import NeutralModel
@@ -67,7 +67,7 @@ def detector_examples(
 ) -> RankingSet:
     rows = span_features(read_usage(batch, known), start, stop, count_repeats(batch, start, stop))
     order = np.argsort(start, kind="stable")
-    return RankingSet(rows[order], is_term[order], np.bincount(np.arange(len(start)) // _SPANS_A_GROUP))
+    return RankingSet.labelled(rows[order], is_term[order], np.bincount(np.arange(len(start)) // _SPANS_A_GROUP))
 
 
 def taught_by_fast(documents: Sequence[Document], known: WordCounts | None) -> Iterator[RankingSet]:
@@ -104,7 +104,7 @@ def ranker_examples(examples: Sequence[Example], language: str, detector: Neutra
         candidates = group(batch, detection)
         is_gold = locate(gold_hashes(batch, gold), batch.localize(candidates.hashes, candidates.document))[1]
         sizes = np.bincount(candidates.document)
-        yield RankingSet(neutral_features(candidates, detection.usage), is_gold, sizes[sizes > 0])
+        yield RankingSet.labelled(neutral_features(candidates, detection.usage), is_gold, sizes[sizes > 0])
 
 
 def main() -> None:
@@ -140,7 +140,7 @@ def main() -> None:
         ]
         titles = wikipedia.titles(data, language)
         sources.append((taught_by_titles(openings, titles, language, known[language]), 0.7))
-    mix = [(RankingSet.join(list(parts)), share) for parts, share in sources]
+    mix = [Corpus(RankingSet.join(list(parts)), share) for parts, share in sources]
     detector = NeutralDetector(
         known, Perceptron(train_ranker(mix, steps=DETECTOR_STEPS, rate=5e-3, seed=seed)), THRESHOLD
     )
@@ -154,9 +154,11 @@ def main() -> None:
         "untitled": 0.7,
         "excerpts": 0.3,
     }
-    mix = [(RankingSet.join(list(ranker_examples(labelled[name], "en", detector))), shares[name]) for name in shares]
+    mix = [
+        Corpus(RankingSet.join(list(ranker_examples(labelled[name], "en", detector))), shares[name]) for name in shares
+    ]
     unknown = labelled["report"] + labelled["lesson"] + labelled["acm"][:800] + labelled["semeval2010"][:30]
-    mix.append((RankingSet.join(list(ranker_examples(unknown, "en", replace(detector, known={})))), 2.0))
+    mix.append(Corpus(RankingSet.join(list(ranker_examples(unknown, "en", replace(detector, known={})))), 2.0))
     rankers = [train_ranker(mix, steps=RANKER_STEPS, rate=5e-3, seed=seed * RANKERS + each) for each in range(RANKERS)]
 
     detector = replace(detector, known={language: known[language] for language in LANGUAGES})

@@ -124,7 +124,7 @@ def test_a_long_text_is_read_where_its_best_candidates_are(model):
     "document",
     [
         Document("", title="Sourdough starter"),
-        Document("Sourdough starter \ud800 [SEP] \x00 漢字 🍞", language="en"),
+        Document("Feed the sourdough starter. \ud800 [SEP] \x00 漢字 🍞", language="en"),
         Document("A sourdough starter.", title="flour and " * 200),
         Document("The sourdough starter is fed with rye flour.\n\n" * 250),
     ],

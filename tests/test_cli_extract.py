@@ -17,7 +17,8 @@ def concepts(ran):
 
 def test_json_lines_record(run, write):
     write("sets.md", "# Sets\n## Counting\nAn infinite set never ends. We count infinite sets.")
-    (record,) = run("extract", "sets.md", "--format", "jsonl", "--top-n", 1).records
+    exclude = ["--exclude", write("exclude.txt", "counting\nset")]
+    (record,) = run("extract", "sets.md", "--format", "jsonl", "--top-n", 1, *exclude).records
     assert 0 < record["concepts"][0].pop("score") <= 1
     assert record == {
         "id": "sets.md",

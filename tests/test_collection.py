@@ -276,7 +276,9 @@ def test_a_decision_holds_as_long_as_its_words_are_in_the_text(run, write, revie
     review("accept", "estuary", *scope)
     review("rename", "tidal barrage", "Barrage")
     monkeypatch.setattr(indexing, "CONCEPTS_KEPT", 1)
-    note.write_text("# Wind turbines\nA wind turbine turns. Wind turbines hum.\n\n" + note.read_text())
+    note.write_text(
+        "# Wind turbines\nA wind turbine turns. Wind turbines hum. We like wind turbines.\n\n" + note.read_text()
+    )
     run("index", "notes", "--db", "a.db")
     first, _, last = tags("long.md")
     assert (first, last) == ("estuary", "Barrage")

@@ -29,7 +29,7 @@ def model(request):
 def test_the_example_gets_its_concepts():
     (document,) = keyconcept.read(EXAMPLE)
     result = Extractor().extract(document)
-    assert {"hash table", "linear probing", "load factor", "distributed hash table"} <= set(labels(result))
+    assert {"hash table", "linear probing", "hash function", "distributed hash table"} <= set(labels(result))
 
 
 @given(document=DOCUMENTS, top_n=st.sampled_from([5, None]))

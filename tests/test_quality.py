@@ -8,7 +8,7 @@ from tests.support import FIXTURES
 
 
 # A few points under what each model scores. No bundled model may learn from these texts.
-@pytest.mark.parametrize(("model", "floor"), [("fast", 58), ("cnn", 32), ("gacen", 51)])
+@pytest.mark.parametrize(("model", "floor"), [("fast", 64), ("cnn", 32), ("gacen", 51)])
 def test_f1_of_the_top_five(run, model, floor):
     ran = run("evaluate", FIXTURES / "quality.jsonl", "-k", 5, "--model", model, "--format", "json")
     assert json.loads(ran.out)["top 5"]["f1"] >= floor

@@ -99,11 +99,11 @@ def test_the_folders_tags_are_preferred_and_a_word_in_every_note_is_none(run, wr
 def test_taking_back_spares_what_the_user_did_since(run, write):
     note = write("notes/a.md", "Osmosis moves water across a cell membrane.\n")
     run("tag", "notes", "--write")
-    note.write_text(note.read_text().replace("  - osmosis\n", "  - mine\n").replace("tags:", "title: New\ntags:"))
+    note.write_text(note.read_text().replace("  - cell-membrane\n", "  - mine\n").replace("tags:", "draft: New\ntags:"))
     assert run("tag", "notes", "--write").out == ""
     moved = note.rename("notes/b.md")
     run("tag", "notes", "--undo")
-    assert moved.read_text() == "---\ntitle: New\ntags:\n  - mine\n---\nOsmosis moves water across a cell membrane.\n"
+    assert moved.read_text() == "---\ndraft: New\ntags:\n  - mine\n---\nOsmosis moves water across a cell membrane.\n"
 
 
 @pytest.mark.parametrize(

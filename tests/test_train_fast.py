@@ -4,14 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept import Extractor
+from keyconcept import Document, Extractor
 from tests.support import labels
 
 # A field whose concepts are colours of animals, and never the technical terms that the bundled model likes.
 TERMS = [
     f"{colour} {animal}" for colour, animal in product(("red", "green", "black", "white"), ("dog", "cat", "horse"))
 ]
-UNSEEN = "A hash function is used in the neural network, and we met a brown cow by the relational database."
+UNSEEN_TEXT = "A hash function is used in the neural network, and we met a brown cow by the relational database."
+UNSEEN = Document(UNSEEN_TEXT, title="Hash functions")
 
 
 def corpus(labelled_by):

@@ -39,7 +39,7 @@ def main(command_line: list[str] | None = None) -> None:
         else:
             teacher = step("teacher", lambda: accurate.build(folder, data, model, seed))
         model = second.build(folder, data, model, teacher, memory, step, arguments.spacy_model, seed)
-    model.save(arguments.output, card.write(model, folder, wikipedia_only=wikipedia_only, seed=seed))
+    model.save(arguments.output, card.write(wikipedia_only=wikipedia_only, seed=seed))
 
 
 if __name__ == "__main__":

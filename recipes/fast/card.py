@@ -1,10 +1,5 @@
 """The bundled model's card."""
 
-from pathlib import Path
-
-from keyconcept.evaluation.report import evaluate
-from keyconcept.models.fast.model import FastModel
-from keyconcept.readers.examples import read_examples
 from keyconcept.training.card import card
 
 _WIKIPEDIA = [
@@ -34,15 +29,11 @@ _TAGGING_DATA = [
     "scierc (Luan et al. 2018), labelled by its annotators. Terms not stated.",
     "More everyday excerpts, Wikipedia openings and short notes cut from both: labelled by the `accurate` model.",
 ]
-_DEV = ("keyphrases/inspec", "keyphrases/semeval2017", "keyphrases/duc2001", "keyphrases/kp20k", "spans/textbooks")
 
 
-def write(model: FastModel, data: Path, *, wikipedia_only: bool, seed: int) -> str:
-    files = [path for corpus in _DEV if (path := data / corpus / "dev.jsonl.gz").exists()]
-    scores = {path.parent.name: evaluate(model, read_examples(path))["top 10"].f1 for path in files}
+def write(*, wikipedia_only: bool, seed: int) -> str:
     return card(
         "fast",
         f"A convolutional tagger with a learned ranker, for English. Made by `python -m recipes.fast`, seed {seed}.",
         data_and_terms=(_WIKIPEDIA if wikipedia_only else RANKING_DATA + _TAGGING_DATA) + _TOOLS,
-        figures=[f"F1@10 on {name} dev, which chose the settings: {100 * f1:.1f}" for name, f1 in scores.items()],
     )

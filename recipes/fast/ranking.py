@@ -9,7 +9,7 @@ from keyconcept.models.fast.training.ranking import Corpus, RankingSet, train_ra
 from keyconcept.training.grades import Graded
 
 _WIDTH = 96
-_MOST_STEPS = 4000
+_MOST_STEPS = 7000
 # An everyday text has about this many key phrases among its candidates. Scores are probabilities on that scale.
 _USUAL_KEYS = 3.9
 
@@ -27,4 +27,4 @@ def fitted(
         for name, found in corpora.items()
     ]
     steps = min(_MOST_STEPS, sum(len(found.sizes) for found in corpora.values()))
-    return train_ranker(mix, steps=steps, rate=5e-3, seed=seed, width=_WIDTH)
+    return train_ranker(mix, steps=steps, rate=5e-3, seed=seed, width=_WIDTH, feature_dropout=0.06)

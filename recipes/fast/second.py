@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from keyconcept.models import catalog
 from keyconcept.models.accurate.model import AccurateModel
 from keyconcept.models.fast.detector import CandidateRules, FastDetector
 from keyconcept.models.fast.features import VERSION_1_FEATURES
@@ -25,9 +26,19 @@ from recipes.steps import Steps
 FEATURES = (*VERSION_1_FEATURES, "layout", "neighbours", "meaning")
 RULES = CandidateRules(probability=0.1, verb_penalty=2.5, skips_cited_names=True)
 # Each corpus's share of the ranker's training, chosen on the dev files.
-EVERYDAY_MIX = {"everyday": 4.5, "taught_everyday": 3.5, "taught_articles": 0.5, "taught_notes": 1.0}
+EVERYDAY_MIX = {"everyday": 5.0, "taught_everyday": 4.5, "taught_articles": 0.5, "taught_notes": 0.7}
 RANKER_MIX = EVERYDAY_MIX | {"acm": 3.0, "inspec": 1.0, "semeval2017": 0.6, "semeval2010": 0.25, "passages": 1.5}
 RANKER_MIX |= {"report": 0.35, "lesson": 0.35, "untitled": 0.5, "books": 0.2}
+# Model-written.
+STOCK_HEADINGS = """
+abstract, acknowledgement, acknowledgment, action item, agenda, appendix, attendee, author, background, basic usage,
+benchmark, changelog, conclusion, configuration, contact, content, contributing, contribution, contributor, credit,
+definition, dependency, description, detail, development, direction, discussion, documentation, example, exercise, FAQ,
+feature, feedback, future work, getting started, history, ingredient, installation, instruction, introduction,
+key feature, known issue, licence, license, limitation, link, method, motivation, next step, note, option, overview,
+parameter, preparation, prerequisite, quick start, quickstart, reference, related work, requirement, resource, result,
+roadmap, running tests, setup, sponsor, summary, support, synopsis, table of contents, testing, troubleshooting, usage
+"""
 _UNTITLED_SHARE = 0.15
 _PARSED_TEXTS, _PARSED_ARTICLES, _KEPT_TEXTS = 3000, 1300, 4000
 
@@ -59,12 +70,13 @@ def build(
     model = unranked(tagger, memory)
     found = ranking.candidates(ranker_corpora(folder, data, graded, seed), model)
     weights = ranking.fitted(found, RANKER_MIX, seed, on_scale=list(EVERYDAY_MIX))
-    return replace(model, ranker=LearnedRanker(tagger, memory, weights, FEATURES))
+    return replace(model, ranker=replace(model.ranker, arrays=weights))
 
 
 def unranked(tagger: Tagger, memory: Lexicon) -> FastModel:
     detector = FastDetector(tagger, HEAD_WEIGHTS, THRESHOLD, RULES)
-    return FastModel(detector, LearnedRanker(tagger, memory, {}, FEATURES), ENGLISH, tag_order=without_repeats)
+    ranker = LearnedRanker(tagger, memory, {}, FEATURES, tuple(STOCK_HEADINGS.strip().replace("\n", " ").split(", ")))
+    return FastModel(detector, ranker, ENGLISH, tag_order=without_repeats, definer=catalog.load("fast").definer)
 
 
 def kept_texts(data: Corpora) -> list[Document]:

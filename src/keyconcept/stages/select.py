@@ -1,14 +1,13 @@
 """The select stage: which of a document's ranked candidates are given. `--top-n`, `auto` and `--all` are one each."""
 
 import heapq
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from keyconcept.arrays import Floats, Ints
 from keyconcept.stages.group import Candidates, Occurrence
@@ -18,15 +17,16 @@ _PART_PENALTY, _EXTENSION_PENALTY = 0.6, 0.1
 # Below this score, or this share of the best one, a candidate is noise and a short list is better.
 WEAKEST_SCORE, _WEAKEST_SHARE = 0.01, 0.04
 # Among this many tags, one that is a better one with fewer words or with more keeps this share of its score.
-_EARLY_TAGS, _EARLY_REPEAT_KEEPS = 5, 0.4
+_EARLY_TAGS, _EARLY_REPEAT_KEEPS = 5, 0.35
 # A calibrated model gives few phrases of a thin text much of a chance, but `--top-n` should still be filled.
-_WEAKEST_PROBABILITY = 0.003
+_WEAKEST_PROBABILITY = 0.0005
 # A list that grows with its text gets one more tag for each so many tokens.
 _TOKENS_PER_TAG = 250
 _FEWEST_AUTO_TAGS = 10
 # Past its tags, `auto` takes the terms that are defined. The lower one scores, the clearer its definition must be.
 _WEAKEST_DEFINED, _SCORE_PLUS_DEFINITION = 0.04, 0.8
 
+_IS_ACRONYM = itemgetter(2)
 _Cover = dict[int, list[tuple[int, int]]]  # the spans that hold each token
 
 
@@ -117,81 +117,74 @@ class AllAccepted(Selector):
 def without_overlaps(ranking: Ranking) -> Iterator[Choice]:
     """The usual `TagOrder`. `Census` is no tag beside `Census Bureau` unless it also stands on its own."""
     best = float(ranking.scores[ranking.ranked[0]]) if len(ranking.ranked) else 0
-    return _best_first(ranking, _Chosen(ranking), ranking.ranked, max(WEAKEST_SCORE, best * _WEAKEST_SHARE))
+    return _best_first(ranking, weakest=max(WEAKEST_SCORE, best * _WEAKEST_SHARE), early_tags=0)
 
 
 def without_repeats(ranking: Ranking) -> Iterator[Choice]:
-    """As `without_overlaps`, and a tag also loses where its words hold those of a better one, or lie within them.
+    """As `without_overlaps`, and the first few tags are also kept from repeating each other's words.
 
-    Among the first few, a reader takes `table` for a repeat of `hash table`, wherever in the text it stands. A longer
-    list has room for both.
+    There, a reader takes `table` for a repeat of `hash table`, wherever in the text it stands. A longer list has room
+    for both.
     """
-    chosen = _Chosen(ranking, repeat_keeps=_EARLY_REPEAT_KEEPS)
-    rest, lowest = ranking.ranked.tolist(), 1.0
-    for choice in islice(_best_first(ranking, chosen, ranking.ranked, _WEAKEST_PROBABILITY), _EARLY_TAGS):
-        rest.remove(choice.number)
-        lowest = choice.score
-        yield choice
-    chosen.repeat_keeps = 1.0
-    for choice in _best_first(ranking, chosen, np.array(rest, np.int64), _WEAKEST_PROBABILITY):
-        yield choice if choice.score <= lowest else choice._replace(score=lowest)
+    return _best_first(ranking, weakest=_WEAKEST_PROBABILITY, early_tags=_EARLY_TAGS)
 
 
 TAG_ORDERS: dict[str, TagOrder] = {"without_overlaps": without_overlaps, "without_repeats": without_repeats}
 
 
-class _Chosen:
-    """The tags so far, and what they leave of another's score."""
-
-    def __init__(self, ranking: Ranking, repeat_keeps: float = 1.0) -> None:
-        self.candidates, self.repeat_keeps = ranking.candidates, repeat_keeps
-        self.taken: _Cover = {}
-        self.words: list[frozenset[str]] = []
-        # The pieces of an excluded phrase should not come up in its place.
-        self.hidden: _Cover = {}
-        for number in ranking.excluded.tolist():
-            _cover(self.hidden, self.candidates.occurrences(number))
-
-    def share_kept(self, mentions: list[Occurrence], words: frozenset[str] | None) -> float:
-        penalties = [_penalty(start, stop, self.taken, self.hidden) for start, stop, _ in mentions]
-        if min(penalties) == _PART_PENALTY:
-            return 0
-        kept = 1 - sum(penalties) / len(mentions)
-        if words and any(words <= better or better <= words for better in self.words):
-            return min(kept, self.repeat_keeps)
-        return kept
-
-    def words_of(self, mentions: list[Occurrence]) -> frozenset[str] | None:
-        """The keys of a candidate's words as it is spelled out, if repeats matter."""
-        if self.repeat_keeps == 1:
-            return None
-        batch = self.candidates.batch
-        start, stop, _ = min(mentions, key=itemgetter(2))
-        return frozenset(batch.language.forms_key(batch.span_forms(start, stop)).split())
-
-    def add(self, mentions: list[Occurrence], words: frozenset[str] | None) -> None:
-        _cover(self.taken, mentions)
-        if words:
-            self.words.append(words)
-
-
-def _best_first(ranking: Ranking, chosen: _Chosen, ranked: Ints, weakest: float) -> Iterator[Choice]:
+def _best_first(ranking: Ranking, weakest: float, early_tags: int) -> Iterator[Choice]:
+    candidates, ranked = ranking.candidates, ranking.ranked
+    taken: _Cover = {}
+    # The pieces of an excluded phrase should not come up in its place.
+    hidden: _Cover = {}
+    for number in ranking.excluded.tolist():
+        _cover(hidden, candidates.occurrences(number))
     in_order, score_of = ranking.scores[ranked], ranking.scores.data
     strong = in_order > weakest
     # Penalties only grow, so a candidate that is still the best after its penalty is the best of all.
     queue = list(zip((-in_order[strong]).tolist(), ranked[strong].tolist(), strict=True))
+    early_words: list[set[str]] = []
+    repeats: set[int] = set()
+    lowest = math.inf
     while queue:
         _, number = heapq.heappop(queue)
-        mentions = ranking.candidates.occurrences(number)
-        words = chosen.words_of(mentions)
-        score = score_of[number] * chosen.share_kept(mentions, words)
-        if score <= weakest:
+        mentions = candidates.occurrences(number)
+        if (kept := _share_kept(mentions, taken, hidden)) and len(early_words) < early_tags:
+            words = _words(candidates, mentions)
+            if any(words <= better or better <= words for better in early_words):
+                kept = min(kept, _EARLY_REPEAT_KEEPS)
+                repeats.add(number)
+        if (score := score_of[number] * kept) <= weakest:
             continue
         if queue and score < -queue[0][0]:
             heapq.heappush(queue, (-score, number))
+            continue
+        lowest = min(lowest, score)
+        yield Choice(number, lowest, mentions)
+        _cover(taken, mentions)
+        if len(early_words) < early_tags:
+            early_words.append(words)
+            if len(early_words) == early_tags and repeats:  # from here on, they lose nothing for it
+                queue = sorted((-score_of[other] if other in repeats else place, other) for place, other in queue)
+
+
+def _words(candidates: Candidates, mentions: list[Occurrence]) -> set[str]:
+    """The keys of a candidate's words, as it is spelled out."""
+    batch, (start, stop, _) = candidates.batch, min(mentions, key=_IS_ACRONYM)
+    words = batch.words
+    return set(" ".join([words[form].key for form in batch.form_id[start:stop].tolist()]).split())
+
+
+def _share_kept(mentions: list[Occurrence], taken: _Cover, hidden: _Cover) -> float:
+    """Nothing, if every mention is a part of another tag's."""
+    lost, stands_alone, covered = 0.0, False, taken.keys()
+    for start, stop, _ in mentions:
+        if start in hidden or not covered.isdisjoint(range(start, stop)):
+            lost += (penalty := _penalty(start, stop, taken, hidden))
+            stands_alone = stands_alone or penalty < _PART_PENALTY
         else:
-            chosen.add(mentions, words)
-            yield Choice(number, score, mentions)
+            stands_alone = True
+    return 1 - lost / len(mentions) if stands_alone else 0
 
 
 def _cover(cover: _Cover, mentions: list[Occurrence]) -> None:

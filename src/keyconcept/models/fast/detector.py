@@ -59,7 +59,11 @@ class FastDetector:
             kept &= probabilities.max(axis=1) - penalty >= self.rules.probability
         if self.rules.skips_cited_names:
             in_references = in_reference_list(batch)
-            kept &= ~in_references[start] | (tagged.shapes[batch.form_id[stop - 1], CAPITAL] == 0)
+            cited = np.flatnonzero(in_references[start])
+            ends_in_name = tagged.shapes[batch.form_id[stop[cited] - 1], CAPITAL] > 0
+            # `Okafor T.` is one token, which would run on into the title after it.
+            has_initial = np.array([batch.forms[form][-1] == "." for form in batch.form_id[start[cited]]], bool)
+            kept[cited[ends_in_name | has_initial]] = False
         scores = self._weighted(probabilities[kept])
         return FastDetection(start[kept], stop[kept], scores, self.tagger, tagged, in_references)
 

@@ -30,6 +30,7 @@ class FastModel(Model):
             "threshold": detector.threshold,
             "candidates": asdict(detector.rules),
             "features": ranker.features,
+            "stock_headings": ranker.stock_headings,
             "tag_order": next(name for name, order in TAG_ORDERS.items() if order is self.tag_order),
         }
         files = {
@@ -59,9 +60,11 @@ def load(folder: ModelFolder) -> FastModel:
         raise ModelError(f'{folder.path}: "candidates" must hold only numbers, true and false')
     tag_order = folder.setting("tag_order", str, default="without_overlaps")
     folder.check_known("tag_order", [tag_order], TAG_ORDERS)
+    stock_headings = tuple(map(str, folder.setting("stock_headings", list, default=[])))
+    lexicon = Lexicon.from_arrays(folder.arrays("lexicon"))
     return FastModel(
         FastDetector(tagger, weights, folder.setting("threshold", (float, int)), CandidateRules(**rules)),
-        LearnedRanker(tagger, Lexicon.from_arrays(folder.arrays("lexicon")), folder.arrays("ranker"), tuple(features)),
+        LearnedRanker(tagger, lexicon, folder.arrays("ranker"), tuple(features), stock_headings),
         folder.language(),
         tag_order=TAG_ORDERS[tag_order],
     )

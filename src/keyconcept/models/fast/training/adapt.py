@@ -11,7 +11,6 @@ from keyconcept.evaluation.metrics import Counts, set_counts, span_counts
 from keyconcept.models.fast.detector import FastDetector
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.fast.model import FastModel
-from keyconcept.models.fast.ranker import LearnedRanker
 from keyconcept.models.fast.training.counting import label_counts
 from keyconcept.models.fast.training.network import TaggerNetwork
 from keyconcept.models.fast.training.ranking import Corpus, RankingSet, train_ranker
@@ -67,7 +66,7 @@ def adapt(base: FastModel, examples: Sequence[Example], dev: Sequence[Example], 
 def _with_ranker(model: FastModel, *, lexicon: Lexicon | None = None, weights: Arrays | None = None) -> FastModel:
     """With a ranker that reads the model's own tagger, and whichever parts are given."""
     old = model.ranker
-    ranker = LearnedRanker(model.detector.tagger, lexicon or old.lexicon, weights or old.arrays, old.features)
+    ranker = replace(old, tagger=model.detector.tagger, lexicon=lexicon or old.lexicon, arrays=weights or old.arrays)
     return replace(model, ranker=ranker)
 
 

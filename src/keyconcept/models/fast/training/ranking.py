@@ -9,16 +9,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from keyconcept.arrays import Arrays, Floats, Ints, expand, offsets_of
+from keyconcept.arrays import Arrays, Bools, Floats, Ints, expand, offsets_of
 from keyconcept.models.exact import stored_weights
 from keyconcept.models.fast.model import FastModel
 from keyconcept.models.perceptron import standardize
 from keyconcept.stages.group import group
-from keyconcept.training.grades import KEY, WEIGHT, Graded, candidate_grades, graded_batches
+from keyconcept.training.grades import KEY, WEIGHT, Grade, Graded, candidate_grades, graded_batches
 from keyconcept.training.loop import fit
 
 _STEP_DOCUMENTS = 48
-_FEATURE_DROPOUT = 0.12
 # The listwise loss orders a document's candidates; this much of a pointwise one makes scores read as probabilities.
 _POINTWISE_WEIGHT = 0.03
 
@@ -43,6 +42,11 @@ class RankingSet:
         return parts
 
     @classmethod
+    def labelled(cls, rows: Floats, is_gold: Bools, sizes: Ints) -> "RankingSet":
+        """From labels that are all or nothing."""
+        return cls(rows, np.outer(is_gold, Grade(1, 1, 1)).astype(np.float32), sizes)
+
+    @classmethod
     def join(cls, parts: Sequence["RankingSet"]) -> "RankingSet":
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in ("rows", "grades", "sizes")))
 
@@ -60,7 +64,14 @@ class Corpus(NamedTuple):
 
 
 def train_ranker(
-    mix: Sequence[Corpus], *, steps: int, rate: float, seed: int, start: Arrays | None = None, width: int = 64
+    mix: Sequence[Corpus],
+    *,
+    steps: int,
+    rate: float,
+    seed: int,
+    start: Arrays | None = None,
+    width: int = 64,
+    feature_dropout: float = 0.12,
 ) -> Arrays:
     """With `start`, those weights are tuned further. Otherwise the hidden layer is new, and `width` wide."""
     torch.manual_seed(seed)
@@ -79,7 +90,7 @@ def train_ranker(
     def loss(drawn: Ints) -> Tensor:
         chosen = torch.from_numpy(expand(bounds[drawn], bounds[drawn + 1]))
         document = torch.from_numpy(np.repeat(np.arange(len(drawn)), data.sizes[drawn]))
-        kept = functional.dropout(torch.ones(len(drawn), rows.shape[1]), _FEATURE_DROPOUT)
+        kept = functional.dropout(torch.ones(len(drawn), rows.shape[1]), feature_dropout)
         given = rows.index_select(0, chosen).mul_(kept.index_select(0, document))
         hidden = torch.addmm(weights["hidden_bias"], given, weights["hidden"]).relu()
         logits = hidden @ weights["output"] + weights["output_bias"]
@@ -96,6 +107,15 @@ def train_ranker(
     draws = random.choice(len(share_of_draws), (steps, _STEP_DOCUMENTS), p=share_of_draws / share_of_draws.sum())
     fit(weights, list(draws), loss, rate=rate, weight_decay=0.1, label="Training the ranker")
     return scaling | {name: stored_weights(weights[name].detach().numpy()) for name in start if name not in scaling}
+
+
+def averaged(rankers: Sequence[Arrays]) -> Arrays:
+    """One wider ranker whose logit is the mean of theirs. They must have been trained on the same mix."""
+    joined = {
+        name: np.concatenate([each[name] for each in rankers], axis=-1) for name in ("hidden", "hidden_bias", "output")
+    }
+    joined["output"] = stored_weights(joined["output"].astype(np.float32) / len(rankers))
+    return rankers[0] | joined | {"output_bias": np.mean([each["output_bias"] for each in rankers], axis=0)}
 
 
 def _initial_weights(corpora: Sequence[RankingSet], width: int, random: np.random.Generator) -> Arrays:
