@@ -297,8 +297,12 @@ def test_a_selection_across_markup_is_added_without_its_punctuation(page, site):
     page.goto(f"{site.address}/#/document?id=long.md")
     expect(page.locator("article")).to_be_visible()
     page.evaluate("""() => {
-        const [opening, closing] = [...document.querySelectorAll("article .syntax")].slice(-2);
-        getSelection().setBaseAndExtent(opening.nextSibling, 2, closing.nextSibling, " wombat,".length);
+        const walker = document.createTreeWalker(document.querySelector("article"), NodeFilter.SHOW_TEXT);
+        const before = (words) => {
+            while (!walker.nextNode().data.includes(words));
+            return [walker.currentNode, walker.currentNode.data.indexOf(words)];
+        };
+        getSelection().setBaseAndExtent(...before("otted"), ...before("("));
     }""")
     button(page, "Add “spotted wombat”").click()
     expect(page.locator("mark.current")).to_have_text("spotted* wombat")
