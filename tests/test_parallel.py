@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import keyconcept
 from keyconcept import Document, Extractor, InputError
-from keyconcept.blas import one_blas_thread
+from keyconcept.batch_mode import batch_mode
 from keyconcept.extractor import map_batches
 from keyconcept.integrations.dask import extract_partitions
 from tests.collection import NOTES
@@ -40,7 +41,9 @@ def test_jobs_are_lazy_and_a_failing_source_costs_no_earlier_result(small_batche
 
 
 def blas_threads():
-    return min(library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas")
+    """NumPy's. Other tests load other packages' copies, some of which are built for one thread."""
+    libraries = [library for library in threadpool_info() if library["user_api"] == "blas"]
+    return min(libraries, key=lambda library: "numpy" not in library["filepath"])["num_threads"]
 
 
 @pytest.mark.skipif(not threadpool_info(), reason="this BLAS has no setting for its threads")
@@ -48,13 +51,24 @@ def test_extraction_takes_one_blas_thread_and_gives_the_others_back():
     with threadpool_limits(2):
         seen = map_batches(Extractor(), [Document(TEXTS[0])] * 2, lambda _, batch: (blas_threads() for _ in "ab"))
         assert (next(seen), blas_threads()) == (1, 2)
-        first, second = one_blas_thread(), one_blas_thread()  # as two threads that overlap
+        first, second = batch_mode(), batch_mode()  # as two threads that overlap
         first.__enter__()
         second.__enter__()
         first.__exit__(None, None, None)
         assert blas_threads() == 1
         second.__exit__(None, None, None)
         assert blas_threads() == 2
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_the_cycle_collector_waits_for_a_batch_and_is_then_as_it_was(was_enabled):
+    (gc.enable if was_enabled else gc.disable)()
+    try:
+        with pytest.raises(ZeroDivisionError):
+            next(map_batches(Extractor(), [Document(TEXTS[0])], lambda *_: [1 / gc.isenabled()]))
+        assert gc.isenabled() == was_enabled
+    finally:
+        gc.enable()
 
 
 @pytest.fixture(scope="module")

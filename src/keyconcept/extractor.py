@@ -19,7 +19,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from keyconcept.blas import one_blas_thread
+from keyconcept.batch_mode import batch_mode
 from keyconcept.errors import InputError, ModelError, install_command
 from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.limits import MAX_CHARS, check_chars
@@ -157,7 +157,7 @@ class Extractor:
         for code in dict.fromkeys(codes):
             pipeline = replace(self._pipeline(code), selector=self._options.selector)
             alike = [document for document, its_code in zip(documents, codes, strict=True) if its_code == code]
-            with one_blas_thread():
+            with batch_mode():
                 products[code] = iter(list(work(pipeline, TokenBatch(alike, pipeline.language))))
         return [next(products[code]) for code in codes]
 

@@ -71,7 +71,7 @@ def _begin(work: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _work = pickle.loads(work)
-    threadpool_limits(1)  # the processes already fill the cores; unlike one_blas_thread, this holds torch's OpenMP too
+    threadpool_limits(1)  # the processes already fill the cores; unlike batch_mode, this holds torch's OpenMP too
 
 
 def _end_with_parent() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from keyconcept.blas import one_blas_thread
+from keyconcept.batch_mode import batch_mode
 from keyconcept.collection import contents, documents, names, passages, profiles
 from keyconcept.collection.database import Store, storable, value
 from keyconcept.collection.documents import OF_CONCEPT
@@ -57,7 +57,7 @@ def search(store: Store, query: str, limit: int = 10) -> list[Hit]:
 def find(store: Store, typed: str, limit: int = 10, offset: int = 0) -> Answer:
     """Documents that have the query as a concept score above one half, and those that only hold its words below."""
     statistics, wanted = Statistics.of(store), offset + limit
-    with one_blas_thread():
+    with batch_mode():
         query = understand(store, storable(typed), statistics)
         by_words, named = _by_words(store, query, statistics, wanted)
     concepts = names.concepts_named(store, query.text.strip(' "“”'))[:_MOST_MEANINGS]

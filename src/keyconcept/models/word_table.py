@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from keyconcept.arrays import Arrays, Floats, Ints, mean_ranges, offsets_of, reduce_ranges
+from keyconcept.arrays import Arrays, Floats, Ints, expand, mean_ranges, offsets_of, reduce_ranges
 from keyconcept.text.tokens import BREAK
 
 # The first three rows of every table.
@@ -99,11 +99,11 @@ class WordTable:
 
     def vectors(self, forms: Sequence[str]) -> WordVectors:
         rows, bounds = self.pieces.of_forms(forms)
-        start, stop = bounds[:-1], bounds[1:]
-        syntax = self.rows("syntax", rows)
-        return WordVectors(
-            meaning=reduce_ranges(np.add, self.rows("meaning", rows), start, stop),
-            mean_syntax=mean_ranges(syntax, start, stop),
-            last_syntax=syntax[stop - 1],
-            piece_count=stop - start,
-        )
+        start, stop, counts = bounds[:-1], bounds[1:], np.diff(bounds)
+        # Most words are one piece, and need no sum.
+        meaning, last_syntax = self.rows("meaning", rows[start]), self.rows("syntax", rows[stop - 1])
+        mean_syntax, split = last_syntax.copy(), np.flatnonzero(counts > 1)
+        pieces, bounds = rows[expand(start[split], stop[split])], offsets_of(counts[split])
+        meaning[split] = reduce_ranges(np.add, self.rows("meaning", pieces), bounds[:-1], bounds[1:])
+        mean_syntax[split] = mean_ranges(self.rows("syntax", pieces), bounds[:-1], bounds[1:])
+        return WordVectors(meaning, mean_syntax, last_syntax, counts)

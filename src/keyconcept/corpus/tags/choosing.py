@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from keyconcept.arrays import Bools, Floats
-from keyconcept.blas import one_blas_thread
+from keyconcept.batch_mode import batch_mode
 from keyconcept.corpus.tags import blend, spelling
 from keyconcept.corpus.tags.blend import Scored, Weights
 from keyconcept.corpus.tags.evidence import Evidence
@@ -54,7 +54,7 @@ def choose_tags(
     """For each note, its best tags first. `vectors` are an encoder's, by the notes' names."""
     if not notes:
         return []
-    with one_blas_thread():
+    with batch_mode():
         return _Choice(Folder(notes, vectors), options, blend.bundled_weights()).suggestions()
 
 

@@ -24,6 +24,7 @@ from keyconcept.text.clues import positions
 
 VERSION_1_FEATURES = ("places", "spelling", "tagging", "clues", "words", "labels", "topic")
 _OPENING_TOKENS = 60
+_ROWS_PER_PASS = 512
 # Word vectors have their most telling dimensions first.
 _PHRASE_DIMENSIONS, _DOCUMENT_DIMENSIONS = 128, 24
 # Training scales every column to a deviation of 1, unless it is as small as this makes a vector's. So many columns
@@ -63,7 +64,13 @@ class Evidence:
 
 def feature_matrix(evidence: Evidence, features: Sequence[str]) -> Floats:
     columns = (column for name in features for column in FEATURES[name](evidence))
-    return np.hstack([column.reshape(len(evidence.candidates), -1) for column in columns], dtype=np.float32)
+    blocks = [column.reshape(len(evidence.candidates), -1) for column in columns]
+    # Some rows at a time, or each narrow block would draw the whole matrix through the processor's cache.
+    matrix = np.empty((len(evidence.candidates), sum(block.shape[1] for block in blocks)), np.float32)
+    for first in range(0, len(matrix), _ROWS_PER_PASS):
+        rows = slice(first, first + _ROWS_PER_PASS)
+        np.concatenate([block[rows] for block in blocks], axis=1, out=matrix[rows])
+    return matrix
 
 
 def _spelling(evidence: Evidence) -> list[np.ndarray]:
