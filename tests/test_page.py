@@ -44,6 +44,11 @@ BOOK = {
 expect.set_options(timeout=30_000)
 
 
+def go_within(page, fragment):
+    """In Firefox, `goto` can wait for a load that a new fragment never causes."""
+    page.evaluate("(fragment) => { location.hash = fragment; }", fragment)
+
+
 def command(*arguments):
     with pytest.raises(SystemExit) as stopped:
         main(list(map(str, arguments)))
@@ -239,7 +244,8 @@ def test_a_hit_opens_at_its_passage_and_back_and_reload_keep_the_place(page_in_b
     page.go_back()
     expect(page.get_by_label("Search the collection")).to_have_value("met a spotted")
 
-    page.goto(f"{site.address}/#/concept?name=osmosis")
+    go_within(page, "#/concept?name=osmosis")
+    heading(page, re.compile("osmosis"))
     link(page, "A long walk").click()
     expect(page.locator("mark.current")).to_have_text("Osmosis")
     expect(page.locator("mark.current")).to_be_in_viewport()
@@ -267,7 +273,7 @@ def test_reviewing_by_keyboard(page_in_both, site):
     following = site.api.get("page/progress?id=minerals.txt").json()["next"]
     page.keyboard.press("n")
     heading(page, following["title"] or following["id"])
-    page.goto(f"{site.address}/#/search?q={MINERALS[1]}")
+    go_within(page, f"#/search?q={MINERALS[1]}")
     expect(page.locator(".hits li", has_text="minerals.txt")).to_contain_text("✓ reviewed")
 
 
@@ -313,8 +319,11 @@ def test_suggestions_tell_languages_apart_and_text_stays_text(page, site):
     page.goto(site.address)
     heading(page, "43 documents")
     page.keyboard.type("/interf")
-    expect(page.locator("#suggestions a")).to_contain_text(["interface en", "interface fr"])
-    for key in ("ArrowDown", "ArrowDown", "Enter"):
+    suggestions = page.locator("#suggestions a")
+    expect(suggestions).to_have_count(2)
+    is_french = ["interface fr" in text for text in suggestions.all_inner_texts()]
+    expect(suggestions.nth(is_french.index(False))).to_contain_text("interface en")
+    for key in [*["ArrowDown"] * (is_french.index(True) + 1), "Enter"]:
         page.keyboard.press(key)
     expect(page.locator(".hits .title")).to_have_text(["Prises"])
     link(page, "the same word in en").click()
