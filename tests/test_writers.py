@@ -58,6 +58,14 @@ def test_removing_the_markup_gives_back_the_text(run, write, text):
     assert article.text_content() == text and article.xpath(".//mark")
 
 
+def test_concepts_that_only_fill_the_list_are_not_highlighted(run, write):
+    write("a.txt", "The village keeps bees, and sells honey. " * 6 + "Nobody knows the value of things like that.")
+    concepts = run("extract", "a.txt", "--format", "jsonl").records[0]["concepts"]
+    marked = run("extract", "a.txt", "--format", "highlight").out
+    assert concepts[-1]["score"] < 0.04 * concepts[0]["score"] and concepts[-1]["text"] in marked
+    assert f"⟦{concepts[0]['text']}⟧" in marked and f"⟦{concepts[-1]['text']}⟧" not in marked
+
+
 def test_the_terminal_view(run, write, monkeypatch):
     write("a.txt", "Use [red]\x1b binary search.")
     assert "Use [" in (plain := run("extract", "a.txt", "--format", "highlight", "--top-n", 1).out)

@@ -99,6 +99,8 @@ def extract(
     if every_mention and format_name not in _CITING_FORMATS:
         raise typer.BadParameter(f"--every-mention needs --format {' or '.join(_CITING_FORMATS)}")
     count = None if every else _count(top_n or ("auto" if chosen.takes_book else "10"))
+    if format_name == "highlight":
+        options["is_filled_up"] = isinstance(count, int)
     if chosen.is_binary and not output and sys.stdout.isatty():
         raise typer.BadParameter(f"--format {format_name} is binary, so it needs -o")
     if vocabulary_only and not vocabulary:
