@@ -108,6 +108,20 @@ def test_bold_for_stress_defines_nothing(write):
     assert [entry.name for entry in found if entry.definition] == ["duplexer"]
 
 
+def test_a_placeholder_in_a_commands_syntax_is_no_term(write):
+    text = (
+        "*target* is a folder on the second disk, and *mask* is a pattern of file names. Then type the command, "
+        "where *delay* is a number of seconds.\n\nA *snapshot* is a copy of a folder as it was at one moment."
+    )
+    found = keyconcept.entries(keyconcept.read(write("manual.md", text)))
+    assert [entry.name for entry in found if entry.definition] == ["snapshot"]
+
+
+def test_speech_in_lower_case_keeps_the_sentence_that_it_points_back_to():
+    spoken = "a dealer buys a little below the price at which he sells. and so it's called the spread. any questions?"
+    assert by_name([Document(spoken)])["spread"].definition.text.startswith("a dealer buys")
+
+
 def test_the_extractors_vocabulary_and_exclusions_hold(book):
     assert {"load factor", "factor", "DHT", "distributed hash table"}.isdisjoint(
         by_name(book, extractor=Extractor(exclude=["load factors", "DHT"]), top_n=None)

@@ -26,11 +26,12 @@ _IN_A_TERM_STYLE = ((0.35, 0.0), (0.2, 0.5))
 # A style is kept for terms if its phrases are this likely to be marked, on average.
 _PURE_STYLE = 0.55
 # Written prose without any emphasis may have lost it, so the author's marks are guessed.
-_IN_BARE_TEXT = ((0.16, 0.04), (0.1, 0.5), (0.04, 0.85))
+_IN_BARE_TEXT = ((0.16, 0.04), (0.04, 0.85))
 # In a manual, a contract or speech, a term that is brought in is often not defined, so the wording must be clear.
 _ELSEWHERE = ((0.6, 0.4), (0.15, 0.65), (0.04, 0.8))
 # With this many definitions in a contract's words, a document has said what its terms are.
 _FEWEST_STATED = 5
+_SEQUEL_TOKENS = 20
 _STRAY_EMPHASIS = 0.001
 # Without the learned definer, the lower a term scores, the clearer its definition must be.
 _SCORE_PLUS_DEFINITION = 0.8
@@ -109,7 +110,15 @@ class Choice:
         return self.terms.by_term.max(self.terms.mentions.listed) != UNLISTED
 
     def _reaches(self, pairs: tuple[tuple[float, float], ...]) -> Bools:
-        return np.logical_or.reduce([(self.marked >= marked) & (self.defines >= worded) for marked, worded in pairs])
+        return np.logical_or.reduce([(self.marked >= marked) & (self._explains >= worded) for marked, worded in pairs])
+
+    @cached_property
+    def _explains(self) -> Floats:
+        """Authors often name a term in one sentence and define it in the next, and both are then quoted."""
+        mentions, owner = self.terms.mentions, self.terms.by_term.owner
+        is_followed = (np.diff(owner) == 0) & (np.diff(mentions.document) == 0)
+        is_followed &= (np.diff(mentions.position) <= _SEQUEL_TOKENS) & (np.diff(mentions.block[:, 0]) == 0)
+        return np.maximum(self.defines, np.append(self.defines[1:] * is_followed, 0))
 
     def _in_term_style(self) -> Bools:
         style = self.terms.mentions.style

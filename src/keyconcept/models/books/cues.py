@@ -36,6 +36,7 @@ _SHALL_MEAN = re.compile(r"shall mean (?:\S+ ){2}")
 _CLAUSE_OPENING = re.compile(r"(?:^|[,;:.] |\b(?:terms?|words?|expression|phrase|or|and) )(?:an? |the )?$")
 _NAMED_IN_BRACKETS = re.compile(r"\w \( (?:(?:hereinafter|collectively|together|each) (?:\S+ ){0,4}|the )$")
 _ENDS_OPEN = re.compile(r"(?:\? |\b(?:follows|following(?: \w+)?|below|as|by|is|are) : )$")
+_OPENS_GLOSS = re.compile(r"(?:^|\bwhere |\bis .*, (?:and )?)$")
 _AUXILIARIES = "must should can cannot may might will would could shall has have had was were do does did".split()
 _IDENTIFIER = re.compile(r"[_./\\=]|^\d|[a-z][A-Z]")
 
@@ -88,6 +89,8 @@ def read_cues(
     is_empty = np.zeros(len(start), bool)
     is_empty[rows] = [bool(_ENDS_OPEN.search(after) or patterns.MERE_OPINION.match(after)) for _, after in sides]
     is_empty[rows] |= prose.have_form(start[rows], lambda form: "_" in form)
+    is_lower_italic = (style[rows] == Style.ITALIC) & prose.have_form(start[rows], str.islower)
+    is_empty[rows] |= is_lower_italic & np.array([_describes_placeholder(*side) for side in sides], bool)
     return Cues(context, phrase, sentence, is_stated, is_empty)
 
 
@@ -105,6 +108,11 @@ def words_beside(prose: Prose, around: Surroundings) -> list[tuple[str, str]]:
 
 def pattern_strengths(sides: list[tuple[str, str]]) -> Floats:
     return np.array([patterns.clue_strength("en", before, after, 0) for before, after in sides])
+
+
+def _describes_placeholder(before: str, after: str) -> bool:
+    """As manuals go through a command's syntax: `name is the name of the file`, `where size is a number`."""
+    return after.startswith("is ") and bool(_OPENS_GLOSS.search(before))
 
 
 def _is_stated(before: str, after: str, is_quoted: bool) -> bool:

@@ -16,12 +16,12 @@ _BULLET_OR_NUMBER = regex.compile(
 )
 _DISPLAYED_FORMULA = regex.compile(r"\s*+(?:\$\$[^$]{1,300}+\$\$|\\\[.{1,300}?\\\])", regex.DOTALL)
 _POINTS_BACK = regex.compile(
-    r"^\W*+(?:It|They|That|Those|Here|In (?:that|which) case)\b"
+    r"^\W*+(?i:(?:(?:and|so|now|well|but|okay|then)\b\W++){0,3}(?:it|they|that|those|here|in (?:that|which) case))\b"
     r"|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as| that))\b(?! (?:book|chapter|section|manual|document|course|video|paper|"
     r"text|[Aa]greement|[Ll]icen[cs]e|[Aa]ct)\b)"
-    r"|\b(?:call|refer to) (?:it|them)\b"
+    r"|\b(?:call|refer to) (?:it|them|that|those)\b"
 )
-_GOES_ON = regex.compile(r"\W*+(?:It|They|This|These|That is|In other words)\b")
+_GOES_ON = regex.compile(r"\W*+(?i:it|they|this|these|that is|in other words)\b")
 
 
 class Passage:
