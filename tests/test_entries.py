@@ -117,6 +117,21 @@ def test_a_placeholder_in_a_commands_syntax_is_no_term(write):
     assert [entry.name for entry in found if entry.definition] == ["snapshot"]
 
 
+@pytest.mark.parametrize(
+    "spoken",
+    [
+        "my second example is a small bakery and a shop called golden crust.",
+        'you can read about it in a book called "tidal power today" by two engineers.',
+        "so most of these pumps run into what's known as cavitation.",
+        "the three usual kinds are drip irrigation, flood irrigation, and sprinklers.",
+        'i have found that the term "resilience" means different things to different people.',
+    ],
+)
+def test_naming_or_listing_defines_nothing(spoken):
+    text = f"{spoken} a siphon is a bent tube that carries a liquid over a barrier."
+    assert [entry.name for entry in keyconcept.entries([Document(text)]) if entry.definition] == ["siphon"]
+
+
 def test_speech_in_lower_case_keeps_the_sentence_that_it_points_back_to():
     spoken = "a dealer buys a little below the price at which he sells. and so it's called the spread. any questions?"
     assert by_name([Document(spoken)])["spread"].definition.text.startswith("a dealer buys")

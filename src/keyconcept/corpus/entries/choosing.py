@@ -28,7 +28,7 @@ _PURE_STYLE = 0.55
 # Written prose without any emphasis may have lost it, so the author's marks are guessed.
 _IN_BARE_TEXT = ((0.16, 0.04), (0.04, 0.85))
 # In a manual, a contract or speech, a term that is brought in is often not defined, so the wording must be clear.
-_ELSEWHERE = ((0.6, 0.4), (0.15, 0.65), (0.04, 0.8))
+_ELSEWHERE = ((0.6, 0.4), (0.15, 0.72), (0.06, 0.8))
 # With this many definitions in a contract's words, a document has said what its terms are.
 _FEWEST_STATED = 5
 _SEQUEL_TOKENS = 20
@@ -109,8 +109,8 @@ class Choice:
     def is_listed(self) -> Bools:
         return self.terms.by_term.max(self.terms.mentions.listed) != UNLISTED
 
-    def _reaches(self, pairs: tuple[tuple[float, float], ...]) -> Bools:
-        return np.logical_or.reduce([(self.marked >= marked) & (self._explains >= worded) for marked, worded in pairs])
+    def _reaches(self, pairs: tuple[tuple[float, float], ...], wording: Floats) -> Bools:
+        return np.logical_or.reduce([(self.marked >= marked) & (wording >= worded) for marked, worded in pairs])
 
     @cached_property
     def _explains(self) -> Floats:
@@ -150,8 +150,8 @@ class Choice:
         if cues := mentions.cues:
             is_sure = np.select(
                 [self._in_term_style(), self._in_bare_text(cues)],
-                [self._reaches(_IN_A_TERM_STYLE), self._reaches(_IN_BARE_TEXT)],
-                self._reaches(_ELSEWHERE),
+                [self._reaches(_IN_A_TERM_STYLE, defines), self._reaches(_IN_BARE_TEXT, self._explains)],
+                self._reaches(_ELSEWHERE, defines),
             )
             is_sure |= cues.is_stated | ((defines >= THRESHOLD) & (self.is_listed[by_term.owner] | is_short))
             claim = is_sure * (self.marked + 0.1 * defines + cues.is_stated)

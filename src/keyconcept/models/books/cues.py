@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from keyconcept.arrays import Bools, Floats, Ints, reduce_ranges
+from keyconcept.models.books import doubts
 from keyconcept.models.books.context import (
     FAR,
     ContextNetwork,
@@ -30,13 +31,11 @@ WAS_READ, STRENGTH, IS_SUBJECT, HAS_CLEAR_PATTERN = range(4)
 _MEANS = re.compile(
     r"(?:\( [^()]*\) |(?:or|and|,) [\"“'‘] (?:\S+ ){1,4}?[\"”'’] |, [^,]*, "
     r"|(?:of|for|in|when|as) (?:\w\S* ){1,8}?){0,3}"
-    r"(?:(?:shall |will |also )?(?:means?|refers? to)|(?:is|are) defined as) (?!that )(?:\S+ ){2}"
+    r"(?:(?:shall |will |also )?(?:means?|refers? to)|(?:is|are) defined as) (?!that |different )(?:\S+ ){2}"
 )
 _SHALL_MEAN = re.compile(r"shall mean (?:\S+ ){2}")
 _CLAUSE_OPENING = re.compile(r"(?:^|[,;:.] |\b(?:terms?|words?|expression|phrase|or|and) )(?:an? |the )?$")
 _NAMED_IN_BRACKETS = re.compile(r"\w \( (?:(?:hereinafter|collectively|together|each) (?:\S+ ){0,4}|the )$")
-_ENDS_OPEN = re.compile(r"(?:\? |\b(?:follows|following(?: \w+)?|below|as|by|is|are) : )$")
-_OPENS_GLOSS = re.compile(r"(?:^|\bwhere |\bis .*, (?:and )?)$")
 _AUXILIARIES = "must should can cannot may might will would could shall has have had was were do does did".split()
 _IDENTIFIER = re.compile(r"[_./\\=]|^\d|[a-z][A-Z]")
 
@@ -49,7 +48,7 @@ class Cues:
     phrase: Floats  # `phrase_columns`
     sentence: Floats  # zero unless the mention is weighed
     is_stated: Bools  # a contract's wording or a definition list leaves no doubt
-    is_empty: Bools  # it names a piece of code, or its sentence only asks, praises or leads into what follows
+    ceiling: Floats  # the most that its wording can score
 
     def is_weighed(self, style: Ints) -> Bools:
         """Whether each mention is looked at closely. The others define nothing."""
@@ -86,12 +85,26 @@ def read_cues(
     is_stated[rows] |= np.array(
         [_is_stated(*side, quoted) for side, quoted in zip(sides, is_quoted, strict=True)], bool
     )
-    is_empty = np.zeros(len(start), bool)
-    is_empty[rows] = [bool(_ENDS_OPEN.search(after) or patterns.MERE_OPINION.match(after)) for _, after in sides]
-    is_empty[rows] |= prose.have_form(start[rows], lambda form: "_" in form)
-    is_lower_italic = (style[rows] == Style.ITALIC) & prose.have_form(start[rows], str.islower)
-    is_empty[rows] |= is_lower_italic & np.array([_describes_placeholder(*side) for side in sides], bool)
-    return Cues(context, phrase, sentence, is_stated, is_empty)
+    ceiling = np.ones(len(start), np.float32)
+    ceiling[rows] = _ceilings(prose, tagged, start[rows], stop[rows], style[rows], sides)
+    return Cues(context, phrase, sentence, is_stated, ceiling)
+
+
+def _ceilings(
+    prose: Prose, tagged: TaggerOutput, start: Ints, stop: Ints, style: Ints, sides: list[tuple[str, str]]
+) -> Floats:
+    is_lower_italic = ((style == Style.ITALIC) & prose.have_form(start, str.islower)).tolist()
+    is_empty = np.array(
+        [doubts.says_nothing(*side, is_lower_italic=flag) for side, flag in zip(sides, is_lower_italic, strict=True)],
+        bool,
+    )
+    is_empty |= prose.have_form(start, lambda form: "_" in form)  # a piece of code
+    noun_follows = (
+        tagged.word_class[stop][:, [WORD_CLASSES.index("noun"), WORD_CLASSES.index("name")]].sum(axis=1) > 0.5
+    )
+    is_part = (style == Style.NONE) & noun_follows & prose.batch.has_role(roles.STARTS)[stop]
+    is_doubtful = is_part | np.array([doubts.says_little(*side) for side in sides], bool)
+    return np.select([is_empty, is_doubtful], [0, doubts.DOUBTFUL], 1)
 
 
 def words_beside(prose: Prose, around: Surroundings) -> list[tuple[str, str]]:
@@ -108,11 +121,6 @@ def words_beside(prose: Prose, around: Surroundings) -> list[tuple[str, str]]:
 
 def pattern_strengths(sides: list[tuple[str, str]]) -> Floats:
     return np.array([patterns.clue_strength("en", before, after, 0) for before, after in sides])
-
-
-def _describes_placeholder(before: str, after: str) -> bool:
-    """As manuals go through a command's syntax: `name is the name of the file`, `where size is a number`."""
-    return after.startswith("is ") and bool(_OPENS_GLOSS.search(before))
 
 
 def _is_stated(before: str, after: str, is_quoted: bool) -> bool:

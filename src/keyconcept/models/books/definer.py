@@ -53,7 +53,7 @@ class LearnedDefiner:
         is_clear |= (cues.sentence[:, STRENGTH] > 0) & (probabilities > _WEAK_PATTERN_VETO)
         is_clear |= is_bold_subject & (probabilities > _SUBJECT_VETO)
         probabilities[is_clear & (probabilities < _TEXTBOOK_CASE)] = _TEXTBOOK_CASE
-        return np.where(cues.is_stated, 1, probabilities * ~cues.is_empty)
+        return np.where(cues.is_stated, 1, np.minimum(probabilities, cues.ceiling))
 
     def define(
         self, batch: TokenBatch, concepts: Sequence[Sequence[Span]], detection: Detection
