@@ -15,6 +15,8 @@ from keyconcept.models.cnn.training.network import NgramNetwork
 from keyconcept.models.embedding import ListEmbedding, input_rows
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.tfidf import TfidfRanker
+from keyconcept.text.phrase_tables import PhraseSet
+from keyconcept.text.spellings import spelling_hashes
 from keyconcept.text.versions import ENGLISH
 from tests.support import EXAMPLE, FIXTURES, StandIn, labels
 
@@ -84,6 +86,17 @@ def test_weighted_tfidf(document, best):
     detector = StandIn(["moon", "tide", "spring tide"])
     ranker = TfidfRanker(count_frequencies([Document("")], detector, ENGLISH).frequencies(), 0.5)
     assert labels(next(Pipeline(detector, ranker).run([document])))[0] == best
+
+
+def test_a_remembered_title_counts_in_full_only_as_it_is_spelled():
+    detector = StandIn(["first king", "spring tide"])
+    frequencies = count_frequencies([Document("")], detector, ENGLISH).frequencies()
+
+    def best(*titles):
+        ranker = TfidfRanker(frequencies, 0.5, spellings=PhraseSet.of(spelling_hashes(titles)))
+        return labels(next(Pipeline(detector, ranker).run([Document("The first king saw a spring tide.")])))[0]
+
+    assert (best("First King", "Spring tide"), best("First Kings", "Spríng tide")) == ("first king", "spring tide")
 
 
 def test_only_accepted_phrases_are_counted():

@@ -11,7 +11,7 @@ from benchmarks import systems
 from benchmarks.cnn import tagging
 from benchmarks.cnn.classification import FINAL, PAPER_NETWORK
 from benchmarks.cnn.patterns import PATTERNS, NoFilter, PatternFilter, word_classes
-from benchmarks.cnn.study import Study
+from benchmarks.cnn.study import LANGUAGE, Study
 from keyconcept.models import catalog
 from keyconcept.models.cnn.classifier import NgramClassifier
 from keyconcept.models.cnn.detector import CnnDetector
@@ -19,37 +19,36 @@ from keyconcept.models.cnn.training import samples
 from keyconcept.models.cnn.training.shards import open_shards
 from keyconcept.models.embedding import ListEmbedding
 from keyconcept.readers.titles import read_titles
-from keyconcept.text.versions import ENGLISH
+from keyconcept.text.phrase_tables import PhraseCounts
 from recipes import wikipedia
 
 _NETWORK, _BUNDLED = "Bundled network alone", "Bundled cnn"
 
 
 def english(study: Study, trial: str) -> dict:
-    """`trial` names the trained network of the paper's kind."""
-    articles, titles = study.articles[2], np.load(study.work / "titles.npy")
+    """On the ordinary test articles. `trial` names the trained network of the paper's kind."""
+    articles, title_file = study.ordinary_articles, wikipedia.titles(study.data, "en")
     words = ListEmbedding(dict(np.load(study.work / "embedding.npz")))
     paper = NgramClassifier(FINAL[PAPER_NETWORK], words, dict(np.load(study.work / f"network-{trial}.npz")))
     classes = cache(partial(word_classes, systems.tagger(study.spacy_model)))
-    bundled = catalog.load("cnn")
     filters = {"No filter": NoFilter()}
     filters |= {f"Patterns: {name}": PatternFilter(pattern, classes) for name, pattern in PATTERNS.items()}
-    filters |= {PAPER_NETWORK: CnnDetector(paper, 0.5), _NETWORK: CnnDetector(bundled.detector.classifier, 0.5)}
-    models = {name: tagging.as_in_paper(each, articles, ENGLISH) for name, each in filters.items()} | {
-        _BUNDLED: bundled
-    }
+    filters[PAPER_NETWORK] = CnnDetector(paper, 0.5)
+    models = {name: tagging.as_in_paper(each, articles, LANGUAGE) for name, each in filters.items()}
+    bundled = catalog.load("cnn")
+    network = CnnDetector(bundled.detector.classifier, 0.5)
+    models |= {_NETWORK: tagging.as_in_paper(network, articles, bundled.language), _BUNDLED: bundled}
 
     tags = {name: tagging.top_tags(model, articles) for name, model in models.items()}
-    listed = tagging.listed((tag for some in tags.values() for tag in some), wikipedia.titles(study.data, "en"))
-    # The recipe's own draw, to learn which n-grams the bundled model was trained on.
-    drawn = samples.draw(
-        study.articles[0], titles, language=ENGLISH, size=2_000_000, sampling="matched", seed=0
-    ).samples
-    balanced = np.concatenate([part["key"] for part in open_shards(study.work / "samples")[0]])
-    trained_on = {PAPER_NETWORK: np.unique(balanced)} | dict.fromkeys((_NETWORK, _BUNDLED), np.unique(drawn["key"]))
+    listed = tagging.listed((tag for some in tags.values() for tag in some), title_file)
+    titles = {LANGUAGE: np.load(study.work / "titles.npy")}
+    titles[bundled.language] = samples.title_hashes(read_titles(title_file), bundled.language)
+    balanced = np.concatenate([part["key"][part["is_title"]] for part in open_shards(study.work / "samples")[0]])
+    met = {PAPER_NETWORK: PhraseCounts.of_set(balanced)} | dict.fromkeys((_NETWORK, _BUNDLED), bundled.detector.titles)
     return {
-        name: tagging.tag_figures(tags[name], listed, ENGLISH, trained_on.get(name))
-        | {"filter": tagging.filter_figures(model.detector, articles, titles, ENGLISH), "articles": len(articles)}
+        name: tagging.tag_figures(tags[name], listed, model.language, met.get(name))
+        | {"filter": tagging.filter_figures(model.detector, articles, titles[model.language], model.language)}
+        | {"articles": len(articles)}
         for name, model in models.items()
     }
 

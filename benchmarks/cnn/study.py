@@ -7,8 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.results import remember
-from keyconcept import Document
+from keyconcept import Document, read
+from keyconcept.text.versions import language_for
 from recipes import wikipedia
+
+# A released tokenizer never changes, so neither do the samples.
+LANGUAGE = language_for("en", 1)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,12 @@ class Study:
     def articles(self) -> tuple[list[Document], list[Document], list[Document]]:
         """Training, dev and test: the split that the bundled model was trained with."""
         return wikipedia.split(self.data, "en")
+
+    @cached_property
+    def ordinary_articles(self) -> list[Document]:
+        """The test articles that are neither featured nor on a core topic. Few of their names were met in training."""
+        ordinary = {(each.title, each.text) for each in read(self.data / "wikipedia" / "articles.en.02.jsonl.gz")}
+        return [article for article in self.articles[2] if (article.title, article.text) in ordinary]
 
     def remember(self, name: str, compute: Callable[[], Any]) -> Any:
         return remember(self.work / f"{name}.json", compute)

@@ -18,6 +18,7 @@ from keyconcept.stages.select import TopTags
 from keyconcept.stages.tfidf import TfidfRanker
 from keyconcept.text.batch import TokenBatch, batches
 from keyconcept.text.language import Language
+from keyconcept.text.phrase_tables import PhraseCounts
 
 TOP = 5
 LONG = 4
@@ -49,12 +50,12 @@ def listed(tags: Iterable[str], titles: Path) -> set[str]:
     return {tag for tag, plain in folded.items() if plain in found}
 
 
-def tag_figures(tags: list[str], titles: set[str], language: Language, trained_on: Hashes | None = None) -> dict:
+def tag_figures(tags: list[str], titles: set[str], language: Language, trained_on: PhraseCounts | None = None) -> dict:
     is_title = np.array([tag in titles for tag in tags])
     is_long = np.array([len(language.phrase_forms(tag)) > 1 for tag in tags])
     figures = {"precision": is_title.mean(), "longer": is_long.mean(), "longer precision": is_title[is_long].mean()}
     if trained_on is not None:
-        new = ~locate(trained_on, np.array([language.phrase_hash(tag) for tag in tags], np.uint64))[1]
+        new = ~trained_on.contains(np.array([language.phrase_hash(tag) for tag in tags], np.uint64))
         figures |= {"new": new.mean(), "new precision": is_title[new].mean()}
     return figures
 

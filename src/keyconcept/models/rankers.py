@@ -23,7 +23,8 @@ def choose(model: Model, name: str | None, frequencies: Frequencies | None) -> R
     if frequencies:
         if name not in (None, "tfidf"):
             raise ValueError(f"frequencies go with the tfidf ranker, not with {name}")
-        return TfidfRanker(frequencies, model.detector.threshold)
+        spellings = model.ranker.spellings if isinstance(model.ranker, TfidfRanker) else None
+        return TfidfRanker(frequencies, model.detector.threshold, spellings=spellings)
     if name in _PRIORS:
         return graph.GraphRanker(_PRIORS[name], model.detector.threshold)
     if name == "topicalrank":

@@ -12,7 +12,7 @@ from keyconcept.models.cnn.detector import CnnDetector
 from keyconcept.models.folder import Contents, ModelFolder
 from keyconcept.models.model import Model
 from keyconcept.stages.tfidf import Frequencies, TfidfRanker
-from keyconcept.text.phrase_tables import PhraseCounts
+from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class CnnModel(Model):
             "titles": asdict(self.detector.titles),
             "frequencies": asdict(frequencies.counts),
         }
+        if self.ranker.spellings:
+            files["spellings"] = asdict(self.ranker.spellings)
         return Contents(config, files)
 
 
@@ -47,4 +49,5 @@ def load(folder: ModelFolder) -> CnnModel:
         raise ModelError(f'{folder.path}: "architecture" does not fit the weights. Copy or train it again') from error
     frequencies = Frequencies(folder.setting("documents", int), PhraseCounts(**folder.arrays("frequencies")))
     detector = CnnDetector(classifier, threshold, PhraseCounts(**folder.arrays("titles")))
-    return CnnModel(detector, TfidfRanker(frequencies, threshold), folder.language())
+    spellings = PhraseSet(**folder.arrays("spellings")) if "spellings" in folder.setting("sha256", dict) else None
+    return CnnModel(detector, TfidfRanker(frequencies, threshold, spellings=spellings), folder.language())

@@ -13,6 +13,7 @@ import numpy as np
 import safetensors.numpy
 from torch import Tensor
 
+from keyconcept.arrays import locate
 from keyconcept.errors import InputError
 from keyconcept.frequencies import count_frequencies
 from keyconcept.models import embedding
@@ -28,13 +29,14 @@ from keyconcept.readers import read
 from keyconcept.readers.titles import read_titles
 from keyconcept.records import Document, Layout
 from keyconcept.stages.tfidf import TfidfRanker
-from keyconcept.text.phrase_tables import PhraseCounts
+from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 from keyconcept.text.versions import language_for
 from keyconcept.training import vectors
 from keyconcept.training.checks import declared_language
 from keyconcept.training.workspace import Workspace, file_stamps, replacing
 
 _FEWEST_SAMPLES = 10
+_SPELLINGS = "spellings.npy"
 # In a corpus this large, phrases found in one document are left out of the frequencies: they are most of them.
 _LARGE_CORPUS = 1000
 _USUAL_EPOCHS, _MOST_EPOCHS, _FEWEST_STEPS = 4, 400, 400
@@ -96,12 +98,15 @@ class Run:
         detector = CnnDetector(NgramClassifier(architecture, words, network.arrays()), self.job.threshold, titles)
         counted = count_frequencies(self._documents("Counting frequencies"), detector, self.language)
         frequencies = counted.frequencies(fewest=2 if counted.documents >= _LARGE_CORPUS else 1)
-        return CnnModel(detector, TfidfRanker(frequencies, detector.threshold), self.language)
+        spellings = PhraseSet.of(np.load(self.workspace.path / "samples" / _SPELLINGS))
+        return CnnModel(detector, TfidfRanker(frequencies, detector.threshold, spellings=spellings), self.language)
 
     def _prepare_samples(self) -> tuple[dict[str, int], Shards, Shards]:
         job, folder = self.job, self.workspace.path / "samples"
         if not folder.exists():
-            titles = samples.title_hashes(track(read_titles(job.titles), "Reading titles"), self.language)
+            listed = track(read_titles(job.titles), "Reading titles")
+            keys, spellings = samples.keys_and_spellings(listed, self.language)
+            titles = np.unique(keys)
             if not len(titles):
                 raise InputError(f"{job.titles}: holds no titles")
             drawn = samples.draw(
@@ -112,12 +117,13 @@ class Run:
                 sampling=job.sampling,
                 seed=job.settings.seed,
             )
-            concepts = len(np.unique(drawn.samples["key"][drawn.samples["is_title"]]))
-            found = f"{len(drawn.samples):,} {job.sampling} samples hold {concepts:,} of {len(titles):,} titles"
+            concepts = np.unique(drawn.samples["key"][drawn.samples["is_title"]])
+            found = f"{len(drawn.samples):,} {job.sampling} samples hold {len(concepts):,} of {len(titles):,} titles"
             if len(drawn.samples) < _FEWEST_SAMPLES or samples.is_test(drawn.samples).all():
                 raise InputError(f"{found}: too few to learn from. Give more text or more titles")
             with replacing(folder) as scratch:
                 write_shards(drawn.samples, scratch)
+                np.save(scratch / _SPELLINGS, spellings[locate(concepts, keys)[1]])
                 (scratch / "corpus.json").write_text(json.dumps([found, drawn.vocabulary]))
         found, vocabulary = json.loads((folder / "corpus.json").read_text())
         self._report(f"{found}. The language is {self.language.code}.")

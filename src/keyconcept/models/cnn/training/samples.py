@@ -7,7 +7,6 @@ each distinct n-gram one chance, in one pass and in bounded memory.
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -21,6 +20,7 @@ from keyconcept.records import Document
 from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch, batches
 from keyconcept.text.language import Language
+from keyconcept.text.spellings import spelling_hash
 
 Sampling = Literal["balanced", "matched", "running"]
 SAMPLE = np.dtype([("words", np.int32, NGRAM_WORDS), ("is_title", bool), ("key", np.uint64), ("priority", np.uint64)])
@@ -40,13 +40,16 @@ class Drawn:
     vocabulary: dict[str, int]
 
 
+def keys_and_spellings(titles: Iterable[str], language: Language) -> tuple[Hashes, Hashes]:
+    """The two hashes of each title. Titles are held as 16 bytes each, never as strings."""
+    pairs = ((language.phrase_hash(title), spelling_hash(title)) for title in titles)
+    keys, spellings = np.fromiter(pairs, np.dtype((np.uint64, 2))).T
+    return keys, spellings
+
+
 def title_hashes(titles: Iterable[str], language: Language) -> Hashes:
-    """Sorted. Titles are held as 8 bytes each, never as strings."""
-    hashes = map(language.phrase_hash, titles)
-    parts = [np.zeros(0, np.uint64)]
-    while len(part := np.fromiter(islice(hashes, 1_000_000), np.uint64)):
-        parts.append(part)
-    return np.unique(np.concatenate(parts))
+    """Sorted."""
+    return np.unique(np.fromiter(map(language.phrase_hash, titles), np.uint64))
 
 
 def scramble(values: Hashes, seed: int) -> Hashes:
