@@ -20,6 +20,7 @@ from keyconcept.models.gacen.training.marks import MarkedDocument, term_memory
 from keyconcept.models.gacen.word_inputs import StaticWords
 from keyconcept.readers.examples import Example
 from keyconcept.text.batch import TokenBatch
+from keyconcept.text.clues.paraphrases import english_paraphrases
 from keyconcept.text.sentences import LONGEST_SENTENCE, sentences
 from keyconcept.text.versions import ENGLISH
 from tests.support import EXAMPLE, labels, offsets
@@ -74,9 +75,29 @@ def test_each_token_takes_the_nearest_clue_of_its_sentence():
 
 def test_soft_matching_finds_a_variant_and_no_fragment():
     finder = replace(catalog.load("gacen").detector.guide.finder, clues=["talk about"])
-    assert matched(finder, "Then we talked about it.")[0] == "talked about"
+    assert matched(finder, "Then we talked about it.")[0] in ("talked about", "we talked about")
     assert matched(replace(finder, matcher=None), "Then we talked about it.")[0] is None
     assert matched(finder, "Then we talk loudly.")[0] is None
+
+
+@pytest.mark.parametrize(
+    ("clue", "synonym", "decoy"),
+    [
+        ("talk about", "Last time we have |discussed| sets.", "Last time we |ran past| sets."),
+        ("is called", "Such a set |is termed| a field.", "Such a fence |is painted| white."),
+        ("we propose", "Here |we suggest| a method.", "Here |we lack| a method."),
+    ],
+)
+def test_soft_matching_finds_a_synonym_and_no_decoy(clue, synonym, decoy):
+    finder = replace(catalog.load("gacen").detector.guide.finder, clues=[clue])
+    assert matched(finder, synonym.replace("|", ""))[0].endswith(synonym.split("|")[1])
+    assert matched(finder, decoy.replace("|", ""))[0] is None
+
+
+def test_no_paraphrase_is_also_a_decoy():
+    paraphrases = english_paraphrases()
+    assert [p for p in paraphrases.groups[0] if p in ("is called", "is termed")] == ["is called", "is termed"]
+    assert {phrase for group in paraphrases.groups for phrase in group}.isdisjoint(paraphrases.decoys)
 
 
 def test_soft_matching_does_not_depend_on_its_chunks(monkeypatch):

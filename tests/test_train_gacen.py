@@ -36,7 +36,7 @@ LESSONS = [item(number) for number in range(16)]
 
 @pytest.fixture(autouse=True)
 def brief_matcher(monkeypatch):
-    monkeypatch.setattr(matching, "MOST_EPOCHS", 2)
+    monkeypatch.setattr(matching, "STEPS", 3)
 
 
 @pytest.fixture

@@ -22,7 +22,8 @@ _BEFORE_WHAT_IS_NAMED = re.compile(
 _NAME_FOLLOWS = re.compile(r"(?:an?|the|[\"“]) ")
 # `… which leads to what is called a spread.` gives the name, and leaves the explaining to other sentences.
 _ONLY_NAMES = re.compile(
-    r"(?<!\bis )(?<!\bare )(?<!'s )\b(?:what|something|things?) (?:\S+ ){0,3}(?:called|termed|known as|call) (?:an? |the )?$"
+    r"(?<!\bis )(?<!\bare )(?<!'s )\b(?:what|something|things?) "
+    r"(?:\S+ ){0,3}(?:called|termed|known as|call) (?:an? |the )?$"
 )
 _SENTENCE_END = re.compile(r"(?:[.!] )?$")
 _OPENS_QUOTATION = re.compile(r"\b(?:called|named|titled|known as) [\"“] $")

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 
 from keyconcept.arrays import Floats, Ints, expand
-from keyconcept.models.embedding import Embedding, input_rows
+from keyconcept.models.embedding import Embedding
+from keyconcept.models.gacen.anchors import Anchors
 from keyconcept.models.gacen.matcher import SoftMatcher
 from keyconcept.text.batch import PADDING, TokenBatch
 from keyconcept.text.language import Language
@@ -80,7 +81,12 @@ class ClueFinder:
         return self.matcher.encode_queries(self._vectors(list(rows)), queries)
 
     def _vectors(self, forms: list[str]) -> torch.Tensor:
-        return torch.from_numpy(input_rows(self.embedding, forms, spelling=False))
+        return torch.from_numpy(self._anchors.input_rows(forms))
+
+    @cached_property
+    def _anchors(self) -> Anchors:
+        assert self.matcher
+        return Anchors(self.embedding, self.matcher.anchors)
 
     @cached_property
     def _by_first_word(self) -> dict[str, list[int]]:

@@ -78,7 +78,7 @@ class GacenDetector:
 
     def detect(self, batch: TokenBatch, documents: list[Guided] | None = None) -> GacenDetection:
         """`documents` spares the guide's work, for training that reads one batch again after every epoch."""
-        documents = documents or self.guided(batch)
+        documents = documents or self.guide.prepare_each(batch)
         output, (start, stop, _) = self._read(batch, documents), batch.phrases
         score = output.span_probabilities(start, stop)
         likely = np.flatnonzero(score >= CANDIDATE_PROBABILITY)
@@ -86,10 +86,7 @@ class GacenDetector:
         return GacenDetection(start[likely], stop[likely], score[likely], batch, documents, clues, output)
 
     def score_spans(self, batch: TokenBatch, start: Ints, stop: Ints) -> Floats:
-        return self._read(batch, self.guided(batch)).span_probabilities(start, stop)
-
-    def guided(self, batch: TokenBatch) -> list[Guided]:
-        return [self.guide.prepare(batch.alone(number)) for number in range(len(batch.documents))]
+        return self._read(batch, self.guide.prepare_each(batch)).span_probabilities(start, stop)
 
     def _read(self, batch: TokenBatch, documents: list[Guided]) -> _NetworkOutput:
         factors, attention = np.zeros((len(batch), TAG_COUNT)), np.full((len(batch), 2), np.nan, np.float32)

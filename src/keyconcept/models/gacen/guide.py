@@ -40,6 +40,8 @@ class Guide:
     # What the hints of those names read.
     memory: PhraseCounts | None = None
     fast_model: FastModel | None = None
+    # Topics sum to 1, and at that size they are lost beside a word vector.
+    topic_weight: float = 8.0
 
     @property
     def topic_count(self) -> int:
@@ -48,6 +50,9 @@ class Guide:
     @cached_property
     def hint_width(self) -> int:
         return self.prepare(TokenBatch([Document("")], self.language)).hints.shape[1]
+
+    def prepare_each(self, batch: TokenBatch) -> list[Guided]:
+        return [self.prepare(batch.alone(number)) for number in range(len(batch.documents))]
 
     def prepare(self, batch: TokenBatch, own_terms: Hashes | None = None) -> Guided:
         """`batch` holds one document, so that not even rounding depends on its neighbours."""

@@ -1,5 +1,7 @@
 """The soft matching module (section 4.2)."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -8,10 +10,10 @@ _WIDTH = 96
 
 
 class SoftMatcher(nn.Module):
-    def __init__(self, vector_width: int, window: int = 3) -> None:
+    def __init__(self, vector_width: int, window: int = 3, anchors: Sequence[Sequence[str]] = ()) -> None:
         super().__init__()
-        self.window = window
-        self.project = nn.Linear(vector_width, _WIDTH)
+        self.window, self.anchors = window, list(anchors)
+        self.project = nn.Linear(vector_width + len(anchors), _WIDTH)
         self.lstm = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
         self.attend = nn.Linear(_WIDTH, 1)
         self.diagonal = nn.Parameter(torch.ones(_WIDTH))  # D of equation 3

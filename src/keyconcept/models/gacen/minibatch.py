@@ -34,7 +34,7 @@ class Minibatch:
         documents = {id(document): document for document, _, _ in sentences}
         rows = {key: row for row, key in enumerate(documents)}
         titles = [(document, *document.title) for document in documents.values()]
-        title_topics = (np.tile(document.topics, (stop - start, 1)) for document, start, stop in titles)
+        title_topics = (np.tile(guide.topic_weight * each.topics, (stop - start, 1)) for each, start, stop in titles)
         has_clue = padded(document.matches.clue[start:stop] != NONE for document, start, stop in sentences)
         return cls(
             _texts(sentences, (_word_topics(guide, *sentence) for sentence in sentences)),
@@ -47,7 +47,7 @@ class Minibatch:
 
 def _word_topics(guide: Guide, document: Guided, start: int, stop: int) -> Floats:
     hashes = document.batch.form_hashes[document.batch.form_id[start:stop]]
-    return guide.topics.of_words(hashes) if guide.topics else np.zeros((stop - start, 0))
+    return guide.topic_weight * guide.topics.of_words(hashes) if guide.topics else np.zeros((stop - start, 0))
 
 
 def _texts(texts: Sequence[Sentence], topics: Iterable[Floats]) -> Texts:

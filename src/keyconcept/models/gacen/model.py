@@ -55,12 +55,13 @@ class GacenModel(Model):
 def guide_contents(guide: Guide) -> Contents:
     finder = guide.finder
     config: dict[str, Any] = {"kind": "gacen", "hints": guide.hints, "clues": list(finder.clues)}
-    config["match_threshold"] = finder.threshold
+    config |= {"match_threshold": finder.threshold, "topic_weight": guide.topic_weight}
     # The bundled table goes by the name that `fast` gives it, so that one copy serves both.
     files = {"words" if isinstance(finder.embedding, embedding.PieceEmbedding) else "vectors": finder.embedding.arrays}
     files |= {name: asdict(part) for name, part in (("topics", guide.topics), ("memory", guide.memory)) if part}
     if finder.matcher:
         config["window"], files["matcher"] = finder.matcher.window, _arrays(finder.matcher)
+        config["anchors"] = [" ".join(group) for group in finder.matcher.anchors]
     if guide.fast_model:
         config["fast"], fast_files = guide.fast_model.contents()
         files |= fast_files
@@ -72,7 +73,8 @@ def load_guide(folder: ModelFolder) -> Guide:
     vectors = embedding.from_arrays(folder.arrays("vectors" if "vectors" in present else "words"))
     matcher = fast_model = None
     if "matcher" in present:
-        matcher = SoftMatcher(vectors.embed(["a"]).shape[1], folder.setting("window", int))
+        anchors = [group.split() for group in folder.setting("anchors", list, default=[])]
+        matcher = SoftMatcher(vectors.embed(["a"]).shape[1], folder.setting("window", int), anchors)
         _fill(matcher, folder.arrays("matcher"))
     if "fast" in folder.config:
         fast_model = fast.load(ModelFolder(folder.path, folder.config | folder.setting("fast", dict)))
@@ -88,6 +90,7 @@ def load_guide(folder: ModelFolder) -> Guide:
         tuple(hints),
         PhraseCounts(**folder.arrays("memory")) if "memory" in present else None,
         fast_model,
+        folder.setting("topic_weight", (float, int), default=1),
     )
 
 

@@ -18,6 +18,7 @@ _NO_CLUE = 2 * _FURTHEST + 1
 _POSITION_WIDTH = 30
 _ATTENTION_WIDTH = 64
 _INITIAL_RANGE = 0.1
+_ATTENTION_GAIN = 3.0
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,14 @@ class Attention(nn.Module):
         self.of_query = nn.Linear(query_width, _ATTENTION_WIDTH, bias=False)
         self.score = nn.Linear(_ATTENTION_WIDTH, 1, bias=False)
 
+    def start_curved(self) -> None:
+        """With the paper's small first weights the tanh is linear, and the softmax then cancels the query."""
+        for layer in (self.of_state, self.of_query):
+            nn.init.normal_(layer.weight, std=_ATTENTION_GAIN / layer.in_features**0.5)
+
     def forward(self, states: Tensor, query: Tensor, is_padding: Tensor) -> Tensor:
         scores = self.score(torch.tanh(self.of_state(states) + self.of_query(query)))[..., 0]
-        return scores.masked_fill(is_padding, -torch.inf).softmax(dim=1)
+        return scores.masked_fill(is_padding, -torch.inf).float().softmax(dim=1)
 
 
 class GacenNetwork(nn.Module):
@@ -80,8 +86,10 @@ class GacenNetwork(nn.Module):
         self.transitions = nn.Parameter(torch.empty(TAG_COUNT, TAG_COUNT))
         for parameter in self.parameters():
             nn.init.uniform_(parameter, -_INITIAL_RANGE, _INITIAL_RANGE)
+        for attention in filter(None, (self.topic_attention, self.position_attention)):
+            attention.start_curved()
         self.words = words
-        self.dropout = nn.Dropout(dropout)
+        self._dropout_share = dropout
 
     def forward(self, minibatch: Minibatch) -> Output:
         states = self._encode(minibatch.sentences, self.words(minibatch.sentences.forms))
@@ -96,7 +104,7 @@ class GacenNetwork(nn.Module):
         weights = alpha if beta is None else beta if alpha is None else beta.lerp(alpha, self.architecture.mix)
         if weights is not None:  # equations 6, 9 and 11
             states = torch.cat([states, weights[..., None] * states], dim=2)
-        return Output(self.emit(states), alpha, beta)
+        return Output(self.emit(states).float(), alpha, beta)
 
     def loss(self, minibatch: Minibatch, allowed: Bools, focus: float = 0.0) -> Tensor:
         """`focus` weighs a loss that the paper lacks: it draws both attentions to the concepts' words."""
@@ -109,10 +117,16 @@ class GacenNetwork(nn.Module):
         return loss
 
     def _encode(self, texts: Texts, words: Tensor) -> Tensor:
-        inputs = self.dropout(torch.cat([words, self._tensor(texts.extras)], dim=2))
+        inputs = self._dropout(torch.cat([words, self._tensor(texts.extras)], dim=2))
         if self.lstm:
-            return self.dropout(self.lstm(inputs, self._tensor(texts.lengths)))
+            return self._dropout(self.lstm(inputs, self._tensor(texts.lengths)))
         return torch.cat([inputs[..., : self.words.width], self.blend(inputs).tanh()], dim=2) if self.blend else inputs
+
+    def _dropout(self, rows: Tensor) -> Tensor:
+        """torch's own draws its mask several times more slowly on a CPU."""
+        if not self.training or not self._dropout_share:
+            return rows
+        return rows * ((torch.rand(rows.shape, device=rows.device) >= self._dropout_share) / (1 - self._dropout_share))
 
     def _summarize(self, titles: Texts) -> Tensor:
         """The query of equation 7: the BiLSTM's last state in each direction, or else the mean state."""

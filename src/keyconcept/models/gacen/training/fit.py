@@ -23,7 +23,7 @@ from keyconcept.models.gacen.training.settings import Settings
 from keyconcept.models.gacen.word_inputs import StaticWords
 from keyconcept.models.tags import OUTSIDE
 from keyconcept.progress import track
-from keyconcept.training.loop import rate_share
+from keyconcept.training.loop import fast_matrix_products, rate_share
 from keyconcept.training.workspace import replacing
 
 USUAL_THRESHOLD = 0.4
@@ -89,6 +89,9 @@ def fit(
     """The network of the best epoch. Resuming from `checkpoint` gives the same one."""
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     optimizers, epochs = _optimizers(network, settings), settings.epochs or _enough_epochs(training_set, settings)
+    is_large = bool(settings.encoder)  # a BiLSTM alone is slower in bfloat16
+    if dev_set:
+        dev_set.prepare(guide)
     parts: list[torch.nn.Module | torch.optim.Optimizer] = [network, *optimizers]
     state: dict[str, Any] = {"done": 0, "best_epoch": 0, "best": None, "dev_score": None}
     if checkpoint and checkpoint.exists():
@@ -104,12 +107,13 @@ def fit(
         network.train()
         for step, chosen in enumerate(track(minibatches, f"Epoch {epoch + 1} of {epochs}", len(minibatches))):
             minibatch = Minibatch.of(guide, [item.sentence for item in chosen])
-            loss = network.loss(minibatch, padded(item.allowed for item in chosen), settings.focus) / len(chosen)
+            with fast_matrix_products(is_large):
+                loss = network.loss(minibatch, padded(item.allowed for item in chosen), settings.focus) / len(chosen)
             _step(network, loss, optimizers, rate_share((epoch + (step + 0.5) / len(minibatches)) / epochs))
         network.eval()
-        dev_score = dev_set and dev_set.evaluate(
-            GacenDetector(guide, network, best.threshold if best else USUAL_THRESHOLD)
-        )
+        with fast_matrix_products(is_large):
+            detector = GacenDetector(guide, network, best.threshold if best else USUAL_THRESHOLD)
+            dev_score = dev_set and dev_set.evaluate(detector)
         if dev_score:
             say(f"Epoch {epoch + 1} of {epochs}. {dev_score}")
         state["done"] = epoch + 1

@@ -12,6 +12,7 @@ from keyconcept.models.gacen.training.marks import MarkedDocument, term_memory
 from keyconcept.models.gacen.training.matching import train_matcher
 from keyconcept.models.gacen.training.settings import Guidance
 from keyconcept.models.gacen.training.topics import fit_topics
+from keyconcept.text.clues.paraphrases import english_paraphrases
 
 
 def fit_guide(
@@ -19,7 +20,10 @@ def fit_guide(
 ) -> Guide:
     batches = [marked.batch for marked in documents]
     language = batches[0].language
-    matcher = train_matcher(batches, vectors, wanted.window, seed) if clues and wanted.soft_matching else None
+    matcher = None
+    if clues and wanted.soft_matching:
+        paraphrases = english_paraphrases() if language.is_english else None
+        matcher = train_matcher(batches, vectors, wanted.window, seed, paraphrases)
     hints: tuple[str, ...] = LABEL_HINTS if wanted.hints else ()
     fast_model = catalog.load("fast") if hints and language.is_english else None
     assert fast_model is None or isinstance(fast_model, FastModel)
