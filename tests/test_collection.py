@@ -206,8 +206,9 @@ def test_exports_are_read_back(run, review):
     assert run("train", "fast", "a.db", "-o", "model", "--epochs", 1).status == 0
 
 
-def test_the_first_format_still_opens(run):
-    shutil.copy(FIXTURES / "collection-v1.db", "old.db")
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_still_opens(run, version):
+    shutil.copy(FIXTURES / f"collection-v{version}.db", "old.db")
     answers = [
         run(*question, "--db", "old.db", "--format", "jsonl").records
         for question in (["search", "dictionary"], ["search", "water"], ["concepts"], ["review", "list"])

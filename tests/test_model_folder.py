@@ -18,7 +18,7 @@ def edit_config(path, **changes):
     (path / "config.json").write_text(json.dumps(json.loads((path / "config.json").read_text()) | changes))
 
 
-@pytest.mark.parametrize("name", ["fast-v1", "cnn-v1", "gacen-v1"])
+@pytest.mark.parametrize("name", ["fast-v1", "cnn-v1", "gacen-v1", "fast-v2", "cnn-v2", "gacen-v2"])
 def test_each_format_version_still_gives_its_results(name):
     expected = json.loads((FIXTURES / f"{name}.json").read_text())
     result = Extractor(FIXTURES / name).extract(expected["text"])

@@ -137,9 +137,10 @@ def test_review_decisions_are_followed(run, write):
     assert "osmotic-flow" in run("tag", "notes", "--db", "a.db").out
 
 
-def test_the_first_format_of_the_ledger_still_takes_tags_back(run, write):
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_of_the_ledger_still_takes_tags_back(run, write, version):
     note = write("notes/a.md", HEADS[2][1] + BODY)
-    shutil.copy(FIXTURES / "tags-v1.json", Path("notes", ledger.NAME))
+    shutil.copy(FIXTURES / f"tags-v{version}.json", Path("notes", ledger.NAME))
     run("tag", "notes", "--undo")
     assert note.read_text() == HEADS[2][0] + BODY
 
