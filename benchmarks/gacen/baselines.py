@@ -1,55 +1,72 @@
-"""The systems that train no network: the graph rankers, and a dictionary of the training terms."""
+"""The systems that are no taggers: the graph rankers, CopyRNN, and a dictionary of the training terms."""
 
 import re
 from dataclasses import astuple, replace
 
+from benchmarks.gacen import copy_rnn
 from benchmarks.gacen.corpora import LANGUAGE, Corpus
+from benchmarks.gacen.scale import Scale
 from benchmarks.results import remember
 from keyconcept import Concept, Mention, Result
-from keyconcept.evaluation.metrics import Counts, gold_stems, set_counts, span_counts
+from keyconcept.arrays import Floats
+from keyconcept.evaluation.metrics import Counts, gold_stems
 from keyconcept.models import catalog
 from keyconcept.models.gacen.topics import TopicPrior
+from keyconcept.models.gacen.training.dev import DevSet
 from keyconcept.models.tags import LONGEST_LABEL
 from keyconcept.readers.examples import Example
 from keyconcept.stages import graph
+from keyconcept.stages.detect import Detection
+from keyconcept.stages.group import Candidates
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.select import AllAccepted
 from keyconcept.training.labels import in_batches
 
+DICTIONARY, COPY_RNN = "Dictionary", "CopyRNN"
+SYSTEMS = ("TextRank", "Topical PageRank", "PositionRank", DICTIONARY, COPY_RNN)
+_PRIORS = {"TextRank": graph.even_prior, "PositionRank": graph.position_prior}
+# A decoder learns more slowly than a tagger.
+_MORE_EPOCHS = 2
 _LIKELY_PHRASE = 0.5
 _WORD = re.compile(r"\w+|\S")
 
 
-def results(corpus: Corpus) -> dict[str, dict]:
-    return remember(corpus.work / f"{corpus.name}-baselines.json", lambda: _scores(corpus))
+def stored(counts: dict[str, list[Counts]]) -> dict[str, list[tuple[int, ...]]]:
+    return {measure: list(map(astuple, each)) for measure, each in counts.items()}
 
 
-def _scores(corpus: Corpus) -> dict[str, dict]:
-    training, _, test = corpus.parts
-    seen = {stem for example in training for stem in gold_stems(example)}
-    found = _graph_rankings(corpus) | {"Dictionary": _dictionary(training, test)}
+def result(corpus: Corpus, system: str, scale: Scale) -> dict:
+    def run() -> dict:
+        training, _, test = corpus.parts
+        found = _dictionary(training, test) if system == DICTIONARY else _best(_ranking(corpus, system, scale), test)
+        return {"test": stored(DevSet(test, corpus.training).counts(found))}
 
-    def scored(results: list[Result]) -> dict:
-        pairs = list(zip(results, test, strict=True))
-        counts = {"spans": [span_counts(*pair) for pair in pairs], "set": [set_counts(*pair) for pair in pairs]}
-        counts["unseen"] = [set_counts(*pair, seen) for pair in pairs]
-        return {"test": {measure: astuple(sum(each, Counts())) for measure, each in counts.items()}}
-
-    return {name: scored(each) for name, each in found.items()}
+    return remember(corpus.work / f"{corpus.name}-{system}.json", run)
 
 
-def _graph_rankings(corpus: Corpus) -> dict[str, list[Result]]:
-    """Noun phrases, ranked. Each document gets as many as it has gold concepts (section 5.2)."""
+def _ranking(corpus: Corpus, system: str, scale: Scale) -> Pipeline:
+    if system == COPY_RNN:
+        detector = copy_rnn.train(
+            corpus.training, corpus.wide_vectors, scale.settings[corpus.name].epochs + _MORE_EPOCHS
+        )
+        return Pipeline(detector, _LikeliestFirst(), LANGUAGE, AllAccepted())
     phrases = replace(catalog.load("fast").detector, head_weights={"noun_phrase": 1.0}, threshold=_LIKELY_PHRASE)
-    topical = TopicPrior(corpus.published_guide(corpus.training).topics)
-    priors = {"TextRank": graph.even_prior, "Topical PageRank": topical, "PositionRank": graph.position_prior}
-    found: dict[str, list[Result]] = {name: [] for name in priors}
-    for batch, part in in_batches(corpus.parts[2], LANGUAGE):
-        for name, prior in priors.items():
-            pipeline = Pipeline(phrases, graph.GraphRanker(prior, _LIKELY_PHRASE), LANGUAGE, AllAccepted())
-            for result, example in zip(pipeline.results(batch), part, strict=True):
-                found[name].append(replace(result, concepts=result[: len(gold_stems(example))]))
-    return found
+    prior = _PRIORS.get(system) or TopicPrior(corpus.published_guide(corpus.training).topics)
+    return Pipeline(phrases, graph.GraphRanker(prior, _LIKELY_PHRASE), LANGUAGE, AllAccepted())
+
+
+class _LikeliestFirst:
+    def score(self, candidates: Candidates, detection: Detection) -> Floats:
+        return candidates.confidence.clip(max=1)
+
+
+def _best(pipeline: Pipeline, test: list[Example]) -> list[Result]:
+    """Each document gets as many as it has gold concepts (section 5.2)."""
+    return [
+        replace(found, concepts=found[: len(gold_stems(example))])
+        for batch, part in in_batches(test, LANGUAGE)
+        for found, example in zip(pipeline.results(batch), part, strict=True)
+    ]
 
 
 def _dictionary(training: list[Example], test: list[Example]) -> list[Result]:

@@ -1,14 +1,17 @@
-"""The five corpora, and everything about each that all its runs share."""
+"""The six corpora, and everything about each that all its runs share."""
 
 import os
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.gacen.books import read_books
+from benchmarks.gacen.synonyms import pairs
 from benchmarks.vectors import vector_file
 from keyconcept.models import catalog, embedding
 from keyconcept.models.gacen.clue_finder import ClueFinder
@@ -20,6 +23,7 @@ from keyconcept.models.gacen.training.guidance import fit_guide
 from keyconcept.models.gacen.training.marks import MarkedDocument
 from keyconcept.models.gacen.training.settings import Guidance
 from keyconcept.readers.examples import Example, read_examples
+from keyconcept.text.clues.paraphrases import english_paraphrases
 from keyconcept.training.checks import check_labels
 from keyconcept.training.labels import in_batches
 from keyconcept.training.vectors import load_vectors
@@ -30,11 +34,13 @@ CORPORA = {
     "acm": ("papers", 100),
     "maths": ("textbooks", 50),
     "textbooks": ("textbooks", 50),
+    "books": ("textbooks", 50),
     "scienceie": ("papers", 50),
 }
 # The hints come from `fast`, so every system reads its tokens.
 LANGUAGE = catalog.load("fast").language
 _ABSTRACTS = 20_000
+_PARTS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,10 @@ class Corpus:
         """Training, dev and test."""
         if self.name == "acm":
             return self._kept("parts", self._project_keywords)
+        if self.name == "books":
+            return tuple(read_books(self.data / "books" / part) for part in _PARTS)
         folder = self.data / "spans" / self.name
-        return tuple(list(read_examples(folder / f"{part}.jsonl.gz")) for part in ("train", "dev", "test"))
+        return tuple(list(read_examples(folder / f"{part}.jsonl.gz")) for part in _PARTS)
 
     def _project_keywords(self) -> tuple[list[Example], ...]:
         abstracts = Random(0).sample(list(read_examples(self.data / "keyphrases/acm/train.jsonl.gz")), _ABSTRACTS)
@@ -83,7 +91,9 @@ class Corpus:
     def wide_vectors(self) -> embedding.Embedding:
         def load() -> embedding.Embedding:
             forms = {form: 1 for part in self.parts for batch, _ in in_batches(part, LANGUAGE) for form in batch.forms}
-            forms |= {form: 1 for clue in self.clues for form in LANGUAGE.phrase_forms(clue)}
+            paraphrases = english_paraphrases()
+            phrases = chain(self.clues, *paraphrases.groups, paraphrases.decoys, (pair.sentence for pair in pairs()))
+            forms |= {form: 1 for phrase in phrases for form in LANGUAGE.phrase_forms(phrase)}
             return load_vectors(vector_file(self.vectors, forms, self.work / f"{self.name}-vectors.bin"), forms)
 
         return self._kept("vectors", load)
@@ -99,12 +109,14 @@ class Corpus:
         )
 
     def prepared(self, guidance: str, data_share: float = 1.0, clue_share: float = 1.0) -> Prepared:
-        """`guidance` is `none`, `soft`, `exact`, `mined` (soft, with mined clues) or `hints`."""
+        """`guidance` is `none`, `soft`, `exact` or `hints`."""
 
         def prepare() -> Prepared:
             training = _share(self.training, data_share)
             guide = self._guide(guidance, training, clue_share)
             dev_sets = [DevSet(part, training) for part in self.parts[1:]]
+            for dev_set in dev_sets:
+                dev_set.prepare(guide)
             return Prepared(guide, training_examples(guide, training), *dev_sets)
 
         return self._kept(f"{guidance}-{data_share}-{clue_share}", prepare)
@@ -116,7 +128,7 @@ class Corpus:
             both = list(dict.fromkeys([*clues.mine_clues(training), *self.clues]))
             return fit_guide(training, both, embedding.bundled(), Guidance(CORPORA[self.name][1]), seed=0)
         guide = self.published_guide(training)
-        listed = clues.mine_clues(training) if guidance == "mined" else _share(self.clues, clue_share)
+        listed = _share(self.clues, clue_share)
         matcher = None if guidance == "exact" else guide.finder.matcher
         return replace(guide, finder=replace(guide.finder, clues=listed, matcher=matcher))
 

@@ -4,70 +4,73 @@ from benchmarks.gacen import runs
 from benchmarks.gacen.corpora import Corpus
 from benchmarks.gacen.runs import Trial
 from benchmarks.gacen.scale import Scale
-from keyconcept.models.gacen.training.settings import Settings
 
-RATES = (2e-3, 5e-3, 1e-2)
 SEEDS = 3
-CURVE_CORPUS = "maths"  # stands in for MTB, on which Figure 4 was drawn
-DATA_SHARES = (0.2, 0.7, 1.0)
-CLUE_SHARES = (0.2, 0.5, 1.0)
-_TUNED = (runs.JOINT, runs.PLAIN, runs.GACEN)
-_CLOSE = (runs.PLAIN, runs.NO_TOPIC, runs.NO_POSITION, runs.EXACT, runs.GACEN)
-_ONLY_ON = {runs.MINED: ("textbooks", "scienceie"), runs.BEST: ("maths", "textbooks", "scienceie")}
-_SEARCHED_FOR = {"scienceie": ("scienceie", "textbooks"), "maths": ("maths", "ecoen", "acm")}
+# GACEN and BiLSTM-CRF are trained on these until more epochs give little, with all the seeds.
+CONVERGED = ("textbooks", "books", "maths")
+EPOCHS_TRIED = (2, 4)
+# Its authors mark the place that introduces a term, so titles and clue words should count most here.
+ABLATED, ABLATIONS = "textbooks", (runs.NO_TOPIC, runs.NO_POSITION, runs.EXACT)
+# The paper has no counterpart to the books, so they get no baselines.
+WITH_BASELINES = ("ecoen", "acm", "maths", "textbooks", "scienceie")
+# For each share of a corpus's training documents: its epochs (0 for the usual number) and its seeds.
+DATA_SHARES = {
+    "maths": {0.2: (6, 1), 0.7: (0, 1), 1.0: (0, SEEDS)},
+    "textbooks": {0.2: (4, SEEDS), 1.0: (0, SEEDS)},
+}
+CLUE_SHARES = {0.2: 1, 1.0: SEEDS}
+_ONLY_ON = dict.fromkeys((runs.HINTS, runs.BEST), ("textbooks", "scienceie"))
+_ONLY_ON |= dict.fromkeys(ABLATIONS, (ABLATED,)) | dict.fromkeys((runs.JOINT, runs.BERT), WITH_BASELINES)
 
-Rates = dict[tuple[str, str], float]
 Corpora = dict[str, Corpus]
 Trials = dict[tuple, list[Trial]]
 
 
-def rate_search(corpora: Corpora, scale: Scale) -> Trials:
-    """The baselines get the same search as GACEN, on dev."""
+def convergence(corpora: Corpora, scale: Scale) -> Trials:
+    """Do more epochs do better on dev?"""
+
+    def trial(name: str, epochs: int) -> Trial:
+        return Trial.of(corpora[name], runs.PLAIN, scale, epochs=epochs, tested=epochs == scale.settings[name].epochs)
+
     return {
-        (name, system, rate): [Trial.of(corpora[name], system, scale, rate, tested=False)]
-        for name in _SEARCHED_FOR
-        for system in _TUNED
-        for rate in RATES
+        (name, epochs): [trial(name, epochs)]
+        for name in CONVERGED
+        for epochs in {*EPOCHS_TRIED, scale.settings[name].epochs}
     }
 
 
-def best_rates(search: dict[tuple, list[dict]]) -> Rates:
-    """By dev F1 in whole points, a tie going to the lower rate.
-
-    The ablations take GACEN's rate, and the systems with hints or an encoder the command's.
-    """
-    rates = {}
-    for searched, names in _SEARCHED_FOR.items():
-        best = {
-            system: max(RATES, key=lambda rate: round(search[searched, system, rate][0]["dev"], 2)) for system in _TUNED
-        }
-        best |= dict.fromkeys((runs.BERT, runs.HINTS, runs.BEST), Settings.rate)
-        rates |= {(name, system): best.get(system, best[runs.GACEN]) for name in names for system in runs.SYSTEMS}
-    return rates
-
-
-def overall(corpora: Corpora, scale: Scale, rates: Rates) -> Trials:
+def overall(corpora: Corpora, scale: Scale) -> Trials:
     """Table 3. Systems that differ little run with several seeds."""
+
+    def seeds(name: str, system: str) -> int:
+        return SEEDS if name in CONVERGED and system in (runs.PLAIN, runs.GACEN, *ABLATIONS) else 1
+
     return {
-        (name, system): [
-            Trial.of(corpus, system, scale, rates[name, system], seed)
-            for seed in range(SEEDS if system in _CLOSE else 1)
-        ]
-        for name, corpus in corpora.items()
+        (name, system): [Trial.of(corpus, system, scale, seed) for seed in range(seeds(name, system))]
         for system in runs.SYSTEMS
-        if name in (_ONLY_ON | {runs.BERT: scale.plain_encoder}).get(system, corpora)
+        for name, corpus in corpora.items()
+        if name in _ONLY_ON.get(system, corpora)
     }
 
 
-def curves(corpora: Corpora, scale: Scale, rates: Rates) -> Trials:
-    """Figure 4."""
-    axes = {"data_share": (DATA_SHARES, runs.PLAIN), "clue_share": (CLUE_SHARES, runs.EXACT)}
+def data_curves(corpora: Corpora, scale: Scale) -> Trials:
+    """Figure 4a. Every epoch takes all of its share."""
     return {
-        (axis, system, share): [
-            Trial.of(corpora[CURVE_CORPUS], system, scale, rates[CURVE_CORPUS, system], seed, **{axis: share})
-            for seed in range(scale.curve_seeds)
+        (name, system, share): [
+            Trial.of(corpora[name], system, scale, seed, epochs, data_share=share) for seed in range(seeds)
         ]
-        for axis, (shares, rival) in axes.items()
-        for system in (runs.GACEN, rival)
-        for share in shares
+        for name, shares in DATA_SHARES.items()
+        for system in (runs.GACEN, runs.PLAIN)
+        for share, (epochs, seeds) in shares.items()
+    }
+
+
+def clue_curves(corpora: Corpora, scale: Scale) -> Trials:
+    """Figure 4b."""
+    return {
+        (ABLATED, system, share): [
+            Trial.of(corpora[ABLATED], system, scale, seed, clue_share=share) for seed in range(seeds)
+        ]
+        for system in (runs.GACEN, runs.EXACT)
+        for share, seeds in CLUE_SHARES.items()
     }

@@ -29,10 +29,10 @@ NOUNS = [f"noun{letter}" for letter in "abcdefgh"]
 TOPICS = [(NOUNS[2 * topic : 2 * topic + 2], [f"word{topic}x{n}" for n in range(6)]) for topic in range(4)]
 CLUES, DECOYS = ([f"{kind}{n}x" for n in range(400)] for kind in ("clue", "decoy"))
 TRAINING_DOCUMENTS, TEST_DOCUMENTS, VECTOR_WIDTH = 500, 200, 24
+# The topic task stays at chance for tens of epochs, and is then soon solved.
+_EPOCHS, _TOPIC_EPOCHS = 15, 50
 SYSTEMS = {
     "BiLSTM-CRF": Architecture(32, topic_attention=False, position_attention=False),
-    "GACEN, no topic attention": Architecture(32, topic_attention=False),
-    "GACEN, no position attention": Architecture(32, position_attention=False),
     "GACEN": Architecture(32),
 }
 # A document, its concept, and the other noun.
@@ -94,8 +94,9 @@ def accuracy(task: Callable[[Random, bool], Case], architecture: Architecture, s
     return float(np.mean(concept > other))
 
 
-def table(seeds: int = 3, epochs: int = 10) -> str:
+def table(seeds: int = 3) -> str:
     def cell(task: Callable[[Random, bool], Case], architecture: Architecture) -> str:
+        epochs = _TOPIC_EPOCHS if task is by_topic else _EPOCHS
         return ", ".join(f"{100 * accuracy(task, architecture, seed, epochs):.0f}" for seed in range(seeds))
 
     rows = ([name, *(cell(task, architecture) for task in TASKS.values())] for name, architecture in SYSTEMS.items())

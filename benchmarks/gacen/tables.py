@@ -5,59 +5,85 @@ from statistics import mean
 from benchmarks.common import markdown_table
 from benchmarks.gacen import plan, runs
 from benchmarks.gacen.corpora import CORPORA
-from keyconcept.evaluation.metrics import Counts
+from benchmarks.gacen.intervals import difference, percents
 
 Results = dict[tuple, list[dict]]
-AXES = {"data_share": "Share of the training documents", "clue_share": "Share of the clue words"}
-
-
-def percents(seeds: list[dict], measure: str, figure: str = "f1") -> list[float]:
-    return [100 * getattr(Counts(*seed["test"][measure]), figure) for seed in seeds]
+# Where authors mark only the place that introduces a term, its other spans are no mistakes.
+MEASURES = {name: "set" if name in ("textbooks", "books") else "spans" for name in CORPORA}
+_DIFFERENCES = {
+    "F1": (None, "f1"),
+    "Precision": (None, "precision"),
+    "Recall": (None, "recall"),
+    "Unseen F1": ("unseen", "f1"),
+}
 
 
 def _f1(seeds: list[dict], measure: str) -> str:
     """The mean, and half the range over the seeds."""
     values = percents(seeds, measure)
-    return f"{mean(values):.1f}" + (f" ± {(max(values) - min(values)) / 2:.1f}" if len(values) > 1 else "")
+    return f"{values.mean():.1f}" + (f" ± {(values.max() - values.min()) / 2:.1f}" if len(values) > 1 else "")
+
+
+def _gain(first: list[dict], second: list[dict], measure: str, name: str = "f1") -> str:
+    gain, low, high = difference(first, second, measure, name)
+    return (f"**{gain:+.1f}**" if low * high > 0 else f"{gain:+.1f}") + f" ({low:+.1f}, {high:+.1f})"
 
 
 def overall(results: Results) -> dict[str, str]:
-    def cells(seeds: list[dict], measure: str) -> list[str]:
-        return [
-            *(f"{mean(percents(seeds, measure, name)):.1f}" for name in ("precision", "recall")),
-            _f1(seeds, measure),
-        ]
+    systems = dict.fromkeys(system for _, system in results)
 
-    header = ["System", "Span P", "Span R", "Span F1", "Set P", "Set R", "Set F1", "Unseen F1"]
-    return {
-        name: markdown_table(
-            header,
-            (
-                [system, *cells(seeds, "spans"), *cells(seeds, "set"), _f1(seeds, "unseen")]
-                for (corpus, system), seeds in results.items()
-                if corpus == name
-            ),
+    def table(corpora: dict[str, str]) -> str:
+        def cell(name: str, system: str) -> str:
+            return _f1(results[name, system], corpora[name]) if (name, system) in results else ""
+
+        return markdown_table(
+            ["System", *corpora], ([each, *(cell(name, each) for name in corpora)] for each in systems)
         )
-        for name in CORPORA
+
+    return {
+        "spans": table({name: "spans" for name, measure in MEASURES.items() if measure == "spans"}),
+        "set": table(dict.fromkeys(CORPORA, "set")),
+        "unseen": table(dict.fromkeys(CORPORA, "unseen")),
     }
 
 
-def rates(search: Results) -> dict[str, str]:
-    rows = (
-        [corpus, system, *(f"{100 * search[corpus, system, rate][0]['dev']:.1f}" for rate in plan.RATES)]
-        for corpus, system in dict.fromkeys(key[:2] for key in search)
-    )
-    return {"rates": markdown_table(["Corpus", "System", *map(str, plan.RATES)], rows, text_columns=2)}
+def differences(results: Results) -> dict[str, str]:
+    gains = {"All guidance": runs.PLAIN}
+    gains |= dict(zip(("Topic attention", "Position attention", "Soft matching"), plan.ABLATIONS, strict=True))
+
+    def row(corpus: str, part: str) -> list[str]:
+        pair = results[corpus, runs.GACEN], results[corpus, gains[part]]
+        return [corpus, part, *(_gain(*pair, own or MEASURES[corpus], name) for own, name in _DIFFERENCES.values())]
+
+    rows = (row(corpus, part) for corpus in plan.CONVERGED for part in gains if (corpus, gains[part]) in results)
+    return {"differences": markdown_table(["Corpus", "Gain from", *_DIFFERENCES], rows, text_columns=2)}
 
 
-def curves(results: Results) -> dict[str, str]:
-    tables = {}
-    for axis, label in AXES.items():
-        systems = dict.fromkeys(system for kind, system, _ in results if kind == axis)
-        shares = sorted({share for kind, _, share in results if kind == axis})
-        rows = ([system, *(_f1(results[axis, system, share], "spans") for share in shares)] for system in systems)
-        tables[axis] = markdown_table([label, *(f"{share:.0%}" for share in shares)], rows)
-    return tables
+def convergence(results: Results) -> dict[str, str]:
+    tried = sorted({epochs for _, epochs in results})
+
+    def cell(name: str, epochs: int) -> str:
+        return f"{100 * results[name, epochs][0]['dev']:.1f}" if (name, epochs) in results else ""
+
+    rows = ([name, *(cell(name, epochs) for epochs in tried)] for name in plan.CONVERGED)
+    return {"convergence": markdown_table(["BiLSTM-CRF on dev", *(f"{epochs} epochs" for epochs in tried)], rows)}
+
+
+def curves(name: str, label: str, results: Results) -> dict[str, str]:
+    first, second = dict.fromkeys(system for _, system, _ in results)
+
+    def row(corpus: str, share: float) -> list[str]:
+        pair, measure = [results[corpus, system, share] for system in (first, second)], MEASURES[corpus]
+        return [
+            corpus,
+            f"{share:.0%}",
+            *(_f1(each, measure) for each in pair),
+            _gain(*pair, measure),
+            _gain(*pair, "unseen"),
+        ]
+
+    rows = (row(corpus, share) for corpus, system, share in results if system == first)
+    return {name: markdown_table(["Corpus", label, first, second, "Gain", "Gain on unseen"], rows)}
 
 
 def attention(results: Results) -> dict[str, str]:
@@ -69,4 +95,4 @@ def attention(results: Results) -> dict[str, str]:
         return [corpus, *spreads, *(f"{count / max(sum(kinds), 1):.0%}" for count in kinds)]
 
     header = ["Corpus", "Topic attention", "Position attention", "Exact clue", "Soft clue", "No clue"]
-    return {"attention": markdown_table(header, map(row, CORPORA))}
+    return {"attention": markdown_table(header, map(row, plan.CONVERGED))}
