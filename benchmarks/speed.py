@@ -22,7 +22,7 @@ from keyconcept.text.batch import TokenBatch
 TEXTS = {"abstracts": ("kp20k", 999), "full papers": ("semeval2010", 20)}
 ROUNDS, COLD_ROUNDS = 7, 5
 # These get one round, on a fifth of the text.
-SLOW = ("keybert", "gacen")
+SLOW = ("keybert", "accurate", "gacen")
 PAGE = Path(__file__).parent.parent / "examples" / "hashing.md"
 _YAKE_COMMAND = "import sys, yake; print(yake.KeywordExtractor().extract_keywords(open(sys.argv[1]).read()))"
 
