@@ -2,6 +2,7 @@ import gc
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
@@ -46,18 +47,33 @@ def blas_threads():
     return min(libraries, key=lambda library: "numpy" not in library["filepath"])["num_threads"]
 
 
-@pytest.mark.skipif(not threadpool_info(), reason="this BLAS has no setting for its threads")
-def test_extraction_takes_one_blas_thread_and_gives_the_others_back():
-    with threadpool_limits(2):
-        seen = map_batches(Extractor(), [Document(TEXTS[0])] * 2, lambda _, batch: (blas_threads() for _ in "ab"))
-        assert (next(seen), blas_threads()) == (1, 2)
-        first, second = batch_mode(), batch_mode()  # as two threads that overlap
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        assert blas_threads() == 1
-        second.__exit__(None, None, None)
-        assert blas_threads() == 2
+@pytest.fixture
+def two_blas_threads():
+    """Set by a thread that then ends, since threadpoolctl lets only one living thread change the number."""
+    if not threadpool_info():
+        pytest.skip("this BLAS has no setting for its threads")
+    with ThreadPoolExecutor(1) as thread:
+        limits = thread.submit(threadpool_limits, 2, "blas").result()
+    yield
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(limits.restore_original_limits).result()
+
+
+def test_extraction_takes_one_blas_thread_and_gives_the_others_back(two_blas_threads):
+    seen = map_batches(Extractor(), [Document(TEXTS[0])] * 2, lambda _, batch: (blas_threads() for _ in "ab"))
+    assert (next(seen), blas_threads()) == (1, 2)
+
+
+@pytest.mark.parametrize("leaving", [(0, 1), (1, 0)])
+def test_threads_that_overlap_leave_the_process_as_it_was(two_blas_threads, leaving):
+    with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
+        threads, modes = (first, second), (batch_mode(), batch_mode())
+        for thread, mode in zip(threads, modes, strict=True):
+            thread.submit(mode.__enter__).result()
+        assert (blas_threads(), gc.isenabled()) == (1, False)
+        for number in leaving:
+            threads[number].submit(modes[number].__exit__, None, None, None).result()
+        assert (blas_threads(), gc.isenabled()) == (2, True)
 
 
 @pytest.mark.parametrize("was_enabled", [True, False])
