@@ -26,9 +26,9 @@ _IN_A_TERM_STYLE = ((0.35, 0.0), (0.2, 0.5))
 # A style is kept for terms if its phrases are this likely to be marked, on average.
 _PURE_STYLE = 0.55
 # Written prose without any emphasis may have lost it, so the author's marks are guessed.
-_IN_BARE_TEXT = ((0.16, 0.04), (0.04, 0.85))
+_IN_BARE_TEXT = ((0.3, 0.04), (0.16, 0.15), (0.04, 0.7))
 # In a manual, a contract or speech, a term that is brought in is often not defined, so the wording must be clear.
-_ELSEWHERE = ((0.6, 0.4), (0.15, 0.72), (0.06, 0.8))
+_ELSEWHERE = ((0.6, 0.6), (0.15, 0.72), (0.06, 0.8))
 # With this many definitions in a contract's words, a document has said what its terms are.
 _FEWEST_STATED = 5
 _SEQUEL_TOKENS = 20

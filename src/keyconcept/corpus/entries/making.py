@@ -77,14 +77,5 @@ class EntryMaker:
             quoted = description_of(document, end)
         else:
             passage = Passage(document, mentions.block[row].tolist(), (begin, end))
-            is_clear = self._choice.defines[row] >= _CLEAR_WORDING
-            quoted = passage.self_contained(is_clear=is_clear, explained_at=self._clearer_sequel(row))
+            quoted = passage.self_contained(is_clear=self._choice.defines[row] >= _CLEAR_WORDING)
         return place_in(self._documents, number, *quoted, cited_at=begin) if quoted else None
-
-    def _clearer_sequel(self, row: int) -> int | None:
-        """Where the term is next mentioned, if that sentence does more to define it."""
-        mentions, defines, following = self._mentions, self._choice.defines, row + 1
-        if following == self._terms.by_term.bounds[self._terms.by_term.owner[row] + 1]:
-            return None
-        is_clearer = mentions.document[following] == mentions.document[row] and defines[following] > defines[row]
-        return int(mentions.begin[following]) if is_clearer else None

@@ -21,7 +21,24 @@ _POINTS_BACK = regex.compile(
     r"text|[Aa]greement|[Ll]icen[cs]e|[Aa]ct)\b)"
     r"|\b(?:call|refer to) (?:it|them|that|those)\b"
 )
-_GOES_ON = regex.compile(r"\W*+(?i:it|they|this|these|that is|in other words)\b")
+_GOES_ON = regex.compile(
+    r"\W*+(?i:(?:(?:and|so|now|well|but)\b\W++){0,2}"
+    r"(?:it|they|this|these|that is|which|in other words|in essence|put \w+|the (?:basic |key )?idea|more precisely))\b"
+)
+# A sentence takes a term up if it names it within this many characters of its start.
+_OPENING = 30
+_WORD, _ACRONYM = regex.compile(r"[^\W_]{2,}"), regex.compile(r"[*_\s]*+\([*_]*+(\p{Lu}{2,}+)s?[*_]*+\)")
+# The wordings that need no more: `A <term> is …`, `A node without children is called a <term>` and `<term>, which …`.
+_OPENS_SENTENCE = regex.compile(r"\W*+(?:\w++\W++){0,2}")
+_DESCRIBED_BEFORE = regex.compile(
+    r"(?:\S++\s++){4}(?<!\b(?:what|which|that|they|these)\s)(?:is|are)\s(?:\w+\s)?"
+    r"(?:called|known\sas|referred\sto\sas|termed|said\sto\sbe)(?:\s(?:an?|the))?\W*$"
+)
+_DESCRIBED_AFTER = regex.compile(
+    r"[^\w(]*+(?:\([^()]*+\)\W*+)?"
+    r"(?:is|are|means|refers?|occurs|happens|if|(?:in\s)?which|where|whose|meaning|that\sis|i\.e|because|an?|the)\b.{30}",
+    regex.DOTALL,
+)
 
 
 class Passage:
@@ -60,13 +77,11 @@ class Passage:
     def sentence(self) -> Range:
         return self._trimmed(self._own, self._own)
 
-    def self_contained(self, *, explained_at: int | None = None, is_clear: bool = True) -> Range:
-        """With the sentence before, if this one points back to it, and with the one after, if that explains it."""
+    def self_contained(self, *, is_clear: bool = True) -> Range:
+        """With the sentence before, if this one points back to it, and with the one after, if this one needs it."""
         text, first, last = self._document.text, self._own, self._own
-        has_next = last + 2 < len(self._starts) - self._is_cut_after
-        if has_next and not is_clear:
-            following, after = self._starts[last + 1 : last + 3]
-            last += bool(_GOES_ON.match(text, following, after)) or following <= (explained_at or -1) < after
+        if last + 2 < len(self._starts) - self._is_cut_after:
+            last += not is_clear or (self._only_names() and self._is_taken_up())
         lead_in = text[self._starts[first] : self._mention[0]]
         first -= first > 0 and bool(_POINTS_BACK.search(lead_in))
         for candidate in ((first, last), (first, self._own), (self._own, last), (self._own, self._own)):
@@ -76,6 +91,22 @@ class Passage:
             if end - begin <= LONGEST_QUOTATION:
                 break
         return begin, end
+
+    def _only_names(self) -> bool:
+        text, (start, stop) = self._document.text, self._mention
+        before, after = text[self._starts[self._own] : start], text[stop : self._starts[self._own + 1]]
+        return not (
+            _OPENS_SENTENCE.fullmatch(before) or _DESCRIBED_BEFORE.search(before) or _DESCRIBED_AFTER.match(after)
+        )
+
+    def _is_taken_up(self) -> bool:
+        """Whether the next sentence goes on about the term, by its last word, its acronym or a pronoun."""
+        text, (start, stop) = self._document.text, self._mention
+        following = text[self._starts[self._own + 1] : self._starts[self._own + 2]]
+        names = [word.lower().removesuffix("s") for word in _WORD.findall(text, start, stop)[-1:]]
+        names += [acronym[1].lower()] if (acronym := _ACRONYM.match(text, stop)) else []
+        opening = following[: _OPENING + stop - start].lower()
+        return bool(_GOES_ON.match(following)) or any(regex.search(rf"\b{name}", opening) for name in names)
 
     def _trimmed(self, first: int, last: int) -> Range:
         text, begin, end = self._document.text, self._starts[first], self._starts[last + 1]

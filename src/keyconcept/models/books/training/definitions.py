@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -14,7 +14,7 @@ from keyconcept.models.books.context import FAR, OUTPUTS, OUTSIDE, ContextNetwor
 from keyconcept.models.books.cues import pattern_strengths, read_cues, wording_columns, words_beside
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.prose import Prose
-from keyconcept.models.books.training.labelled import Judged, LabelledBook
+from keyconcept.models.books.training.labelled import Judged, LabelledBook, without_emphasis
 from keyconcept.models.books.training.networks import UNKNOWN, Contexts, Rows, fit_context, fit_perceptron
 from keyconcept.models.fast.model import FastModel
 from keyconcept.models.fast.tagger import TaggerOutput
@@ -82,7 +82,10 @@ def fit_definers(
         return fit_context(Contexts.join(kept + from_others), words, steps=effort.steps, seed=effort.seed)
 
     contexts = [context_without(fold) for fold in range(effort.folds)]
-    wording = _fit_wording(contexts, verdicts, effort)
+    # Whether a sentence defines does not hang on its type, and many texts have lost theirs.
+    plain = [replace(each, document=without_emphasis(each.document)) for each in judged]
+    in_both_ways = [[*parts, *_verdicts(model, _fold(plain, fold, effort.folds))] for fold, parts in enumerate(verdicts)]
+    wording = _fit_wording(contexts, in_both_ways, effort)
     return Definers(
         LearnedDefiner(context_without(None), wording), [LearnedDefiner(each, wording) for each in contexts]
     )
