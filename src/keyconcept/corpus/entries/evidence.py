@@ -17,7 +17,7 @@ _EMPHASES = (Style.ITALIC, Style.BOLD)
 # A style is judged as if it also held this many phrases of the usual kind, since a short text says little of it.
 _PRIOR_PHRASES, _USUAL_TRUST, _USUAL_COVERAGE = 3, 0.15, 0.2
 # With fewer phrases than this, or less coverage, an emphasis is not known to be the way in which terms are marked.
-_FEWEST_OF_A_CONVENTION, _LEAST_COVERAGE = 10, 0.28
+_FEWEST_OF_A_CONVENTION, _LEAST_COVERAGE = 10, 0.2
 # A few phrases are enough if they are this much like terms.
 _CLEAR_TRUST = 0.35
 
