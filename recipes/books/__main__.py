@@ -34,8 +34,8 @@ _DATA = [
     "Statistics with R (djnavarro/rbook). CC BY: forall x (rzach/forallx-yyc), Open Data Structures (patmorin/ods) and "
     "Analyzing Meaning (langsci/144). The PostgreSQL manual, under its own licence.",
     "Model-labelled verdicts on sentences of those books, of English Wikipedia (CC BY-SA), of ACM abstracts and the "
-    "lecture captions of Pan et al. (terms not stated), and of the everyday corpus's training texts, which credits each "
-    "source; and model-written sentences.",
+    "lecture captions of Pan et al. (terms not stated), and of the everyday corpus's training texts, which credits "
+    "each source; and model-written sentences.",
     "The outputs of the `fast` model, whose card says what that learned from.",
 ]
 

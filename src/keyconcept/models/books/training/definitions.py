@@ -84,7 +84,9 @@ def fit_definers(
     contexts = [context_without(fold) for fold in range(effort.folds)]
     # Whether a sentence defines does not hang on its type, and many texts have lost theirs.
     plain = [replace(each, document=without_emphasis(each.document)) for each in judged]
-    in_both_ways = [[*parts, *_verdicts(model, _fold(plain, fold, effort.folds))] for fold, parts in enumerate(verdicts)]
+    in_both_ways = [
+        [*parts, *_verdicts(model, _fold(plain, fold, effort.folds))] for fold, parts in enumerate(verdicts)
+    ]
     wording = _fit_wording(contexts, in_both_ways, effort)
     return Definers(
         LearnedDefiner(context_without(None), wording), [LearnedDefiner(each, wording) for each in contexts]
