@@ -1,5 +1,6 @@
 """Words a second on one core, from text to ranked phrases, as ratios to YAKE; and the cost of a cold command."""
 
+import compileall
 import multiprocessing
 import os
 import sys
@@ -14,6 +15,7 @@ from timeit import repeat
 
 import numpy as np
 
+import keyconcept
 from benchmarks import common, systems
 from keyconcept import Document, read
 from keyconcept.models import catalog
@@ -69,7 +71,7 @@ def network_costs(corpus: Path, size: int) -> tuple[float, float, float]:
 def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument(
-        "--systems", nargs="+", default=[*common.SYSTEMS, "gacen"], help="peers, bundled models or folders"
+        "--systems", nargs="+", default=[*common.SYSTEMS, "accurate", "gacen"], help="peers, bundled models or folders"
     )
     arguments = parser.parse_args()
     os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -99,6 +101,7 @@ def main() -> None:
     print()
     print(common.markdown_table(["fast", "Time in the network", "GFLOP/s", "Limit of its arithmetic, words/s"], cells))
 
+    compileall.compile_dir(Path(keyconcept.__file__).parent, quiet=1)  # as pip did for YAKE, but not for a clone
     (yake,) = common.median_costs([sys.executable, "-c", _YAKE_COMMAND, PAGE], rounds=COLD_ROUNDS)
     (ours,) = common.median_costs(common.command("extract", PAGE), rounds=COLD_ROUNDS)
     cells = [
