@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.gacen.intervals import percents
@@ -16,9 +15,9 @@ def curves(by_label: dict[str, Results], path: Path) -> None:
     for axes, (label, results, corpus) in zip(figure.subplots(1, len(panels)), panels, strict=True):
         for system in dict.fromkeys(system for _, system, _ in results):
             shares = [share for name, own, share in results if (name, own) == (corpus, system)]
-            scores = np.array([percents(results[corpus, system, share], MEASURES[corpus]) for share in shares])
-            axes.plot(shares, scores.mean(axis=1), "o-", label=system)
-            axes.fill_between(shares, scores.min(axis=1), scores.max(axis=1), alpha=0.2)
+            scores = [percents(results[corpus, system, share], MEASURES[corpus]) for share in shares]
+            axes.plot(shares, [seeds.mean() for seeds in scores], "o-", label=system)
+            axes.fill_between(shares, list(map(min, scores)), list(map(max, scores)), alpha=0.2)
         axes.set(title=corpus, xlabel=label, ylabel="F1", xticks=shares)
         axes.legend(frameon=False)
     save_plot(figure, path)

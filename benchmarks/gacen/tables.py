@@ -30,9 +30,9 @@ def _gain(first: list[dict], second: list[dict], measure: str, name: str = "f1")
 
 
 def overall(results: Results) -> dict[str, str]:
-    systems = dict.fromkeys(system for _, system in results)
-
     def table(corpora: dict[str, str]) -> str:
+        systems = dict.fromkeys(system for name, system in results if name in corpora)
+
         def cell(name: str, system: str) -> str:
             return _f1(results[name, system], corpora[name]) if (name, system) in results else ""
 
