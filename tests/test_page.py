@@ -438,6 +438,20 @@ def test_the_report_steps_through_every_mention_in_every_file(page_in_both, site
     expect(page.locator("li:visible")).to_have_count(1)
 
 
+def test_a_reload_right_after_a_step_shows_the_mention_and_not_an_earlier_place(page_in_both, site):
+    page = page_in_both
+    page.goto(site.report)
+    button(page.locator(".concepts"), "hash table").click()
+    page.wait_for_function("() => history.state?.places")
+    # With no timers, the reload always comes before the scrolling is seen to have ended.
+    page.evaluate("() => { window.setTimeout = () => 0; }")
+    button(page, "Next mention").click()
+    button(page, "Next mention").click()
+    page.reload()
+    expect(page.locator(".stepper")).to_contain_text("3 of 3")
+    expect(page.locator("mark.current")).to_be_in_viewport()
+
+
 def test_the_report_offers_its_list_and_the_commands_glossary(page, site):
     page.goto(site.report)
     whole = (site.folder / "glossary.md").read_text("utf-8")

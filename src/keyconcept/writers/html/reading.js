@@ -105,7 +105,11 @@ function settle(pane, aim) {
   again(3);
 }
 
-export const reveal = (element, block) => settle(element.closest("section"), () => element.scrollIntoView({ block }));
+export function reveal(element, block) {
+  settle(element.closest("section"), () => element.scrollIntoView({ block }));
+  // Soon enough for a reload that follows at once, but after a page that is opening has read its old places.
+  queueMicrotask(rememberPlaces);
+}
 
 // The history keeps how far each pane was scrolled, as a block and a distance from it, for Back and for a reload.
 const panes = () => [...document.querySelectorAll("main, main section")];
