@@ -1,7 +1,8 @@
-"""Write a file so that an earlier one survives any failure."""
+"""Write a file so that an earlier one survives any failure, and never write over what users cannot make again."""
 
 import errno
 import os
+import re
 import shutil
 import stat
 import sys
@@ -17,11 +18,20 @@ if sys.platform != "win32":
 
 SCRATCH_PREFIX = ".keyconcept-scratch-"
 _TEXT: dict[str, Any] = {"mode": "w", "encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
+_HEAD_BYTES = 200
+_DATABASE, _LEDGER, _MODEL = "a collection or other database", "a ledger of edits to notes", "part of a model"
+# How the files begin that hold users' decisions and training. A frequency file is output, and may be made again.
+_PROTECTED = {
+    _DATABASE: re.compile(rb"SQLite format 3\0|\x37\x7f\x06[\x82\x83]"),
+    _LEDGER: re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format":\s*"keyconcept-(?!frequencies)'),
+    _MODEL: re.compile(rb'.{4}\0{4}\{"|\s*\{[^{]*"tokenizer_version":', re.DOTALL),
+}
+_DATABASE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)", re.IGNORECASE)
 
 
 @contextmanager
 def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
-    """A stream that replaces `path` only if the block ends without an error."""
+    """A stream that replaces `path` only if the block ends without an error. All output is written through it."""
     how: dict[str, Any] = {"mode": "wb"} if binary else _TEXT
     target = path.resolve()
     with _named_failures(path):
@@ -29,6 +39,7 @@ def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
             with path.open(**how) as stream:
                 yield stream
             return
+        _check_unprotected(path)
         _check_writable(target)
         clear_scratch_files(target.parent)
         with _scratch_file(target.parent, is_private=target.exists()) as scratch:
@@ -85,6 +96,26 @@ def _named_failures(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise KeyconceptError(f"{path}: cannot be written ({error.strerror})") from error
+
+
+def _check_unprotected(path: Path) -> None:
+    """Both a link and the file that it leads to count."""
+    for file in (path.absolute(), path.resolve()):
+        companion = _DATABASE_COMPANION.fullmatch(file.name)
+        if companion and _kind_of(file.with_name(companion[1])) == _DATABASE:
+            kind: str | None = f"part of {_DATABASE}"
+        else:
+            kind = "in a model's folder" if _kind_of(file.with_name("config.json")) == _MODEL else _kind_of(file)
+        if kind:
+            raise KeyconceptError(f"{path}: is {kind}, which output never replaces. Write somewhere else")
+
+
+def _kind_of(file: Path) -> str | None:
+    if not (file.is_file() and os.access(file, os.R_OK)):
+        return None
+    with file.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES)
+    return next((kind for kind, beginning in _PROTECTED.items() if beginning.match(head)), None)
 
 
 def _check_writable(path: Path) -> None:
