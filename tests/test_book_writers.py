@@ -121,12 +121,33 @@ def test_a_struck_entry_leaves_no_reference(book):
 
 def test_a_card_hides_every_form_of_its_term_and_names_its_source(book):
     lines = written("anki", book).splitlines()
-    assert lines[:4] == ["#separator:Tab", "#html:true", "#tags column:3", "#columns:Front\tBack\tTags"]
-    assert lines[4].split("\t") == [
+    assert lines[:4] == ["#separator:Tab", "#html:true", "#tags column:3", "#guid column:4"]
+    assert lines[4] == "#columns:Front\tBack\tTags\tGUID"
+    assert lines[5].split("\t") == [
         "_____, or _____, tries the next slot, so _____ is fast.",
         "linear probing (LP)<br><small>Hashing, p. 5</small>",
         "keyconcept Hashing",
+        "kcab28b8ef2a778ddab42a",  # people's decks hold it, so it never changes
     ]
+
+
+def guids(*names, text=TEXT, title="Hashing", file="book.pdf"):
+    entries = [entry(name, definition=place(0, len(text))) for name in names]
+    book = Book([Document(text, title=title, id=file)], entries)
+    return [line.split("\t")[3] for line in written("anki", book).splitlines()[5:]]
+
+
+def test_a_card_keeps_its_guid_through_edits_and_moves():
+    (first,) = guids("hash table")
+    assert guids("hash table", text="It maps keys.") == guids("Hash-Tables") == [first]
+    assert guids("hash table", file="old/second-edition.md") == guids("bucket", "hash table")[1:] == [first]
+    assert guids("hash table", title="", file="a/notes.md") == guids("hash table", title="", file="b/notes.pdf")
+
+
+def test_other_terms_and_other_books_have_other_guids():
+    assert len(set(guids("C", "C++", "C#", "cat", "CAT", "window", "Windows", "résumé", "resume"))) == 9
+    books = [guids("cell"), guids("cell", title="Biology"), *(guids("cell", title="", file=f) for f in ("a", "b"))]
+    assert len({guid for (guid,) in books}) == 4
 
 
 def test_a_subentry_is_narrower_in_skos(book):
@@ -171,8 +192,8 @@ def test_markdown_stays_text(hostile, format_name):
 
 
 def test_cards_and_skos_stay_text(hostile):
-    rows = list(csv.reader(written("anki", hostile).splitlines()[4:], delimiter="\t"))
-    assert [len(row) for row in rows] == [3, 3]
+    rows = list(csv.reader(written("anki", hostile).splitlines()[5:], delimiter="\t"))
+    assert [len(row) for row in rows] == [4, 4]
     for field in (cell for row in rows for cell in row[:2]):
         shown = lxml.html.fragment_fromstring(field, create_parent=True)
         assert {element.tag for element in shown} <= {"br", "small"} and field[0] not in "#="
