@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import lxml.html
 import pyarrow.parquet
@@ -14,6 +16,7 @@ from keyconcept import Concept, Definition, Mention, Result, writers
 from keyconcept.corpus.passages import plain
 from tests.support import EXAMPLE
 
+EXAMPLE_BODY = EXAMPLE.read_text().split("---\n")[-1]
 LIVE = '=<img src=x onerror=alert(1)> *a* [b](c) `d` $e$ {{c1::f}} [sound:g] \\(h\\) "i"\t&amp; http://j.k </script>'
 
 
@@ -51,7 +54,7 @@ def test_html_and_the_notebook_view_stay_text(hostile):
     assert not view.xpath("//img") and view.findtext(".//mark") == LIVE[:5]
 
 
-@pytest.mark.parametrize("text", ["Is x < y?  Use binary search.", EXAMPLE.read_text().replace("\n", "\r\n")])
+@pytest.mark.parametrize("text", ["Is x < y?  Use binary search.", EXAMPLE_BODY.replace("\n", "\r\n")])
 def test_removing_the_markup_gives_back_the_text(run, write, text):
     write("a.md", text)
     (article,) = lxml.html.fromstring(run("extract", "a.md", "--format", "html").out).xpath("//article")
@@ -111,6 +114,33 @@ def test_bulk():
         64,
         {"index": {"_index": "notes"}},
     )
+
+
+@pytest.mark.parametrize("date", ["2024-01-15", "2024-01", "2024-01-15T10:30:00Z", "2024/01/15 10:30:00 +0100"])
+@pytest.mark.parametrize("identifier", ["a", "", "2024-01-15"])
+def test_no_bulk_field_is_first_seen_as_a_date(date, identifier):
+    concept = Concept(text=date, key=date, score=1, aliases=(date,), mentions=(Mention(0, 1, date, heading=date),))
+    found = replace(result(concept, title=date, text=date), id=identifier)
+    action, first, same_action, second = written("bulk", found, with_text=True).splitlines()
+    assert action == same_action and json.loads(action)["index"]["_id"] and "2024" not in first
+    assert json.loads(second) == json.loads(written("jsonl", found, with_text=True)) | {"tags": [date]}
+
+
+def test_a_csv_file_has_a_byte_order_mark_and_is_read_back(run, write):
+    write("a.md", "# Café\n\nA hash table is a structure that maps keys to values.")
+    run("extract", "a.md", "-o", "a.csv")
+    assert Path("a.csv").read_bytes().startswith("\ufeffid,title,".encode())
+    assert {(each.id, each.title) for each in keyconcept.read("a.csv", text_column="concept")} == {("a.md", "Café")}
+
+
+def test_a_pipe_or_the_middle_of_a_file_gets_no_byte_order_mark(run, write):
+    assert run("extract", EXAMPLE, "--format", "csv").out.startswith("id,")
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w", encoding="utf-8") as pipe, write("a.csv", "a\n").open("a", encoding="utf-8") as file:
+        writers.write("csv", [], pipe)
+        writers.write("csv", [], file)
+    with os.fdopen(reading, "rb") as pipe:
+        assert pipe.read().startswith(b"id,") and Path("a.csv").read_bytes().startswith(b"a\nid,")
 
 
 @pytest.mark.filterwarnings("ignore:no sentence")

@@ -1,13 +1,14 @@
 """Results as files. One module for each format, each with `write(results, stream)` or `write(book, stream)`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import IO, Any
 
 from keyconcept.corpus.book import Book
 from keyconcept.corpus.entries import book_of
 from keyconcept.records import Result
+from keyconcept.writers.hidden import without_hidden
 
 
 @dataclass(frozen=True)
@@ -18,33 +19,39 @@ class Format:
     takes_book: bool = False
     # Of those entries, it shows only the defined ones.
     defined_only: bool = False
+    # It is data for programs, whose quotations match their offsets. The others leave out what an author hid.
+    is_verbatim: bool = False
 
 
 FORMATS = {
     "table": Format(),
     "highlight": Format(),
-    "jsonl": Format((".jsonl", ".ndjson", ".json")),
+    "jsonl": Format((".jsonl", ".ndjson", ".json"), is_verbatim=True),
     "csv": Format((".csv",)),
     "html": Format((".html", ".htm"), takes_book=True),
-    "entries": Format(takes_book=True),
+    "entries": Format(takes_book=True, is_verbatim=True),
     "index": Format(takes_book=True),
     "makeindex": Format(takes_book=True),
     "concordance": Format(takes_book=True, is_binary=True),
     "glossary": Format(takes_book=True, defined_only=True),
     "anki": Format(takes_book=True, defined_only=True),
     "skos": Format((".ttl",), takes_book=True),
-    "parquet": Format((".parquet",), is_binary=True),
-    "bulk": Format(),
+    "parquet": Format((".parquet",), is_binary=True, is_verbatim=True),
+    "bulk": Format(is_verbatim=True),
     "heatmap": Format(),
 }
 
 
 def write(format_name: str, results: Iterable[Result], stream: IO[Any], **options: Any) -> None:
-    if FORMATS[format_name].takes_book:
+    chosen = FORMATS[format_name]
+    if chosen.takes_book:
         write_book(format_name, book_of(results), stream, **options)
     else:
+        results = results if chosen.is_verbatim else map(without_hidden, results)
         import_module(f"{__name__}.{format_name}").write(results, stream, **options)
 
 
 def write_book(format_name: str, book: Book, stream: IO[Any], **options: Any) -> None:
+    if not FORMATS[format_name].is_verbatim:
+        book = replace(book, documents=list(map(without_hidden, book.documents)))
     import_module(f"{__name__}.{format_name}").write(book, stream, **options)

@@ -5,6 +5,7 @@ from html import escape
 from typing import TextIO
 
 from keyconcept.records import AttendedWord, Concept, Explanation, Mention, Result
+from keyconcept.writers.hidden import shown
 
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -53,8 +54,8 @@ def _concept(text: str, concept: Concept) -> Iterator[str]:
         "topic": [word.topic_attention for word in why.sentence],
         "position": [word.position_attention for word in why.sentence],
     }
-    shown = {name: shares for name, weights in rows.items() if (shares := [w for w in weights if w is not None])}
-    for name, shares in (shown or {"sentence": [0.0] * len(why.sentence)}).items():
+    shaded = {name: shares for name, weights in rows.items() if (shares := [w for w in weights if w is not None])}
+    for name, shares in (shaded or {"sentence": [0.0] * len(why.sentence)}).items():
         yield f'<dt>{name}</dt><dd class="{name}">{"".join(_shaded(text, mention, why, shares))}</dd>'
     yield "</dl>"
 
@@ -63,7 +64,8 @@ def _shaded(text: str, mention: Mention, why: Explanation, shares: list[float]) 
     done = why.sentence[0].start
     for word, share in zip(why.sentence, shares, strict=True):
         shade = f"--share:{_STRONGEST_SHADE * share / (max(shares) or 1):.2f}"
-        space, written = " " * any(map(str.isspace, text[done : word.start])), escape(text[word.start : word.end])
+        space = " " * any(map(str.isspace, text[done : word.start]))
+        written = escape(shown(text[word.start : word.end]))
         yield f'{space}<span class="{_roles(word, mention, why)}" style="{shade}" title="{share:.1%}">{written}</span>'
         done = word.end
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from keyconcept.records import Result
 from keyconcept.writers import table
+from keyconcept.writers.hidden import shown
 from keyconcept.writers.marking import stretches
 from keyconcept.writers.quoting import printable
 
@@ -23,9 +24,9 @@ def write(results: Iterable[Result], stream: TextIO, *, is_filled_up: bool = Fal
         styles = {concept.key: f"bold {_COLOURS[rank % len(_COLOURS)]}" for rank, concept in enumerate(result)}
         text = Text("\n" * bool(number))
         for start, end, concept in stretches(_without_faint(result) if is_filled_up else result):
-            shown = "\n".join(map(printable, result.text[start:end].replace("\r\n", "\n").split("\n")))
+            words = "\n".join(map(printable, shown(result.text[start:end]).replace("\r\n", "\n").split("\n")))
             style = styles[concept.key] if concept else None
-            text.append(f"⟦{shown}⟧" if style and not console.color_system else shown, style)
+            text.append(f"⟦{words}⟧" if style and not console.color_system else words, style)
         text.rstrip()
         console.print(text, end="\n\n")
         table.write([result], stream)

@@ -4,6 +4,7 @@ from html import escape
 
 from keyconcept.corpus.passages import plain
 from keyconcept.records import Result
+from keyconcept.writers.hidden import shown, without_hidden
 from keyconcept.writers.marking import stretches
 
 _SHOWN_CHARS = 20_000
@@ -12,7 +13,7 @@ _CELL = '<td style="text-align:left">{}</td>'
 
 
 def render(result: Result) -> str:
-    rows = []
+    result, rows = without_hidden(result), []
     for concept in result:
         definition = plain(result, concept.definition.start, concept.definition.end) if concept.definition else ""
         cells = (f"{concept.score:.2f}", concept.text, str(len(concept.mentions)), definition)
@@ -28,5 +29,6 @@ def render(result: Result) -> str:
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><strong>{escape(result.title)}</strong>'
         f"<table><tr><th>score<th>concept<th>mentions<th>definition</tr>{''.join(rows)}</table>"
-        f'<div style="white-space:pre-wrap;max-height:24em;overflow:auto;line-height:1.6">{text}</div>{rest}</div>'
+        f'<div style="white-space:pre-wrap;max-height:24em;overflow:auto;line-height:1.6">{shown(text)}</div>'
+        f"{rest}</div>"
     )

@@ -12,6 +12,7 @@ from keyconcept.corpus.book import Book
 from keyconcept.records import Entry
 from keyconcept.writers import glossary
 from keyconcept.writers.course import cited, with_acronyms
+from keyconcept.writers.hidden import shown
 from keyconcept.writers.html.concept_map import concept_map
 from keyconcept.writers.html.text import Mark, escaped, marked_text
 
@@ -41,7 +42,7 @@ def write(book: Book, stream: TextIO) -> None:
         stream.write(f"<h2>{name}</h2>" if name else "")
         language = escaped(document.language or "")
         stream.write(f'<article dir="auto" lang="{language}" data-name="{name}">')
-        stream.writelines(marked_text(document, marks))
+        stream.writelines(map(shown, marked_text(document, marks)))
         stream.write("</article>\n")
     stream.write('</section>\n<section class="side" aria-label="Concepts">\n')
     if drawing := concept_map(book, ranked):
