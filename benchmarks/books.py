@@ -9,7 +9,7 @@ from statistics import mean
 from benchmarks import common
 from keyconcept import Document, Entry, Extractor, entries
 from keyconcept.evaluation.metrics import Counts
-from keyconcept.models.books.training.labelled import Key, LabelledBook, key_of, without_emphasis
+from recipes.books.labelled import Key, LabelledBook, key_of, without_emphasis
 
 COLUMNS = ["Index entries", "Index places", "Glossary terms", "Definitions"]
 # A quotation of another length is no definition, wherever it stands.

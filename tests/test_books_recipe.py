@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from keyconcept.models.books.definer import LearnedDefiner
-from keyconcept.models.books.training.labelled import read_written
-from keyconcept.models.books.training.networks import Rows, fit_perceptron
 from keyconcept.models.books.weights import bundled_arrays
 from keyconcept.models.folder import ModelFolder
 from keyconcept.models.perceptron import Perceptron
 from recipes.books.__main__ import main
+from recipes.books.labelled import read_written
+from recipes.books.networks import Rows, fit_perceptron
 
 TERMS = ["heap", "stack", "queue", "trie"]
 

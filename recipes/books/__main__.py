@@ -7,9 +7,12 @@ from pathlib import Path
 
 from keyconcept.cli.console import say
 from keyconcept.models import catalog, folder
-from keyconcept.models.books.training.definitions import Effort, fit_definers
-from keyconcept.models.books.training.entries import fit_entries, read_book
-from keyconcept.models.books.training.labelled import (
+from keyconcept.models.fast.model import FastModel
+from keyconcept.records import Document
+from keyconcept.training.card import card
+from recipes.books.definitions import Effort, fit_definers
+from recipes.books.entries import fit_entries, read_book
+from recipes.books.labelled import (
     Judged,
     LabelledBook,
     json_lines,
@@ -17,9 +20,6 @@ from keyconcept.models.books.training.labelled import (
     read_verdicts,
     read_written,
 )
-from keyconcept.models.fast.model import FastModel
-from keyconcept.records import Document
-from keyconcept.training.card import card
 
 LABELS = Path(__file__).parent / "labels"
 _EVERYDAY_STEP = 4

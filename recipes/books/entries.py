@@ -15,11 +15,11 @@ from keyconcept.extractor import Extractor, map_batches
 from keyconcept.models.books.cues import STRENGTH, WAS_READ
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.prose import Style
-from keyconcept.models.books.training.labelled import Key, LabelledBook, key_of, without_emphasis
-from keyconcept.models.books.training.networks import Rows, fit_ensemble, fit_perceptron
 from keyconcept.models.books.weights import joined
 from keyconcept.models.model import Model
 from keyconcept.models.perceptron import Perceptron
+from recipes.books.labelled import Key, LabelledBook, key_of, without_emphasis
+from recipes.books.networks import Rows, fit_ensemble, fit_perceptron
 
 # Besides whole books, the networks see runs of this many sections, as in a chapter or an article.
 _EXCERPT_SECTIONS = (2, 4, 8, 16, 32)

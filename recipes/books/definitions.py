@@ -14,13 +14,13 @@ from keyconcept.models.books.context import FAR, OUTPUTS, OUTSIDE, ContextNetwor
 from keyconcept.models.books.cues import pattern_strengths, read_cues, wording_columns, words_beside
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.prose import Prose
-from keyconcept.models.books.training.labelled import Judged, LabelledBook, without_emphasis
-from keyconcept.models.books.training.networks import UNKNOWN, Contexts, Rows, fit_context, fit_perceptron
 from keyconcept.models.fast.model import FastModel
 from keyconcept.models.fast.tagger import TaggerOutput
 from keyconcept.records import Document, Range
 from keyconcept.text.batch import TokenBatch, batches
 from keyconcept.text.clues import patterns
+from recipes.books.labelled import Judged, LabelledBook, without_emphasis
+from recipes.books.networks import UNKNOWN, Contexts, Rows, fit_context, fit_perceptron
 
 _COMMON_WORDS = 700
 # The share of a book's unmarked mentions that is kept. Each stands for those that are not.

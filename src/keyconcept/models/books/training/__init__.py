@@ -1,1 +1,0 @@
-"""Fit the definition finder and the choice of entries."""
