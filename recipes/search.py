@@ -16,9 +16,9 @@ from benchmarks.collection.notes import records
 from benchmarks.collection.searching import CORPORA, indexed
 from keyconcept.arrays import Floats
 from keyconcept.collection import profiles, relevance, store
-from keyconcept.collection.profiles import Profiles, Statistics
+from keyconcept.collection.profiles import Statistics, TextProfiles
 from keyconcept.collection.query import understand
-from keyconcept.collection.search import RANKED_WITH_CARE
+from keyconcept.collection.search import RERANK_DEPTH
 
 PENALTY = 1e-3
 
@@ -31,9 +31,9 @@ def examples_of(db: Path, queries: Path) -> Iterator[Example]:
         ids = {content: Path(name).stem for content, name in collection.execute("SELECT content, id FROM documents")}
         for judged in records(queries):
             query = understand(collection, judged["text"], statistics)
-            found = profiles.candidates(collection, query.match, RANKED_WITH_CARE)
+            found = profiles.candidates(collection, query.match, RERANK_DEPTH)
             if any(ids[content] in judged["relevant"] for content in found):
-                texts = Profiles.of(collection, found)
+                texts = TextProfiles.of(collection, found)
                 grades = np.array([judged["relevant"].get(ids[content], 0) for content in texts.contents])
                 features = relevance.features(query, texts, statistics)
                 yield np.column_stack([features[name] for name in relevance.WEIGHTS]), grades / grades.sum()

@@ -55,7 +55,7 @@ def test_a_question_finds_the_sentence_that_answers_it(find):
         ("waiter", None, None),
     ],
 )
-def test_slips_beginnings_acronyms_and_aliases(find, typed, corrected, note):
+def test_typos_beginnings_acronyms_and_aliases(find, typed, corrected, note):
     answer = find(typed)
     assert (answer.corrected or "").lower().startswith(corrected) if corrected else answer.corrected is None
     assert [hit.id for hit in answer.hits[:1]] == [note] * bool(note)
@@ -79,7 +79,7 @@ def test_quotes_demand_the_phrase_and_other_words_do_not(find):
 
 @pytest.mark.parametrize("query", ["hash table", "hash water"])
 def test_pages_add_up_to_the_total(find, monkeypatch, query):
-    monkeypatch.setattr(search, "RANKED_WITH_CARE", 2)
+    monkeypatch.setattr(search, "RERANK_DEPTH", 2)
     whole = find(query, limit=99)
     assert whole.total == len(whole.hits) > 2
     assert [hit for page in range(whole.total) for hit in find(query, limit=1, offset=page).hits] == whole.hits

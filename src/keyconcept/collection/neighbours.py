@@ -5,7 +5,7 @@ import numpy as np
 from keyconcept.arrays import Floats, unit_rows
 from keyconcept.collection import contents, profiles
 from keyconcept.collection.database import Store
-from keyconcept.collection.profiles import Profiles, Statistics, terms_of
+from keyconcept.collection.profiles import Statistics, TextProfiles, terms_of
 from keyconcept.collection.query import match_for
 from keyconcept.corpus.words import stems_of, words_of
 
@@ -17,7 +17,7 @@ def likeness_to(store: Store, content: int) -> dict[int, float]:
     """From 0 to 1, by words, titles, openings and meaning, for the other contents that share a telling word with it."""
     statistics = Statistics.of(store)
     found = profiles.candidates(store, match_for(_telling_words(store, content, statistics), []), _TEXTS_COMPARED)
-    texts = Profiles.of(store, [content, *found])
+    texts = TextProfiles.of(store, [content, *found])
     scores = _likeness(texts, texts.contents.index(content), statistics).tolist()
     return {other: score for other, score in zip(texts.contents, scores, strict=True) if other != content}
 
@@ -28,14 +28,14 @@ def _telling_words(store: Store, content: int, statistics: Statistics) -> list[s
     text = f"{document.title} {document.text[profiles.body_start(store, content) :][:_MOST_CHARS]}"
     words = sorted(set(words_of(text)))
     word_of = dict(zip(terms_of(stems_of(words)).tolist(), words, strict=True))
-    own = Profiles.of(store, [content]).terms
+    own = TextProfiles.of(store, [content]).terms
     weights = np.log1p(own["in_text"] + 3.0 * own["in_names"]) * statistics.rarity(own["term"])
     shared = own["term"][np.argsort(-weights, kind="stable")]
     shared = shared[statistics.frequency(shared) > 1].tolist()
     return [word_of[term] for term in shared if term in word_of][:_TELLING_WORDS]
 
 
-def _likeness(texts: Profiles, row: int, statistics: Statistics) -> Floats:
+def _likeness(texts: TextProfiles, row: int, statistics: Statistics) -> Floats:
     terms, in_names = texts.terms, texts.terms["in_names"].astype(float)
     rarity, is_own = statistics.rarity(terms["term"]), texts.rows == row
     places = np.searchsorted(terms["term"][is_own], terms["term"])

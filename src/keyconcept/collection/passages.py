@@ -58,7 +58,7 @@ def around(document: Document, match: Range | None, body_start: int = 0) -> Pass
     return Passage(start, end, document.text[start:end], plain(document, start, end), match, **place)
 
 
-class Answers:
+class PassageFinder:
     """Finds in any document the sentence that has most of a query."""
 
     def __init__(self, query: Query) -> None:

@@ -55,7 +55,7 @@ class Statistics:
 
 
 @dataclass(frozen=True)
-class Profiles:
+class TextProfiles:
     """Of some texts. `terms` holds all their terms, and `rows` tells whose each is."""
 
     contents: list[int]
@@ -66,7 +66,7 @@ class Profiles:
     name_meanings: Floats
 
     @classmethod
-    def of(cls, store: Store, contents: Sequence[int]) -> "Profiles":
+    def of(cls, store: Store, contents: Sequence[int]) -> "TextProfiles":
         """In the order of their digests, which is the same however the collection came about."""
         query = """
             SELECT content, terms, meanings, names FROM profiles JOIN contents ON number = content
@@ -149,9 +149,9 @@ def count_terms(store: Store) -> None:
     rows = store.execute("SELECT terms, meanings FROM profiles")
     while part := rows.fetchmany(_TEXTS_A_PASS):
         counts = np.frombuffer(b"".join(row[0] for row in part), TERM)
-        found, holders = np.unique(counts["term"], return_counts=True)
+        found, document_frequencies = np.unique(counts["term"], return_counts=True)
         terms, places = np.unique(np.concatenate([terms, found]), return_inverse=True)
-        frequencies = np.bincount(places, np.concatenate([frequencies, holders])).astype(np.int64)
+        frequencies = np.bincount(places, np.concatenate([frequencies, document_frequencies])).astype(np.int64)
         vectors = np.frombuffer(b"".join(row[1] for row in part), np.int8).reshape(len(part), 2, -1)[:, 0]
         texts, words = texts + len(part), words + int(counts["in_text"].sum())
         meaning = meaning + unit_rows(vectors.astype(float)).sum(axis=0)

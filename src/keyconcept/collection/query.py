@@ -1,4 +1,4 @@
-"""From what a user types to the words that are searched for: slips corrected, beginnings completed, aliases added."""
+"""From what a user types to the words that are searched for: typos corrected, beginnings completed, aliases added."""
 
 import json
 import string
@@ -23,7 +23,7 @@ _UNSPACED_RUN = regex.compile(f"[{UNSPACED}]+")
 _MOST_CHARS, _MOST_WORDS, _MOST_CORRECTIONS = 2000, 64, 4
 _LONGEST_ALIAS = 3  # words
 _ALIAS_WEIGHT = 0.4
-_SHORTEST_FOR_SLIP, _SHORTEST_FOR_TWO_SLIPS, _LONGEST_WORD = 4, 8, 30
+_SHORTEST_FOR_TYPO, _SHORTEST_FOR_TWO_TYPOS, _LONGEST_WORD = 4, 8, 30
 _LONGEST_ACRONYM = 6
 # In a large collection, a word that so many texts hold counts in the ranking, but finds no text by itself.
 _COMMON_SHARE, _LARGE_COLLECTION, _ENOUGH_TEXTS = 0.15, 5000, 200
@@ -129,11 +129,11 @@ def _meant_by(store: Store, typed: str, *, is_last: bool) -> str | None:
         return None
     if typed.isupper() and (spelled_out := _with_initials(store, word)):
         return spelled_out
-    if is_english_word(word):  # then it is no slip, but it may not be finished
-        return _completed(store, word) if is_last and len(word) >= _SHORTEST_FOR_SLIP else None
+    if is_english_word(word):  # then it is no typo, but it may not be finished
+        return _completed(store, word) if is_last and len(word) >= _SHORTEST_FOR_TYPO else None
     if len(word) < 3:
         return None
-    return _completed(store, word) or _without_slips(store, word) or _with_initials(store, word)
+    return _completed(store, word) or _without_typos(store, word) or _with_initials(store, word)
 
 
 def _completed(store: Store, start: str) -> str | None:
@@ -141,28 +141,28 @@ def _completed(store: Store, start: str) -> str | None:
     return _commonest(store, store.execute(query, {"start": start}).fetchall())
 
 
-def _without_slips(store: Store, word: str) -> str | None:
-    """A slip is a letter too many, too few or wrong, or two that are swapped."""
-    if len(word) < _SHORTEST_FOR_SLIP:
+def _without_typos(store: Store, word: str) -> str | None:
+    """A typo is a letter too many, too few or wrong, or two that are swapped."""
+    if len(word) < _SHORTEST_FOR_TYPO:
         return None
     letters = {*string.ascii_lowercase, *word}
-    near = _one_slip_from(word, letters)
+    near = _one_typo_from(word, letters)
     found = store.execute(
         "SELECT * FROM spellings WHERE word IN (SELECT value FROM json_each(?))", [json.dumps(list(near))]
     ).fetchall()
     if not found:
-        # Other letters, and a second slip, are looked for only among the words that begin alike.
-        slips = 2 if len(word) >= _SHORTEST_FOR_TWO_SLIPS else 1
+        # Other letters, and a second typo, are looked for only among the words that begin alike.
+        typos = 2 if len(word) >= _SHORTEST_FOR_TWO_TYPOS else 1
         query = """
             SELECT word, term FROM spellings
-            WHERE word > :start AND word < :start || char(1114111) AND abs(length(word) - :length) <= :slips"""
-        alike = store.execute(query, {"start": word[:2], "length": len(word), "slips": slips})
-        close = (row for row in alike if len(set(row[0]) ^ set(word)) <= 2 * slips)
-        found = [row for row in close if _slips_between(word, row[0], slips) <= slips]
+            WHERE word > :start AND word < :start || char(1114111) AND abs(length(word) - :length) <= :typos"""
+        alike = store.execute(query, {"start": word[:2], "length": len(word), "typos": typos})
+        close = (row for row in alike if len(set(row[0]) ^ set(word)) <= 2 * typos)
+        found = [row for row in close if _typos_between(word, row[0], typos) <= typos]
     return _commonest(store, found)
 
 
-def _one_slip_from(word: str, letters: set[str]) -> set[str]:
+def _one_typo_from(word: str, letters: set[str]) -> set[str]:
     cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
     dropped_or_swapped = {head + changed for head, tail in cuts for changed in (tail[1:], tail[1::-1] + tail[2:])}
     return dropped_or_swapped | {
@@ -170,7 +170,7 @@ def _one_slip_from(word: str, letters: set[str]) -> set[str]:
     }
 
 
-def _slips_between(one: str, other: str, most: int) -> int:
+def _typos_between(one: str, other: str, most: int) -> int:
     """Their edit distance, or more than `most`."""
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
@@ -178,7 +178,7 @@ def _slips_between(one: str, other: str, most: int) -> int:
         return max(len(one), len(other))
     rests = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
     rests += [(one[2:], other[2:])] * (one[:2] == other[1::-1])
-    return 1 + min(_slips_between(*rest, most - 1) for rest in rests)
+    return 1 + min(_typos_between(*rest, most - 1) for rest in rests)
 
 
 def _with_initials(store: Store, letters: str) -> str | None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from keyconcept.arrays import Floats, locate, unit_rows
-from keyconcept.collection.profiles import NAME_WEIGHT, Profiles, Statistics, terms_of
+from keyconcept.collection.profiles import NAME_WEIGHT, Statistics, TextProfiles, terms_of
 from keyconcept.collection.query import Query
 from keyconcept.corpus.similarity import TermRows, near_words, word_meanings
 from keyconcept.corpus.words import stems_of, words_of
@@ -24,14 +24,14 @@ WEIGHTS = {
 }
 
 
-def relevance(query: Query, texts: Profiles, statistics: Statistics) -> Floats:
+def relevance(query: Query, texts: TextProfiles, statistics: Statistics) -> Floats:
     """From 0 to 1, for each of the texts. Only their order and the gaps between them mean anything."""
     columns = features(query, texts, statistics)
     scores = np.asarray(sum(WEIGHTS[name] * column for name, column in columns.items()))
     return np.exp((scores - scores.max()) / 5) * columns["words_or_near_ones"].max().clip(0.2, 1)
 
 
-def features(query: Query, texts: Profiles, statistics: Statistics) -> dict[str, Floats]:
+def features(query: Query, texts: TextProfiles, statistics: Statistics) -> dict[str, Floats]:
     counts = texts.terms["in_text"] + NAME_WEIGHT * texts.terms["in_names"].astype(np.float32)
     bm25 = _bm25(query, texts, counts, statistics)
     asked = unit_rows(word_meanings(words_of(query.text)).sum(axis=0, keepdims=True))[0]
@@ -58,7 +58,7 @@ def features(query: Query, texts: Profiles, statistics: Statistics) -> dict[str,
     }
 
 
-def _bm25(query: Query, texts: Profiles, counts: Floats, statistics: Statistics) -> Floats:
+def _bm25(query: Query, texts: TextProfiles, counts: Floats, statistics: Statistics) -> Floats:
     """As a share of the best text's."""
     order = np.argsort(query.terms)
     places, is_asked = locate(query.terms[order], texts.terms["term"])
@@ -69,7 +69,7 @@ def _bm25(query: Query, texts: Profiles, counts: Floats, statistics: Statistics)
     return scores / (scores.max() + 1e-9)
 
 
-def _coverage(query: Query, texts: Profiles) -> Floats:
+def _coverage(query: Query, texts: TextProfiles) -> Floats:
     """The share of the query that a text has, where a word of like meaning counts in part for the word itself."""
     words, cosines = near_words(query.words, _NEAR_WORDS)
     terms = np.column_stack([query.terms, terms_of(stems_of(words)).reshape(cosines.shape)])

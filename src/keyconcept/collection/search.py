@@ -9,8 +9,8 @@ from keyconcept.batch_mode import batch_mode
 from keyconcept.collection import contents, documents, names, passages, profiles
 from keyconcept.collection.database import Store, storable, value
 from keyconcept.collection.documents import OF_CONCEPT
-from keyconcept.collection.passages import Answers, Passage
-from keyconcept.collection.profiles import Profiles, Statistics
+from keyconcept.collection.passages import Passage, PassageFinder
+from keyconcept.collection.profiles import Statistics, TextProfiles
 from keyconcept.collection.query import Query, understand
 from keyconcept.collection.relevance import relevance
 from keyconcept.corpus.words import stems_of, words_of
@@ -18,8 +18,8 @@ from keyconcept.records import Document, is_within
 
 __all__ = ["Answer", "Hit", "Passage", "concept_hits", "find", "search"]
 
-# So many of the best texts by BM25 are ranked with care. The rest follow them in that order.
-RANKED_WITH_CARE = 100
+# So many of the best texts by BM25 are ranked again, by all that is known of them. The rest follow them in that order.
+RERANK_DEPTH = 100
 _MOST_MEANINGS = 5
 _TOO_COMMON = 0.1
 _BEST_BY_WORDS = 0.49
@@ -62,7 +62,7 @@ def find(store: Store, typed: str, limit: int = 10, offset: int = 0) -> Answer:
         by_words, named = _by_words(store, query, statistics, wanted)
     concepts = names.concepts_named(store, query.text.strip(' "“”'))[:_MOST_MEANINGS]
     having_words = _matching(store, query)
-    having_concept = {content for concept in concepts for content in _holders(store, concept)}
+    having_concept = {content for concept in concepts for content in _contents_with(store, concept)}
     if query.phrases:
         having_concept &= having_words
     by_concept = [
@@ -76,7 +76,7 @@ def find(store: Store, typed: str, limit: int = 10, offset: int = 0) -> Answer:
     in_order = (ranked[content] for content in dict.fromkeys(found.content for found in first + by_concept + by_words))
     counting = "SELECT count(*) FROM documents WHERE content IN (SELECT value FROM json_each(?))"
     total = value(store, counting, json.dumps(list(having_words | having_concept)))
-    hits = list(_hits(store, in_order, Answers(query), offset, limit))
+    hits = list(_hits(store, in_order, PassageFinder(query), offset, limit))
     return Answer(hits, total, query.text if query.is_corrected else None)
 
 
@@ -89,7 +89,7 @@ def _matching(store: Store, query: Query) -> set[int]:
     return set(json.loads(value(store, listed, query.match))) if query.match else set()
 
 
-def _holders(store: Store, concept: int) -> list[int]:
+def _contents_with(store: Store, concept: int) -> list[int]:
     query = f"SELECT content FROM weighed WHERE {OF_CONCEPT} AND verdict IS NOT 'rejected'"
     return [row[0] for row in store.execute(query, {"concept": concept})]
 
@@ -105,17 +105,17 @@ def _by_concept(store: Store, concepts: Sequence[int], limit: int) -> list[_Foun
 
 def _by_words(store: Store, query: Query, statistics: Statistics, limit: int) -> tuple[list[_Found], list[int]]:
     """Also those of them that have the query as their title or alias."""
-    if not (found := profiles.candidates(store, query.match, max(limit, RANKED_WITH_CARE))):
+    if not (found := profiles.candidates(store, query.match, max(limit, RERANK_DEPTH))):
         return [], []
-    texts = Profiles.of(store, found[:RANKED_WITH_CARE])
+    texts = TextProfiles.of(store, found[:RERANK_DEPTH])
     scores = dict(zip(texts.contents, (_BEST_BY_WORDS * relevance(query, texts, statistics)).tolist(), strict=True))
     best = [_Found(content, scores[content]) for content in documents.in_order(store, scores)]
-    rest = [_Found(content, min(scores.values())) for content in found[RANKED_WITH_CARE:]]
+    rest = [_Found(content, min(scores.values())) for content in found[RERANK_DEPTH:]]
     named = _named(texts, query.text)
     return best + rest, [each.content for each in best if each.content in named]
 
 
-def _named(texts: Profiles, name: str) -> set[int]:
+def _named(texts: TextProfiles, name: str) -> set[int]:
     wanted = words_of(name)
     alike = [
         (content, " ".join(words))
@@ -127,17 +127,19 @@ def _named(texts: Profiles, name: str) -> set[int]:
     return {content for (content, _), its_stems in zip(alike, stems, strict=True) if its_stems == asked}
 
 
-def _hits(store: Store, ranked: Iterator[_Found], answers: Answers | None, offset: int, limit: int) -> Iterator[Hit]:
+def _hits(
+    store: Store, ranked: Iterator[_Found], finder: PassageFinder | None, offset: int, limit: int
+) -> Iterator[Hit]:
     places = "SELECT id, file FROM documents WHERE content = ? ORDER BY file, position"
     listed = ((found, place) for found in ranked for place in store.execute(places, [found.content]).fetchall())
     for found, (identifier, file) in islice(listed, offset, offset + limit):
         document = contents.load(store, found.content)
-        label, passage = _why(store, found, document, answers)
+        label, passage = _why(store, found, document, finder)
         tags = documents.best_labels(store, found.content)
         yield Hit(identifier, file, document.title, round(found.score, 4), label, passage, tags)
 
 
-def _why(store: Store, found: _Found, document: Document, answers: Answers | None) -> tuple[str | None, Passage]:
+def _why(store: Store, found: _Found, document: Document, finder: PassageFinder | None) -> tuple[str | None, Passage]:
     """The concept's label, and where it is defined or else first used. Failing that, the query's best sentence."""
     label, body_start = None, profiles.body_start(store, found.content)
     if found.concept is not None:
@@ -149,4 +151,4 @@ def _why(store: Store, found: _Found, document: Document, answers: Answers | Non
             in_prose = [span for span in spans if not is_within(document.layout.headings, span[0])]
             if spans:
                 return label, passages.around(document, (defining + in_prose + spans)[0], body_start)
-    return label, answers.best_in(document, body_start) if answers else passages.around(document, None, body_start)
+    return label, finder.best_in(document, body_start) if finder else passages.around(document, None, body_start)
