@@ -264,3 +264,17 @@ def test_output_may_lie_in_its_folder_but_not_replace_a_source(run, write, name)
     assert [run("extract", "notes", "-o", f"notes/{name}").status for _ in range(2)] == [0, 0]
     assert len(run("extract", "notes", "--format", "jsonl").records) == 2
     assert (run("extract", "notes", "-o", page).status, page.read_text()) == (2, "<p>Osmosis")
+
+
+def test_no_link_is_followed_out_of_a_folder(run, write):
+    folder = write("notes/a.md", "Tidal power").parent
+    write("private/diary.md", "My secret diary")
+    links = {"b.md": "a.md", "c.md": "../private/diary.md", "d.md": "c.md", "e": "../private", "f.md": "e/diary.md"}
+    for name, target in links.items():
+        (folder / name).symlink_to(target)
+    (folder.parent / "linked").symlink_to("notes")
+    for given in ("notes", "linked"):
+        ran = run("extract", given, "--format", "jsonl")
+        assert [record["id"] for record in ran.records] == [f"{given}/a.md", f"{given}/b.md"]
+        assert (ran.status, ran.err.count("outside the folder")) == (0, 4)
+    assert "diary" in run("extract", "notes/c.md").out  # asked for by name

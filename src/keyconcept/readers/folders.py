@@ -2,6 +2,7 @@
 
 import os
 import stat
+import warnings
 from collections import Counter
 from collections.abc import Container, Iterator
 from pathlib import Path
@@ -33,27 +34,42 @@ class PassedOver:
 
 
 def walk(folder: str, suffixes: Container[str], passed_over: PassedOver) -> Iterator[str | InputError]:
-    """In order of name. Hidden files and the lock files of Office are neither yielded nor counted."""
+    """In order of name. Hidden files and the lock files of Office are neither yielded nor counted.
+
+    A link must not bring a file from elsewhere into a report or a collection, so none is followed out of the folder.
+    """
+    root = Path(os.path.realpath(folder))
     unreadable: list[OSError] = []
     for parent, folders, files in os.walk(folder, onerror=unreadable.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
         prefix = str(Path(parent, "x"))[:-1]
+        folders[:] = [name for name in sorted(folders) if not name.startswith(".") and _is_inside(prefix + name, root)]
         for name in sorted(files):
             if name.startswith((".", "~$")):
                 continue
             if (suffix := format_suffix(name)) not in suffixes:
                 passed_over.add(suffix or "without a suffix")
-            elif _is_special(prefix + name):
-                passed_over.add("pipe or device")
-            else:
-                yield prefix + name
+            elif _is_plain_file(path := prefix + name):
+                yield path
+            elif _is_inside(path, root):
+                # Opening a named pipe waits for a writer. Reading a broken link names the fault.
+                if os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113  (these never raise)
+                    yield path
+                else:
+                    passed_over.add("pipe or device")
     for error in unreadable:
         yield InputError(f"{error.filename}: cannot be read ({error.strerror})")
 
 
-def _is_special(path: str) -> bool:
-    """Opening a named pipe waits for a writer. A broken link is not special: reading it names the fault."""
+def _is_plain_file(path: str) -> bool:
+    """No link, pipe or device. True if in doubt, so that reading names the fault."""
     try:
-        return not stat.S_ISREG(os.stat(path).st_mode)  # noqa: PTH116  (a Path for each file is slow)
+        return stat.S_ISREG(os.lstat(path).st_mode)
     except OSError:
-        return False
+        return True
+
+
+def _is_inside(path: str, root: Path) -> bool:
+    if not (is_inside := Path(os.path.realpath(path)).is_relative_to(root)):
+        kind = "folder" if os.path.isdir(path) else "file"  # noqa: PTH112
+        warnings.warn(f"{path}: links to a {kind} outside the folder, and is left out", stacklevel=1)
+    return is_inside
