@@ -104,3 +104,64 @@ def test_an_acronym_is_not_the_word_with_its_letters():
 def test_a_term_in_a_list_is_not_its_header(write):
     terms = read_vocabulary(write("a.csv", "osmosis\nconcept\nmitosis\n"))
     assert [term.label for term in terms] == ["osmosis", "concept", "mitosis"]
+
+
+JAVA = "id,label,aliases\nQ1,Java language,Java|JavaSE\nQ2,Java island,Java|Jawa\n"
+
+
+def identified(result):
+    return {concept.vocabulary_id: len(concept.mentions) for concept in result}
+
+
+def test_a_shared_alias_means_the_term_that_its_document_names(write):
+    texts = ["We sailed to Java, or Jawa.", "JavaSE is typed. We write Java.", "Jawa has Java and JavaSE."]
+    extractor = Extractor(vocabulary=write("a.csv", JAVA), vocabulary_only=True)
+    with pytest.warns(UserWarning, match="'Java' for both"):
+        assert list(map(identified, extractor.extract_many(texts))) == [{"Q2": 2}, {"Q1": 2}, {"Q1": 1, "Q2": 1}]
+
+
+@pytest.mark.parametrize("saved", [JAVA, "id,label\nQ1,Java\nQ2,Java\n", "label,alias\nQ1,Java\nQ2,Java\n"])
+def test_a_shared_name_that_nothing_settles_means_no_term(write, saved):
+    with pytest.warns(UserWarning, match="'Java' for both 'Q1' and 'Q2'"):
+        result = Extractor(vocabulary=write("a.csv", saved)).extract("Java is an island. Rice grows on Java.")
+    assert {(concept.text, concept.is_proposal) for concept in result} >= {("Java", True)}
+    assert set(identified(result)) == {None}
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_that_only_seem_shared(write):
+    terms = write("a.csv", "id,label,aliases\n1,CPU cache,cache\n2,cache,\n3,Windows,\n4,window,Window\n")
+    assert identified(known("It has a cache, and runs Windows.", terms)) == {"2": 1, "3": 1}
+    assert identified(known("Open a window.", terms)) == {"4": 1}
+    assert labels(known("Use hash tables.", ["hash table", "Hash-Tables"])) == ["hash table"]
+
+
+ADHD = "attention deficit, combined type"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("a.txt", f"{ADHD}\nasthma\n"),
+        ("a.txt", f"- {ADHD},\n- asthma"),
+        ("a.txt", f"{ADHD}; asthma"),
+        ("a.txt", f'"{ADHD}", asthma'),
+        ("a.csv", f'"{ADHD}",,\r\nasthma,,\r\n'),
+        ("a.csv", f"{ADHD}\nasthma\n"),
+    ],
+)
+def test_a_comma_is_part_of_a_listed_term(write, name, saved):
+    assert [term.label for term in read_vocabulary(write(name, saved))] == [ADHD, "asthma"]
+    (concept,) = known(f"She has {ADHD}. It is a combined type.", write(name, saved))
+    assert (concept.text, offsets(concept)) == (ADHD, [(8, 40)])
+
+
+def test_lines_of_terms_with_commas_between_are_named(write):
+    with pytest.warns(UserWarning, match="commas are read as part of a term"):
+        read_vocabulary(write("a.txt", "asthma, stroke, flu\ngout, mumps\n"))
+
+
+def test_a_comma_is_part_of_an_alias_where_bars_part_them(write):
+    terms = read_vocabulary(write("a.csv", f'label,aliases\nADHD-C,"{ADHD}"\nstroke,CVA|apoplexy\n'))
+    assert [term.aliases for term in terms] == [(ADHD,), ("CVA", "apoplexy")]

@@ -13,7 +13,7 @@ from keyconcept.readers import skos
 from keyconcept.readers.files import StrPath, format_suffix, opened, read_limited
 from keyconcept.readers.plain import decode
 from keyconcept.readers.rows import Sheet, open_sheet
-from keyconcept.readers.terms import terms_in
+from keyconcept.readers.terms import COMMA, listed_terms
 from keyconcept.text.codes import base_language
 from keyconcept.text.vocabulary import Term
 
@@ -27,7 +27,6 @@ _NAMES = frozenset((*_LABELS, *_IDS, *_ALIASES))
 _ALIAS_SEPARATOR = regex.compile(r"[|;\r\n]")
 # The apostrophe with which our own exports keep a spreadsheet from running a cell.
 _FORMULA_GUARD = regex.compile(r"^'(?=[=+@-])")
-_COMMA = regex.compile(r"(?<!\d),|,(?!\d)")
 
 
 def read_vocabulary(path: StrPath) -> list[Term]:
@@ -37,7 +36,7 @@ def read_vocabulary(path: StrPath) -> list[Term]:
         with opened(path) as file:
             data = read_limited(file, str(path), MAX_FILE_BYTES)
         terms = _table_terms(io.BytesIO(data), str(path))
-        terms = terms or [Term(term, term) for term in dict.fromkeys(terms_in(decode(data, str(path))))]
+        terms = terms or [Term(term, term) for term in listed_terms(decode(data, str(path)), str(path))]
     if not terms:
         raise InputError(f"{path}: holds no terms")
     return terms
@@ -72,19 +71,24 @@ def _rows(sheet: Sheet, names: list[str], name: str) -> Iterator[Term]:
         for kind in (_LABELS, _IDS, ("lang", "language"))
     )
     aliases = [column for column, known in enumerate(names) if known.rstrip(" 0123456789") in _ALIASES]
-    for line, written in sheet.rows:
+    rows = list(sheet.rows)
+    # Where a table parts aliases in another way, their commas are their own.
+    alias_cells = (cells[column].strip() for _, cells in rows for column in aliases if column < len(cells))
+    separator = _ALIAS_SEPARATOR if any(map(_ALIAS_SEPARATOR.search, alias_cells)) else COMMA
+    for line, written in rows:
         cells = [_FORMULA_GUARD.sub("", cell.strip()) for cell in written] + [""] * (len(names) + 1 - len(written))
         extra = [cell for cell in cells[len(names) :] if cell]
         if extra and len(names) - 1 not in aliases:
             raise InputError(f"{name}:{line}: {len(written)} cells under {len(names)} columns. Put the term in quotes")
         cells[len(names) :] = [""]
-        others = [other for cell in (*(cells[column] for column in aliases), *extra) for other in _split(cell)]
+        listed = (*(cells[column] for column in aliases), *extra)
+        others = [other for cell in listed for other in _split(cell, separator)]
         if not cells[label] and (others or cells[identifier]):
             raise InputError(f"{name}:{line}: this term has no {names[label]}")
         if (term := " ".join(cells[label].split())) and term.lower() != names[label]:
             yield Term(cells[identifier] or term, term, tuple(others), base_language(cells[language]) or None)
 
 
-def _split(cell: str) -> list[str]:
-    separator = _ALIAS_SEPARATOR if _ALIAS_SEPARATOR.search(cell) else _COMMA
+def _split(cell: str, usual: regex.Pattern[str]) -> list[str]:
+    separator = _ALIAS_SEPARATOR if _ALIAS_SEPARATOR.search(cell) else usual
     return [alias for part in separator.split(cell) if (alias := part.strip())] if cell else []

@@ -1,5 +1,7 @@
 """Find a vocabulary's terms in text, under any of their names and in any case or number."""
 
+import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -16,6 +18,7 @@ from keyconcept.text.tokens import UNSPACED
 
 LONGEST_TERM = 16
 _LONGEST_ACRONYM = 4
+_NO_TERM = -1
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _LONG_WORD = regex.compile(r"\p{L}{7}")
 
@@ -36,7 +39,10 @@ class Matches:
 
 
 class TermIndex:
-    """The terms in one language, or all of them if none is in it. A name that two terms share goes to the first."""
+    """The terms in one language, or all of them if none is in it.
+
+    A label outranks another term's alias. Any other name that terms share is settled in each document, or goes to none.
+    """
 
     def __init__(self, terms: Sequence[Term], language: Language) -> None:
         self.terms = [term for term in terms if term.language in (None, language.code)] or list(terms)
@@ -47,11 +53,16 @@ class TermIndex:
         if all(name.isupper() for name, _ in names) and any(_LONG_WORD.search(name) for name, _ in names):
             acronyms = set()
         acronyms = {name.lower() for name in acronyms} - {name.lower() for name, _ in names if name not in acronyms}
+        given = len(names)
         # STARS may be stars, and aids may be AIDS.
         names += [(name.swapcase(), number) for name, number in names if name[-1] == "S" or _may_be_acronym(name)]
         names += [(other, number) for name, number in names for other in language.other_spellings(name)]
         hashes, prefixes = _hashes((name for name, _ in names), language)
-        self._hashes, first = np.unique(hashes, return_index=True)
+        self._hashes, first, row_of = np.unique(hashes, return_index=True, return_inverse=True)
+        rank = np.searchsorted([len(self.terms), given], np.arange(len(names)), side="right")  # label, alias, spelling
+        repeats = np.flatnonzero((rank == rank[first][row_of]) & (np.bincount(row_of)[row_of] > 1))
+        self._rivals = self._rivals_among((int(row_of[place]), *names[place]) for place in repeats)
+        self._is_shared = np.isin(np.arange(len(first)), list(self._rivals))
         self._term = np.array([number for _, number in names], np.int64)[first]
         self._label_hashes = hashes[: len(self.terms)]
         self._prefixes = prefixes
@@ -73,13 +84,44 @@ class TermIndex:
                 is_term &= ~(self._is_capitals[rows] & (role & roles.WORD != 0) & (role & roles.ENDS == 0))
                 doubtful = np.flatnonzero(is_term & self._is_acronym[rows])
                 is_term[doubtful] = ~_is_plain_word(batch, start[doubtful])
-            found.append(np.stack([start[is_term], start[is_term] + length, self._term[rows[is_term]]]))
+            found.append(np.stack([start[is_term], start[is_term] + length, rows[is_term]]))
             goes_on = locate(self._prefixes, hashes)[1] & (batch.form_id[start + length] != 0)
             start, hashes = start[goes_on], hashes[goes_on]
             if not len(start):
                 break
-        start, stop, term = np.concatenate(found, axis=1)
+        start, stop, rows = np.concatenate(found, axis=1)
+        term = self._terms_meant(batch, start, stop, rows)
+        start, stop, term = (column[term != _NO_TERM] for column in (start, stop, term))
         return Matches(start, stop, term, self._label_hashes[term])
+
+    def _rivals_among(self, names: Iterable[tuple[int, str, int]]) -> dict[int, dict[int, str]]:
+        """By the row of a shared name, how each term spells it. Labels without ids that match alike are one term."""
+        claims: defaultdict[int, dict[str | None, tuple[int, str]]] = defaultdict(dict)
+        for row, name, number in names:
+            term = self.terms[number]
+            is_bare_label = term.id == term.label and name not in term.aliases
+            claims[row].setdefault(None if is_bare_label else term.id, (number, name))
+        return {row: dict(claim.values()) for row, claim in claims.items() if len(claim) > 1}
+
+    def _terms_meant(self, batch: TokenBatch, start: Ints, stop: Ints, rows: Ints) -> Ints:
+        """A shared name means the one term that spells it so, or else the one that the document names in other ways."""
+        terms, is_shared, documents = self._term[rows], self._is_shared[rows], batch.document[start]
+        if not is_shared.any():
+            return terms
+        named = set(zip(documents[~is_shared].tolist(), terms[~is_shared].tolist(), strict=True))
+        for match in np.flatnonzero(is_shared):
+            rivals, written = self._rivals[rows[match]], " ".join(batch.span_forms(start[match], stop[match]))
+            meant = [number for number, name in rivals.items() if name == written] or list(rivals)
+            if len(meant) > 1:
+                one, other = (self.terms[number].id for number in meant[:2])
+                warnings.warn(
+                    f"the vocabulary has {written!r} for both {one!r} and {other!r}. "
+                    "It counts for the one that a document also calls by another name, or else for neither",
+                    stacklevel=1,
+                )
+                meant = [number for number in meant if (documents[match], number) in named]
+            terms[match] = meant[0] if len(meant) == 1 else _NO_TERM
+        return terms
 
 
 def _is_plain_word(batch: TokenBatch, tokens: Ints) -> Bools:
