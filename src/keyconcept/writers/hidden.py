@@ -44,18 +44,23 @@ _TEX_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
 
 def without_hidden(document: Text) -> Text:
     """The fillers count as markup, which quotations leave out. Whoever prints the text itself calls `shown`."""
-    if not (hidden := list(_hidden_ranges(document))):
+    hidden: list[Range] = list(_hidden_ranges(document))
+    if not hidden:
         return document
-    pieces, done = [], 0
-    for start, end in hidden:
-        pieces += [document.text[done:start], FILLER * (end - start)]
-        done = end
     layout = replace(document.layout, markup=tuple(sorted([*document.layout.markup, *hidden])))
-    return replace(document, text="".join([*pieces, document.text[done:]]), layout=layout)
+    return replace(document, text=_filled(document.text, hidden), layout=layout)
 
 
 def shown(text: str) -> str:
     return text.replace(FILLER, "")
+
+
+def _filled(text: str, ranges: list[Range]) -> str:
+    pieces, done = [], 0
+    for start, end in ranges:
+        pieces += [text[done:start], FILLER * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def _hidden_ranges(document: Document | Result) -> Iterator[Range]:
