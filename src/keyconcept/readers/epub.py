@@ -1,50 +1,65 @@
 """E-books: the chapters in reading order."""
 
-import posixpath
-import zipfile
-from urllib.parse import unquote
+import warnings
+from collections.abc import Iterator
 
 from lxml import etree
 
 from keyconcept.errors import InputError
-from keyconcept.readers.archive import member_bytes, member_xml, unpacked
+from keyconcept.readers.archive import Archive, name_key, referred_to, unpacked, without_cdata
 from keyconcept.readers.blocks import Assembler
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.markup import BlockReader, prepared
 from keyconcept.readers.plain import decode
 
 _LOCKS = "META-INF/encryption.xml"
+_PACKAGE_TYPE = "application/oebps-package+xml"
+# EPUB 2 also allows the last two, whose paragraphs and headings have HTML's names.
+_PAGE_TYPES = ("html", "dtbook", "oeb1-document")
 
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
     with unpacked(data, name, "an EPUB", options.max_file_bytes) as archive:
-        roots = member_xml(archive, "META-INF/container.xml").iterfind(".//{*}rootfile")
-        package_file = next((root.get("full-path", "") for root in roots), "")
-        package = member_xml(archive, package_file)
-        chapters = _chapters(package, posixpath.dirname(package_file))
-        if _encrypted(archive) & set(chapters):
+        package_file = _package_file(archive)
+        package = archive.xml(package_file)
+        files = (referred_to(item.get("href", ""), package_file) for item in _pages(package, name))
+        chapters = {name_key(file): file for file in files}
+        if _encrypted(archive) & chapters.keys():
             raise InputError(f"{name}: this e-book is encrypted (DRM), so its text cannot be read")
         assembler = Assembler(name, options)
-        for chapter in chapters:
+        for chapter in chapters.values():
             where = f"{name}: {chapter}"
-            BlockReader(where, assembler.add).read(
-                prepared(decode(member_bytes(archive, chapter), where, is_page=True))
-            )
+            page = without_cdata(decode(archive.read(chapter), where, is_page=True))
+            BlockReader(where, assembler.add).read(prepared(page))
     return assembler.entry(package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
 
 
-def _chapters(package: etree._Element, folder: str) -> list[str]:
-    files = {
-        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
-        for item in package.iterfind(".//{*}manifest/{*}item")
-        if "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "").split()
-    }
-    order = (reference.get("idref") for reference in package.iterfind(".//{*}spine/{*}itemref"))
-    return list(dict.fromkeys(files[identifier] for identifier in order if identifier in files))
+def _package_file(archive: Archive) -> str:
+    """A container may also list the book in other formats."""
+    for root in archive.xml("META-INF/container.xml").iterfind(".//{*}rootfile"):
+        if root.get("media-type", _PACKAGE_TYPE) == _PACKAGE_TYPE:
+            return referred_to(root.get("full-path", ""), "")
+    raise ValueError("its container lists no package")
 
 
-def _encrypted(archive: zipfile.ZipFile) -> set[str]:
+def _pages(package: etree._Element, name: str) -> Iterator[etree._Element]:
+    """The spine's items. For one in another format, the first in its chain of fallbacks that is a page."""
+    unread = {item.get("id", ""): item for item in package.iterfind(".//{*}manifest/{*}item")}
+    for reference in package.iterfind(".//{*}spine/{*}itemref"):
+        item = unread.pop(reference.get("idref", ""), None)
+        while item is not None and not _is_page(item):
+            if not item.get("fallback") and not item.get("media-type", "").startswith("image/"):
+                warnings.warn(f"{name}: {item.get('href')} is no XHTML, and is left out", stacklevel=1)
+            item = unread.pop(item.get("fallback", ""), None)
+        if item is not None and "nav" not in item.get("properties", "").split():
+            yield item
+
+
+def _is_page(item: etree._Element) -> bool:
+    return any(kind in item.get("media-type", "html").lower() for kind in _PAGE_TYPES)
+
+
+def _encrypted(archive: Archive) -> set[str]:
     """Free books list their fonts here."""
-    if _LOCKS not in archive.namelist():
-        return set()
-    return {unquote(lock.get("URI", "")) for lock in member_xml(archive, _LOCKS).iterfind(".//{*}CipherReference")}
+    locks = archive.xml(_LOCKS).iterfind(".//{*}CipherReference") if _LOCKS in archive else ()
+    return {name_key(referred_to(lock.get("URI", ""), "")) for lock in locks}

@@ -1,17 +1,18 @@
-"""PowerPoint files: each slide's title, text, tables and diagrams, and then its notes. A slide counts as a page."""
+"""PowerPoint files: each slide's title, text, tables and diagrams, and then its notes. A slide counts as a page.
 
-import posixpath
-import zipfile
+Hidden slides and shapes are not read.
+"""
+
 from collections.abc import Iterator
 
 from lxml import etree
 
-from keyconcept.readers.archive import member_xml, stated_title, unpacked
+from keyconcept.readers.archive import Archive, name_key, unpacked
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.fonts import MONOSPACED, with_symbols
+from keyconcept.readers.office import is_hidden_shape, main_part, relationship_id, relationships, stated_title
 
-_PRESENTATION = "ppt/presentation.xml"
 _TITLES = ("title", "ctrTitle")
 # What the master puts on every slide: its number, the date, the header and the footer.
 _MARGINS = ("sldNum", "dt", "hdr", "ftr")
@@ -22,46 +23,53 @@ _BULLETED = ("body", "obj")
 def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
     assembler = Assembler(name, options)
     with unpacked(data, name, "a PowerPoint file", options.max_file_bytes) as archive:
-        presentation, related = member_xml(archive, _PRESENTATION), _relationships(archive, _PRESENTATION)
+        main = main_part(archive, "ppt/presentation.xml", "presentation")
+        presentation, related = archive.xml(main), relationships(archive, main)
         first_printed = int(presentation.get("firstSlideNum", "1"))
-        slides = [related[_relationship_id(slide)][1] for slide in presentation.iterfind("{*}sldIdLst/{*}sldId")]
         done: set[str] = set()
-        for index, slide in enumerate(slides):
+        level = 1
+        for index, listed in enumerate(presentation.iterfind("{*}sldIdLst/{*}sldId")):
             place = Run("", page=index + 1, page_label=None if first_printed == 1 else str(first_printed + index))
-            for kind, part in _parts(archive, slide) if slide not in done else ():
-                if part not in done:
-                    assembler.extend(_blocks(member_xml(archive, part), place, is_slide=kind == "slide"))
-                done.add(part)
+            for number, part in enumerate(_shown_parts(archive, related[relationship_id(listed)].part, done)):
+                assembler.extend(_blocks(part, place, level, is_slide=not number))
+                level = 2
         # The stated title is often that of the template.
         return assembler.entry(assembler.opening_heading or stated_title(archive))
 
 
-def _parts(archive: zipfile.ZipFile, slide: str) -> list[tuple[str, str]]:
-    related = _relationships(archive, slide).values()
-    return [("slide", slide), *sorted(part for part in related if part[0] in ("diagramData", "notesSlide"))]
+def _shown_parts(archive: Archive, name: str, done: set[str]) -> Iterator[etree._Element]:
+    """A slide, its diagrams and its notes. Each part is read once, however often it is referred to."""
+    if name_key(name) in done:
+        return
+    done.add(name_key(name))
+    if (slide := archive.xml(name)).get("show") in ("0", "false"):
+        return
+    related = relationships(archive, name)
+    for shape in _remove_hidden_shapes(slide):
+        for diagram in shape.iter("{*}relIds"):
+            related.pop(relationship_id(diagram, "dm"), None)
+    yield slide
+    for kind, other in sorted(related.values()):
+        if kind in ("diagramData", "notesSlide") and name_key(other) not in done:
+            done.add(name_key(other))
+            _remove_hidden_shapes(part := archive.xml(other))
+            yield part
 
 
-def _relationships(archive: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
-    """By id, the kind and the name of each part that this one refers to."""
-    folder, file = posixpath.split(part)
-    try:
-        listed = member_xml(archive, f"{folder}/_rels/{file}.rels")
-    except KeyError:
-        return {}
-    return {
-        each.get("Id", ""): (
-            posixpath.basename(each.get("Type", "")),
-            posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/"),
-        )
-        for each in listed.iterfind("{*}Relationship")
-    }
+def _remove_hidden_shapes(part: etree._Element) -> list[etree._Element]:
+    """A hidden group takes its members with it."""
+    shapes = [
+        shape
+        for shape in part.iter("{*}sp", "{*}grpSp", "{*}graphicFrame")
+        if any(map(is_hidden_shape, shape.iterfind("*/{*}cNvPr")))
+    ]
+    for shape in shapes:
+        if (parent := shape.getparent()) is not None:
+            parent.remove(shape)
+    return shapes
 
 
-def _relationship_id(slide: etree._Element) -> str:
-    return next((str(value) for key, value in slide.attrib.items() if str(key).endswith("}id")), "")
-
-
-def _blocks(part: etree._Element, place: Run, *, is_slide: bool) -> Iterator[Block]:
+def _blocks(part: etree._Element, place: Run, level: int, *, is_slide: bool) -> Iterator[Block]:
     """The title first, and the rest in the order in which PowerPoint reads it aloud."""
     etree.strip_elements(part, "{*}Fallback")
     paragraphs = [(_placeholder(paragraph), paragraph) for paragraph in part.iter("{*}p")]
@@ -71,7 +79,7 @@ def _blocks(part: etree._Element, place: Run, *, is_slide: bool) -> Iterator[Blo
         if kind in _TITLES
         for run in (*_runs(paragraph, place), place._replace(text=" "))
     ]
-    yield Block(title, 1 if place.page == 1 else 2)
+    yield Block(title, level)
     for kind, paragraph in paragraphs:
         if kind not in _TITLES and kind not in _MARGINS:
             bullets = {mark.tag.rpartition("}")[2] for mark in paragraph.iterfind("{*}pPr/{*}*")}
