@@ -101,9 +101,9 @@ def notes_before_and_after(run, write):
     return before, after
 
 
-def test_tag_killed_at_each_rename(run, notes_before_and_after):
+def test_tag_killed_as_it_saves_the_ledger(run, notes_before_and_after):
     before, after = notes_before_and_after
-    for step in range(4):
+    for step in range(2):
         assert died(step, "tag", "notes", "--write")
         assert all(path.read_bytes() in (before[path], after[path]) for path in before)
         assert run("tag", "notes", "--write").status == 0 and snapshot() == after

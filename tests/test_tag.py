@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyconcept.corpus.tags.spelling import tag_of
-from keyconcept.notes import editing, ledger, tag_field
+from keyconcept.notes import editing, journal, ledger, tag_field
 from keyconcept.notes.vault import Vault
-from keyconcept.output import rewrite_file
 from tests.collection import write_notes
 from tests.support import FIXTURES
 
@@ -137,7 +136,7 @@ def test_review_decisions_are_followed(run, write):
     assert "osmotic-flow" in run("tag", "notes", "--db", "a.db").out
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_format_of_the_ledger_still_takes_tags_back(run, write, version):
     note = write("notes/a.md", HEADS[2][1] + BODY)
     shutil.copy(FIXTURES / f"tags-v{version}.json", Path("notes", ledger.NAME))
@@ -180,10 +179,9 @@ def test_a_renamed_and_edited_note_keeps_its_record_though_its_name_is_used_agai
     assert moved.read_text().startswith("Osmosis") and "[osmosis, mine]" in note.read_text()
 
 
-@pytest.mark.parametrize("folders", [("notes", "notes/sub"), ("notes/sub", "notes")])
-def test_a_folder_and_its_subfolder_are_not_both_tagged(run, write, folders):
+def test_a_subfolder_of_a_tagged_folder_is_not_tagged_apart(run, write):
     write("notes/sub/a.md", BODY)
-    assert [run("tag", folder, "--write").status for folder in folders] == [0, 1]
+    assert [run("tag", folder, "--write").status for folder in ("notes", "notes/sub")] == [0, 1]
 
 
 def test_a_zola_site_gets_its_tags_under_taxonomies(run, write):
@@ -194,7 +192,7 @@ def test_a_zola_site_gets_its_tags_under_taxonomies(run, write):
 
 
 @pytest.mark.parametrize("action", ["--write", "--undo"])
-@pytest.mark.parametrize("trouble", ["read-only", "hard links", "no such file"])
+@pytest.mark.parametrize("trouble", ["read-only", "hard links", "No such file"])
 def test_a_note_that_cannot_be_written_costs_only_itself(run, write, monkeypatch, action, trouble):
     note, other = write("notes/a.md", BODY), write("notes/b.md", "Tidal power")
     if action == "--undo":
@@ -238,12 +236,12 @@ def test_an_interrupted_undo_is_finished_by_the_next_run(run, write, monkeypatch
     run("tag", "notes", "--write")
     expected["--write"] = snapshot()
 
-    def interrupted(path, data):
-        rewrite_file(path, data)
+    def interrupted(*arguments, rewrite=journal.rewrite):
+        rewrite(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("keyconcept.notes.vault.rewrite_file", interrupted)
+        patch.setattr(journal, "rewrite", interrupted)
         assert run("tag", "notes", "--undo").status != 0
     assert run("tag", "notes", next_run).status == 0 and snapshot() == expected[next_run]
 

@@ -46,7 +46,7 @@ def index(
     """Keep a folder's documents and concepts in one file. Run it again to take in what has changed."""
     from keyconcept.collection import store
     from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
-    from keyconcept.notes import ledger
+    from keyconcept.notes.vault import added_tags
 
     extractor = extractor_for(model, vocabulary, exclude, language, max_chars)
     extractor, failures = with_options(extractor, selector=TopTags(CONCEPTS_KEPT, grows=True)), Failures()
@@ -56,7 +56,7 @@ def index(
         changes = indexer.index_folder(folder, options, failures, replace=replace_all)
         # Only its owner can read the ledger, and indexing does not depend on it.
         with suppress(InputError):
-            indexer.note_added_tags({name: added.tags for name, added in ledger.load(folder).items()})
+            indexer.note_added_tags(added_tags(folder))
         documents = store.value(collection, "SELECT count(*) FROM documents")
     if indexer.passed_over:
         say(f"{folder}: {indexer.passed_over}")

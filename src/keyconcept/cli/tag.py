@@ -56,13 +56,14 @@ def tag(
         else:
             extractor = extractor_for(model, vocabulary, exclude, language)
             suggested = suggestions(vault.notes, extractor, TagOptions(top_n, existing_only, max_tags), db, failures)
-            changes = tagging.plan(vault, ((note, [each.tag for each in its]) for note, its in suggested), failures)
+            wanted = [(note, [each.tag for each in its], list[str]()) for note, its in suggested]
+            changes = tagging.plan(vault, wanted, failures)
             if write:
                 changes = tagging.add_tags(vault, changes, failures)
     # Only now: a reader that stops early, as `head` does, must not stop the writing.
     why = {note.name: its for note, its in suggested}
     if output_format is Format.jsonl:
-        print_records({"id": change.note.name, "tags": change.tags} for change in changes)
+        print_records({"id": change.note.name, "tags": change.added or change.removed} for change in changes)
     else:
         _print_changes(changes, {} if write else why)
         if changes and not (write or undo):
@@ -72,14 +73,14 @@ def tag(
         if not vault.notes:
             failures(f"{folder}: holds no Markdown note")
     verb = "Took back" if undo else "Added" if write else "With --write, would add"
-    tags = sum(len(change.tags) for change in changes)
+    tags = sum(len(change.added or change.removed) for change in changes)
     say(f"{verb} {tags:,} tags, in {len(changes):,} of {len(vault.notes):,} notes.")
     failures.exit()
 
 
 def _print_changes(changes: "list[Change]", why: "Mapping[str, list[Suggestion]]") -> None:
     for change in changes:
-        print(printable(f"{change.note.name}: {', '.join(change.tags)}"))
+        print(printable(f"{change.note.name}: {', '.join(change.added or change.removed)}"))
         for each in why.get(change.note.name, ()):
             print(printable(f"    {each.tag} ({each.probability:.2f}): {each.reason}"))
 
@@ -87,7 +88,7 @@ def _print_changes(changes: "list[Change]", why: "Mapping[str, list[Suggestion]]
 def _print_folder_tags(notes: "list[Note]", changes: "list[Change]", why: "Mapping[str, list[Suggestion]]") -> None:
     """Each tag with the notes that would then have it, and how many of those gain it."""
     present = Counter(tag for note in notes for tag in dict.fromkeys(note.tags))
-    gained = Counter(tag for change in changes for tag in change.tags)
+    gained = Counter(tag for change in changes for tag in change.added)
     new = {each.tag for its in why.values() for each in its if each.is_new} - present.keys()
     counts = sorted((present + gained).items(), key=lambda pair: (-pair[1], pair[0]))
     rows = [(f"{n:,}", f"+{gained[tag]:,}" * (tag in gained), tag, "new" * (tag in new)) for tag, n in counts]

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from itertools import pairwise
 from typing import TypeVar
 
@@ -27,13 +27,23 @@ _FEWEST_TO_MOVE = 3  # pairs of words in common
 
 def sketch_of(body: str) -> Sketch:
     """`body` is a note without its front matter, which tagging changes."""
+    return whole_sketch_of(body)[:_SKETCH_SIZE]
+
+
+def whole_sketch_of(body: str) -> Sketch:
+    """Too large to store. For a present note, it shows whether a long text grew from a short one or took its place."""
     words = _WORD.findall(body[:_MOST_CHARS].casefold())
     pairs = {f"{first} {second}" for first, second in pairwise(["", *words])}
-    return tuple(sorted({zlib.crc32(pair.encode(errors="replace")) for pair in pairs})[:_SKETCH_SIZE])
+    return tuple(sorted({zlib.crc32(pair.encode(errors="replace")) for pair in pairs}))
 
 
-def follow(earlier: Mapping[Name, Sketch], present: Mapping[Name, Sketch]) -> dict[Name, Name]:
-    """The name that each earlier note has now. One that is gone has none, even if another note took its name."""
+def follow(
+    earlier: Mapping[Name, Sketch], present: Mapping[Name, Sketch], *, taken: Collection[Name] = ()
+) -> dict[Name, Name]:
+    """The name that each earlier note has now. One that is gone has none, even if another note took its name.
+
+    `taken` are present notes that are known to be none of the earlier ones.
+    """
     having: defaultdict[int, list[Name]] = defaultdict(list)
     for name, sketch in present.items():
         for value in sketch:
@@ -54,11 +64,11 @@ def follow(earlier: Mapping[Name, Sketch], present: Mapping[Name, Sketch]) -> di
             elif of_shorter >= _LEAST_IF_MOVED:
                 claims.append((of_shorter, of_longer, old, new))
     followed: dict[Name, Name] = {}
-    taken: set[Name] = set()
+    claimed = set(taken)
     for _, _, old, new in sorted(claims, key=lambda claim: claim[:2], reverse=True):
-        if old not in followed and new not in taken:
+        if old not in followed and new not in claimed:
             followed[old] = new
-            taken.add(new)
+            claimed.add(new)
     return followed
 
 

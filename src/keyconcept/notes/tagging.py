@@ -4,95 +4,117 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from keyconcept.corpus.likeness import sketch_of
 from keyconcept.errors import KeyconceptError
 from keyconcept.notes import editing, ledger, tag_field
 from keyconcept.notes.ledger import Additions
-from keyconcept.notes.vault import Note, OnError, Vault, left_as_it_is
+from keyconcept.notes.note import Note, left_as_it_is
+from keyconcept.notes.vault import OnError, Vault
 
 
 @dataclass(frozen=True)
 class Change:
-    """The tags that a note gains or loses, and its front matter afterwards."""
+    """The tags that a note gains and loses, and its front matter afterwards."""
 
     note: Note
-    tags: list[str]
+    added: list[str]
+    removed: list[str]
     head: str
 
 
-def plan(vault: Vault, suggested: Iterable[tuple[Note, list[str]]], on_error: OnError) -> list[Change]:
-    """A note that cannot be edited safely is named, and has no change."""
+def plan(vault: Vault, wanted: Iterable[tuple[Note, list[str], list[str]]], on_error: OnError) -> list[Change]:
+    """`wanted` gives a note, the tags to add, and those to remove, of which only `note.added_tags` are ever removed.
+
+    Even one of `note.deleted_tags` is added if it is asked for. A note that cannot be edited safely is named, and has
+    no change.
+    """
     changes, is_zola_site = [], vault.is_zola_site
-    for note, tags in suggested:
+    for note, to_add, to_remove in wanted:
         try:
-            if tags:
-                with left_as_it_is(note.path):
-                    editing.check_taggable(note.head, note.body)
-                    newline = editing.line_end_of(note.head or note.body)
-                    head = editing.with_tags(note.head, tags, newline, is_zola_site=is_zola_site)
-                as_written = tag_field.tags_in(head)[len(note.tags) :] if note.head else tags
-                changes.append(Change(note, as_written, head))
+            if change := _change(note, to_add, to_remove, is_zola_site):
+                changes.append(change)
         except KeyconceptError as error:
             on_error(error)
     return changes
 
 
 def add_tags(vault: Vault, planned: list[Change], on_error: OnError) -> list[Change]:
-    """Gives the changes that were made. A note that cannot be written costs only itself."""
-    recorded, made = [], []
+    """Makes the planned changes, and gives those that were made. A note that cannot be written costs only itself."""
+    announced = []
     for change in planned:
         try:
-            recorded.append((change, _record(change)))
+            _announce(change)
+            announced.append(change)
         except KeyconceptError as error:
             on_error(error)
     vault.clear_scratch_files()
     vault.save_ledger()
-    for change, added in recorded:
-        try:
-            change.note.write(change.head)
-        except KeyconceptError as error:
-            on_error(error)
-            continue
-        written = ledger.digest(change.head)
-        added.tags, added.pending, added.reversals = added.tags + change.tags, [], {written: added.reversals[written]}
-        made.append(change)
-    for change, added in recorded:
-        added.pending = []
-        change.note.additions = added if added.tags else None
-    vault.save_ledger()
-    return made
+    return _write(vault, announced, on_error)
 
 
 def take_back(vault: Vault, on_error: OnError) -> list[Change]:
-    tagged = [(note, note.additions) for note in vault.notes if note.additions]
-    for _, added in tagged:
-        added.is_being_undone = True
+    """Removes all our tags, and forgets which ones the user deleted."""
+    changes = []
+    for note in vault.notes:
+        try:
+            if note.additions and (head := note.own_head) != note.head:
+                changes.append(Change(note, [], note.added_tags, head))
+                note.additions.being_removed = list(note.additions.tags)
+            else:
+                note.additions = None
+        except KeyconceptError as error:
+            on_error(error)
     vault.clear_scratch_files()
     try:
         vault.save_ledger()
-    except KeyconceptError as error:  # a full disk must not keep the notes from getting smaller
+    except KeyconceptError as error:  # a disk with no room for the ledger must not keep the notes from getting smaller
         warnings.warn(str(error), stacklevel=1)
-    made = []
-    for note, added in tagged:
-        try:
-            if (head := note.own_head) != note.head:
-                note.write(head)
-                made.append(Change(note, [tag for tag in added.tags if tag in note.tags], head))
-            note.additions = None
-        except KeyconceptError as error:
-            added.is_being_undone = False
-            on_error(error)
-    vault.save_ledger()
+    made = _write(vault, changes, on_error)
     if lost := vault.lost:
         warnings.warn(f"{len(lost)} tagged notes were not found, first {lost[0]}. Their record is kept", stacklevel=1)
     return made
 
 
-def _record(change: Change) -> Additions:
+def _change(note: Note, to_add: list[str], to_remove: list[str], is_zola_site: bool) -> Change | None:
+    removed = [tag for tag in note.added_tags if tag in to_remove]
+    added = [tag for tag in dict.fromkeys(to_add) if tag not in note.tags and tag not in to_remove]
+    if not added and not removed:
+        return None
+    head = note.own_head if removed and removed == note.added_tags else None
+    with left_as_it_is(note.path):
+        head = note.head_without(removed) if head is None else head
+        if added:
+            editing.check_taggable(head, note.body)
+            had, newline = tag_field.tags_in(head), editing.line_end_of(note.head or note.body)
+            head = editing.with_tags(head, added, newline, is_zola_site=is_zola_site)
+            added = tag_field.tags_in(head)[len(had) :] if had else added  # as they are written
+    return Change(note, added, removed, head) if head != note.head else None
+
+
+def _announce(change: Change) -> None:
     """Until the note is written, both its present front matter and its next one can be reversed."""
-    note, earlier = change.note, change.note.additions
-    added = Additions.of_edit(note.body_digest, note.own_head, change.head)
-    if earlier:
-        added.tags, added.reversals = earlier.tags, earlier.reversals | added.reversals
-    added.pending = change.tags
-    note.additions = added
-    return added
+    note, own_head = change.note, change.note.own_head
+    record = note.additions or Additions(note.name, note.body_digest, sketch_of(note.body))
+    record.had_field, record.had_block = tag_field.has_tag_field(own_head), bool(own_head)
+    record.remember(own_head, change.head)
+    record.being_added, record.being_removed = change.added, change.removed
+    note.additions = record
+
+
+def _write(vault: Vault, changes: list[Change], on_error: OnError) -> list[Change]:
+    made = []
+    for change in changes:
+        note = change.note
+        try:
+            note.write(change.head)
+            made.append(change)
+            if note.additions:
+                note.additions.forget_removed()
+        except KeyconceptError as error:
+            on_error(error)
+        note.settle()
+        if record := note.additions:
+            present = ledger.digest(note.head)
+            record.reversals = {head: edits for head, edits in record.reversals.items() if head == present}
+    vault.save_ledger()
+    return made

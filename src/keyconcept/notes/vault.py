@@ -1,85 +1,57 @@
 """A folder of notes, with what was added to each."""
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from keyconcept.corpus.likeness import sketch_of
 from keyconcept.corpus.notes import SUFFIXES
 from keyconcept.errors import InputError, KeyconceptError
-from keyconcept.limits import MAX_FILE_BYTES
-from keyconcept.notes import editing, ledger, tag_field
-from keyconcept.notes.ledger import Additions
-from keyconcept.output import clear_scratch_files, rewrite_file
+from keyconcept.notes import journal, ledger, tag_field
+from keyconcept.notes.following import give_records_to_notes
+from keyconcept.notes.ledger import Additions, Ledgers
+from keyconcept.notes.note import Note
+from keyconcept.output import clear_scratch_files
 from keyconcept.readers import folders, front_matter
-from keyconcept.readers.files import opened, read_limited
 
-_BOM = "\ufeff"
+__all__ = ["Note", "OnError", "Vault", "added_tags"]
 
 OnError = Callable[[KeyconceptError], None]
 
 
-@dataclass
-class Note:
-    """The file is `bom + head + body`, where `head` is the front matter. `tags` are those that it lists."""
-
-    name: str
-    path: Path
-    bom: str
-    head: str
-    body: str
-    tags: list[str]
-    additions: Additions | None = None
-
-    @cached_property
-    def body_digest(self) -> str:
-        return ledger.digest(self.body)
-
-    @property
-    def own_head(self) -> str:
-        """The front matter as it would be without our tags."""
-        if not (added := self.additions):
-            return self.head
-        if (before := added.reversed(self.head)) is not None:
-            return before
-        with left_as_it_is(self.path):
-            return editing.without_tags(self.head, added.tags, had_field=added.had_field, had_block=added.had_block)
-
-    def write(self, head: str) -> None:
-        if _bytes_of(self.path) != (self.bom + self.head + self.body).encode():
-            raise InputError(f"{self.path}: was edited meanwhile, and is left as it is")
-        rewrite_file(self.path, (self.bom + head + self.body).encode())
-        self.head = head
-
-
 class Vault:
+    """Open it under `locking.locked`, since it first mends any note that a crash left half written."""
+
     def __init__(self, folder: Path, on_error: OnError) -> None:
         self.folder, self.notes, self.passed_over = folder, list[Note](), folders.PassedOver()
-        self._unclaimed = ledger.load(folder)
-        for found in folders.walk(str(folder), SUFFIXES, self.passed_over):
-            if isinstance(found, InputError):
-                on_error(found)
-            elif (path := Path(found)).is_symlink():
-                self.passed_over.add("link")
-            elif path.suffix.lower() not in SUFFIXES:  # compressed
-                self.passed_over.add(path.suffix.lower())
-            else:
-                try:
-                    self.notes.append(_read(path, path.relative_to(folder).as_posix()))
-                except InputError as error:
-                    on_error(error)
-        self._by_name = {note.name: note for note in self.notes}
-        if not self._unclaimed:
-            self._refuse_other_ledgers()
-        self._claim_additions()
+        if above := ledger.tagged_folder_above(folder):
+            raise InputError(f"{above} has been tagged as a whole. Tag that folder, or first run --undo on it")
+        paths = dict(_paths_by_name(folder, self.passed_over, on_error))
+        self._folders = sorted({folder, *(path.parent for path in paths.values())})
+        every_path = list(paths.values())
+        for each in self._folders:
+            journal.mend(each, every_path)
+        for name, path in paths.items():
+            try:
+                note = Note.read(path, name)
+                _ = note.tags  # a note whose tags cannot be read is named now, and left out
+                self.notes.append(note)
+            except InputError as error:
+                on_error(error)
+        self._ledgers = Ledgers(folder, paths)
+        unread = paths.keys() - {note.name for note in self.notes}
+        self._lost = _claim(self._ledgers, self.notes, unread)
         for note in self.notes:
-            _settle_interrupted_run(note)
+            note.settle()
+            if added := note.additions:
+                if added.sketch is None or added.body != note.body_digest:
+                    added.body, added.sketch = note.body_digest, sketch_of(note.body)
+                added.name = note.name
 
     @property
     def lost(self) -> list[str]:
         """The notes that were tagged and cannot be found."""
-        return sorted(self._unclaimed)
+        return sorted(record.name for record in self._lost)
 
     @property
     def is_zola_site(self) -> bool:
@@ -88,83 +60,51 @@ class Vault:
 
     def save_ledger(self) -> None:
         """What belongs to notes that are gone or unreadable is kept for their return."""
-        ledger.save(self.folder, self._unclaimed | {note.name: note.additions for note in self.notes if note.additions})
+        self._ledgers.save([*(note.additions for note in self.notes if note.additions), *self._lost])
 
     def clear_scratch_files(self) -> None:
-        for parent in {self.folder, *(note.path.parent for note in self.notes)}:
-            clear_scratch_files(parent)
-
-    def _claim_additions(self) -> None:
-        """A note may have been edited or renamed, and its old name given to another. The surest sign goes first."""
-        signs: list[Callable[[str, str, str], Hashable]] = [
-            lambda name, head, body: (name, body),
-            lambda name, head, body: (head, body),
-            lambda name, head, body: (name, head),
-            lambda name, head, body: body,
-            lambda name, head, body: head,
-            lambda name, head, body: name,
-        ]
-        for sign in signs:
-            known = {
-                sign(name, head, added.body): name
-                for name, added in self._unclaimed.items()
-                for head in added.reversals
-            }
-            for note in (note for note in self.notes if known and not note.additions):
-                name = known.get(sign(note.name, ledger.digest(note.head), note.body_digest))
-                if name in self._unclaimed and (name == note.name or not self._is_still_there(name)):
-                    note.additions = self._unclaimed.pop(name)
-
-    def _is_still_there(self, name: str) -> bool:
-        """If so, another note with the same words is a copy."""
-        if note := self._by_name.get(name):
-            return set(self._unclaimed[name].tags) <= set(note.tags)
-        return (self.folder / name).exists()
-
-    def _refuse_other_ledgers(self) -> None:
-        below = {parent for note in self.notes for parent in Path(note.name).parents[:-1]}
-        for other in [*self.folder.resolve().parents, *(self.folder / parent for parent in sorted(below))]:
-            if (other / ledger.NAME).exists():
-                raise InputError(f"{other} has been tagged as a whole. Tag that folder, or first run --undo on it")
+        for each in self._folders:
+            clear_scratch_files(each)
 
 
-@contextmanager
-def left_as_it_is(path: Path) -> Iterator[None]:
-    """Puts the note's name before the reason why it cannot be edited."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: is left as it is, since {error}") from error
+def added_tags(folder: Path) -> dict[str, list[str]]:
+    """The tags that we added and that are still there, by each note's present name. Changes nothing, and needs no lock.
+
+    Raises InputError if a ledger is damaged, or is another user's.
+    """
+    top = ledger.tagged_folder_above(folder)
+    prefix = f"{folder.resolve().relative_to(top).as_posix()}/" if top else ""
+    paths = {prefix + name: path for name, path in _paths_by_name(folder, folders.PassedOver(), lambda _: None)}
+    ledgers, notes, found = Ledgers(top or folder, paths), [], {}
+    if not ledgers.records:
+        return {}
+    for name, path in paths.items():
+        with suppress(InputError):
+            notes.append(Note.read(path, name))
+    outside = {record.name for record in ledgers.records if not record.name.startswith(prefix)}
+    unread = paths.keys() - {note.name for note in notes}
+    _claim(ledgers, notes, unread | {name for name in outside if (ledgers.folder / name).exists()})
+    for note in notes:
+        with suppress(InputError):
+            note.settle()
+            if note.added_tags:
+                found[note.name.removeprefix(prefix)] = note.added_tags
+    return found
 
 
-def _settle_interrupted_run(note: Note) -> None:
-    """The note itself shows how far the last run came."""
-    if not (added := note.additions):
-        return
-    was_undone = added.is_being_undone and added.reversed(note.head) is None and set(added.tags).isdisjoint(note.tags)
-    added.tags += [tag for tag in added.pending if tag in note.tags]
-    added.pending, added.is_being_undone, added.body = [], False, note.body_digest
-    if was_undone or not added.tags:
-        note.additions = None
+def _paths_by_name(folder: Path, passed_over: folders.PassedOver, on_error: OnError) -> Iterator[tuple[str, Path]]:
+    for found in folders.walk(str(folder), SUFFIXES, passed_over):
+        if isinstance(found, InputError):
+            on_error(found)
+        elif (path := Path(found)).is_symlink():
+            passed_over.add("link")
+        elif path.suffix.lower() not in SUFFIXES:  # compressed
+            passed_over.add(path.suffix.lower())
+        else:
+            yield path.relative_to(folder).as_posix(), path
 
 
-def _bytes_of(path: Path) -> bytes:
-    with opened(path) as file:
-        return read_limited(file, str(path), MAX_FILE_BYTES)
-
-
-def _read(path: Path, name: str) -> Note:
-    data = _bytes_of(path)
-    with left_as_it_is(path):
-        try:
-            text = data.decode()
-        except UnicodeDecodeError as error:
-            raise InputError(f"it is not UTF-8 (at byte {error.start:,}), which Obsidian and Hugo need") from error
-        bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
-        head = editing.head_of(text)
-        try:
-            tags = tag_field.tags_in(head)
-        except InputError:
-            editing.check_taggable(head, "")  # template code is the likelier cause
-            raise
-    return Note(name, path, bom, head, text[len(head) :], tags)
+def _claim(ledgers: Ledgers, notes: list[Note], unread: set[str]) -> list[Additions]:
+    """Gives the records that have no note. That of a file which is there but was not read goes to no other."""
+    lost = give_records_to_notes([record for record in ledgers.records if record.name not in unread], notes)
+    return lost + [record for record in ledgers.records if record.name in unread]

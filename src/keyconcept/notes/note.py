@@ -1,0 +1,101 @@
+"""One Markdown file, and which of its tags are ours."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from keyconcept.errors import InputError
+from keyconcept.limits import MAX_FILE_BYTES
+from keyconcept.notes import editing, journal, ledger, tag_field
+from keyconcept.notes.ledger import Additions
+from keyconcept.readers.files import opened, read_limited
+
+_BOM = "\ufeff"
+
+
+@dataclass
+class Note:
+    """The file is `bom + head + body`, where `head` is the front matter."""
+
+    name: str
+    path: Path
+    bom: str
+    head: str
+    body: str
+    additions: Additions | None = None
+
+    @classmethod
+    def read(cls, path: Path, name: str) -> "Note":
+        with opened(path) as file:
+            data = read_limited(file, str(path), MAX_FILE_BYTES)
+        with left_as_it_is(path):
+            try:
+                text = data.decode()
+            except UnicodeDecodeError as error:
+                raise InputError(f"it is not UTF-8 (at byte {error.start:,}), which Obsidian and Hugo need") from error
+        bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
+        head = editing.head_of(text)
+        return cls(name, path, bom, head, text[len(head) :])
+
+    @cached_property
+    def body_digest(self) -> str:
+        return ledger.digest(self.body)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """Those that the front matter lists."""
+        with left_as_it_is(self.path):
+            try:
+                return tag_field.tags_in(self.head)
+            except InputError:
+                editing.check_taggable(self.head, "")  # template code is the likelier cause
+                raise
+
+    @property
+    def added_tags(self) -> list[str]:
+        """Those that we added, and that are still there."""
+        return [tag for tag in self.additions.tags if tag not in self.additions.deleted] if self.additions else []
+
+    @property
+    def deleted_tags(self) -> list[str]:
+        """Those that we added and the user deleted."""
+        return self.additions.deleted if self.additions else []
+
+    @property
+    def own_head(self) -> str:
+        """The front matter as it would be without our tags."""
+        if self.additions and (before := self.additions.reversed(self.head)) is not None:
+            return before
+        with left_as_it_is(self.path):
+            return self.head_without(self.added_tags)
+
+    def head_without(self, tags: list[str]) -> str:
+        if not (added := self.additions) or not tags:
+            return self.head
+        return editing.without_tags(self.head, tags, had_field=added.had_field, had_block=added.had_block)
+
+    def settle(self) -> None:
+        """Bring the record up to date with the front matter, and drop it once it holds no tag."""
+        if added := self.additions:
+            is_as_written = ledger.digest(self.head) in added.reversals
+            if added.being_added or added.being_removed or not is_as_written:
+                added.settle(self.tags)
+            if not added.tags:
+                self.additions = None
+
+    def write(self, head: str) -> None:
+        before, after = ((self.bom + each + self.body).encode() for each in (self.head, head))
+        journal.rewrite(self.path, before, after)
+        self.head = head
+        vars(self).pop("tags", None)
+
+
+@contextmanager
+def left_as_it_is(path: Path) -> Iterator[None]:
+    """Puts the note's name before the reason why it cannot be edited."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: is left as it is, since {error}") from error
