@@ -44,7 +44,7 @@ _SPANS_A_GROUP = 150
 
 
 def with_word_lists(code: str) -> Language:
-    return language_for(code, has_word_lists=True)
+    return language_for(code, for_neutral_model=True)
 
 
 def count_usage(articles: Sequence[Document], language: str) -> WordCounts:

@@ -3,13 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyconcept import Document
-from keyconcept.text import language
+from keyconcept.text import language, roles, tokenizer
 from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import TokenBatch
+from keyconcept.text.keys import lemmas
+from keyconcept.text.language import KEY_VERSIONS, Language
 from keyconcept.text.tokens import BREAK
-from keyconcept.text.v1 import tokens
 from keyconcept.text.versions import ENGLISH, language_for
 from tests.support import eligible, find, labels, offsets
+
+PIECES = [*"aZs9 .,;-'’–&_/\\+#@:()[]*~\n\t\f\u2029\xa0\xad\u0301ś中₂", "js", "com", "http://", "www.", "doi:", "Fig"]
+PIECES += ["Lee", " et al", "2019", "E. ", "coli", "poly(", "III", "THE ", "bases", "basis", "localhost", "1.2.3.4"]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join)
 
 
 def forms(text):
@@ -121,12 +126,23 @@ def test_the_label_prefers_running_text_to_a_title():
     assert labels(find("We use Lenz’s  law.", ["Lenz's law"])) == ["Lenz’s law"]
 
 
-@given(
-    st.lists(
-        st.sampled_from([*"aZs9 .,-'’–&_/+#@:\n\t\f\u2029…°", "js", "http://", "www."])
-        | st.characters(max_codepoint=27)
-    )
-)
-def test_both_token_patterns_agree_on_what_the_faster_is_given(pieces):
-    text = "".join(pieces)
-    assert tokens._ascii_token().split(text) == tokens._any_token().split(text)
+@given(TEXTS, st.sampled_from(["en", "fr", "tr", "ko", "ar", "vi"]))
+def test_any_text_is_cut_without_loss_and_its_forms_have_keys(text, code):
+    language = Language(code, for_neutral_model=code != "en", version=2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lemmas, "is_installed", lambda: False)
+        pieces = tokenizer.split(text, language)
+        assert "".join(pieces) == text and all(pieces[1::2])
+        batch = TokenBatch([Document(text)], language)
+        assert len(batch.words) == len(batch.forms)
+        assert not any("\n" in form for form in batch.forms)
+
+
+@given(TEXTS)
+def test_the_quick_ways_agree_with_the_general_ones(text):
+    found = tokenizer.split(text, ENGLISH)[1::2]
+    assert not tokenizer.is_plain_line(text) or tokenizer.forms_of(found) == found
+    for form in tokenizer.forms_of(found):
+        for version, keys in KEY_VERSIONS.items():
+            expected = keys.word_key(form, ENGLISH), roles.word_role(form, ENGLISH)
+            assert language_for("en", version).word(form)[::3] == expected

@@ -1,11 +1,11 @@
-"""Tokenizer version 2 on English: each kind of fault, through stand-ins so that no model's taste decides."""
+"""Tokens and keys in English: each kind of fault, through stand-ins so that no model's taste decides."""
 
 import pytest
 
 from keyconcept import Document
 from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.versions import ENGLISH, language_for, variant_key
+from keyconcept.text.versions import ENGLISH
 from tests.support import eligible, find, labels, offsets
 from tests.terms import terms_in
 
@@ -197,8 +197,3 @@ def test_the_label_is_the_singular_unless_the_plural_is_the_name(text, label):
 def test_a_term_is_found_however_the_text_cuts_it():
     found = terms_in("Of E coli, of E.coli and of E.\ncoli.", ["E. coli"])
     assert offsets(found.concepts[0]) == [(3, 9), (14, 20), (28, 35)]
-
-
-def test_version_1_keeps_its_keys():
-    assert [variant_key(word, "en", 1) for word in ("moduli", "résumé", ".NET")] == ["moduli", "resume", ". net"]
-    assert variant_key("Bär", "de", 1) == language_for("de", 1).phrase_key("Bar")

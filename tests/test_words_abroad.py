@@ -1,4 +1,4 @@
-"""Tokenizer version 2 on other languages: case, accents, particles and inflection."""
+"""Tokens and keys in other languages: case, accents, particles and inflection."""
 
 import pytest
 
@@ -9,14 +9,15 @@ from keyconcept.stages.label_choice import best_label
 from keyconcept.text import casing
 from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import TokenBatch
-from keyconcept.text.v2 import LanguageV2, lemmas
+from keyconcept.text.keys import lemmas
+from keyconcept.text.language import Language
 from keyconcept.text.versions import default_language
 from tests.terms import terms_in
 
 
 def keys(code, pair):
     """With a new language, whose cache of words is empty."""
-    return set(map(LanguageV2(code, has_word_lists=True).phrase_key, pair.split(":")))
+    return set(map(Language(code, for_neutral_model=True, version=2).phrase_key, pair.split(":")))
 
 
 def pairs(table):

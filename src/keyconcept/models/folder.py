@@ -13,8 +13,8 @@ import safetensors.numpy
 
 from keyconcept.arrays import Arrays
 from keyconcept.errors import ModelError
-from keyconcept.text.language import Language
-from keyconcept.text.versions import VERSIONS, language_for
+from keyconcept.text.language import KEY_VERSIONS, Language
+from keyconcept.text.versions import language_for
 
 # From version 2, a folder names its features, heads, layer shapes and define stage. Version 1 had one of each.
 FORMAT_VERSION = 2
@@ -55,9 +55,9 @@ class ModelFolder:
         return value
 
     def language(self, code: str | None = None) -> Language:
-        """With the tokens and keys that the model was trained on."""
+        """With the keys that the model was trained on, whose version the folder calls `tokenizer_version`."""
         version = self.setting("tokenizer_version", int)
-        self.check_known("tokenizer_version", [version], VERSIONS)
+        self.check_known("tokenizer_version", [version], KEY_VERSIONS)
         return language_for(code or self.setting("language", str), version)
 
     def check_known(self, setting: str, values: Iterable[Any], known: Iterable[Any]) -> None:

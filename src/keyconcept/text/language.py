@@ -1,12 +1,11 @@
-"""How text in one language is read: its tokens, keys, sentences, function words and clue words.
+"""How text in one language is read: its tokens, and each token's key and role.
 
 Text, vocabularies, exclusions, labels and frequencies all get their keys and hashes from a `Language`, so they always
-match. Each tokenizer version is a subclass, and `versions.py` chooses one.
+match. `versions.py` hands them out.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import Any, ClassVar, NamedTuple
@@ -16,17 +15,32 @@ import regex
 
 from keyconcept.arrays import Hashes, Ints
 from keyconcept.records import Layout
-from keyconcept.text import sentence_ends
-from keyconcept.text.clues.words import ENGLISH_CLUES, ClueWords
-from keyconcept.text.function_words import FunctionWords, function_words
-from keyconcept.text.tokens import UNSPACED, prose
+from keyconcept.text import casing, particles, roles, tokenizer
+from keyconcept.text.grammar import Grammar
+from keyconcept.text.keys import plurals, version_1, version_2
+from keyconcept.text.tokens import prose
 
-HASH_BASE = 0x9E3779B97F4A7C15
+_HASH_BASE = 0x9E3779B97F4A7C15
 _HASH_MODULUS = 2**64
 _EMPTY_HASHER = blake2b(digest_size=8)
 _CACHED_WORDS = 100_000
 _SLICE_CHARS = 1_000_000
 _BETWEEN_WORDS = regex.compile(r"(?<=\w) (?=\w)")
+_SPACE_IN_UNSPACED = regex.compile(f"(?<={version_2.UNSPACED_LETTER.pattern}) (?={version_2.UNSPACED_LETTER.pattern})")
+
+
+class KeyRules(NamedTuple):
+    # A space parts the words of a compound, and "" is no word.
+    word_key: Callable[[str, Grammar], str]
+    # The same, but quicker, for a plain English word in lower case.
+    english_singular: Callable[[str], str]
+    parts_of: Callable[[str], list[str]]
+
+
+KEY_VERSIONS = {
+    1: KeyRules(version_1.word_key, version_1.english_singular, version_1.parts_of),
+    2: KeyRules(version_2.word_key, plurals.english_singular, version_2.parts_of),
+}
 
 
 class Word(NamedTuple):
@@ -38,71 +52,12 @@ class Word(NamedTuple):
     role: int
 
 
-@dataclass(frozen=True)
-class Language(ABC):
-    code: str
-    # Whether the language's function words, elisions and plurals apply, as they do for the language-neutral model.
-    # A model that was trained for one language has learned what it needs of them, and goes without.
-    has_word_lists: bool = False
+@dataclass(frozen=True, kw_only=True)
+class Language(Grammar):
+    # The version of the keys. It is saved with each model, whose tables hold their hashes.
+    version: int
 
-    # Saved with each model, which is then always read with the same tokens and keys.
-    version: ClassVar[int]
-    # The tokens after which a model's features take a sentence to begin.
-    sentence_marks: ClassVar[frozenset[str]] = sentence_ends.END_MARKS
-    clue_words: ClassVar[ClueWords] = ENGLISH_CLUES
-    # Words in these scripts are hashed by character, so that it does not matter where a term is cut into tokens.
-    unspaced_letter: ClassVar[regex.Pattern[str]] = regex.compile(f"[{UNSPACED}]")
-
-    # What a version defines.
-
-    @abstractmethod
-    def split(self, text: str) -> list[str]:
-        """Gaps and tokens in turn, beginning and ending with a gap. Together they are the text."""
-
-    @abstractmethod
-    def forms_of(self, tokens: list[str], /) -> list[str]:
-        """Each token's form: a wrapped word made whole, and `BREAK` for what is no prose."""
-
-    @abstractmethod
-    def word_key(self, form: str) -> str:
-        """What the variants of a word have in common. A space parts the words of a compound, and "" is no word."""
-
-    @abstractmethod
-    def word_role(self, form: str) -> int:
-        """The bits of `roles`."""
-
-    @abstractmethod
-    def word_parts(self, form: str) -> Sequence[str]:
-        """The words of one token, which another text may have as several: `peer to peer`."""
-
-    def forms_in_text(self, tokens: list[str], text: str, /) -> list[str]:
-        """The forms of a running text, corrected by what the rest of it shows."""
-        return self.forms_of(tokens)
-
-    def inflection(self, form: str) -> int:
-        """How far a word is from its dictionary form. Labels prefer 0."""
-        return 0
-
-    def case_variants(self, term: str) -> set[str]:
-        return {term, term.lower(), term.upper()}
-
-    def other_spellings(self, term: str) -> list[str]:
-        """How else a text may write a term, where no token or key rule would match the two."""
-        return []
-
-    def sentence_starts(self, text: str) -> list[int]:
-        return sentence_ends.sentence_starts(text, self.code)
-
-    # What follows from that.
-
-    @cached_property
-    def is_english(self) -> bool:
-        """As the English models read it."""
-        return self.code == "en" and not self.has_word_lists
-
-    @property
-    def function_words(self) -> FunctionWords:
-        return function_words(self.code)
+    unspaced_letter: ClassVar[regex.Pattern[str]] = version_2.UNSPACED_LETTER
 
     def tokenize(self, text: str, layout: Layout | None = None) -> Iterator[tuple[list[str], Ints, Ints]]:
         """Yield forms, start offsets and end offsets, a slice of the text at a time so that memory stays small."""
@@ -111,16 +66,16 @@ class Language(ABC):
         while begin < len(text):
             cut = _BETWEEN_WORDS.search(text, begin + _SLICE_CHARS)
             end = cut.end() if cut else len(text)
-            pieces = self.split(part := text[begin:end])
+            pieces = tokenizer.split(part := text[begin:end], self)
             bounds = begin + _lengths(pieces).cumsum(dtype=np.int64)
-            yield self.forms_in_text(pieces[1::2], part), bounds[:-1:2], bounds[1::2]
+            yield tokenizer.forms_in_text(pieces[1::2], part, self), bounds[:-1:2], bounds[1::2]
             begin = end
 
     def phrase_forms(self, phrase: str) -> list[str]:
         """The forms of a term, title or gold phrase."""
         if phrase.isascii() and phrase.replace(" ", "").isalnum():  # most of them, and title lists are long
             return phrase.split()
-        return self.forms_of(self.split(" ".join(phrase.split()))[1::2])
+        return tokenizer.forms_of(tokenizer.split(" ".join(phrase.split()), self)[1::2])
 
     @cached_property
     def word(self) -> Callable[[str], Word]:
@@ -128,25 +83,29 @@ class Language(ABC):
 
     def _analyse(self, form: str) -> Word:
         """Each part of a hyphenated word counts as a word, so `peer-to-peer` and `peer to peer` hash alike."""
-        key, role = self.word_key(form), self.word_role(form)
-        if key.isascii() and key.isalnum():  # most words
-            return Word(key, text_hash(key), HASH_BASE, role)
-        by_character = self.has_word_lists and self.unspaced_letter.match(key)
+        keys = KEY_VERSIONS[self.version]
+        if self.is_english and form.isalpha() and form.isascii() and roles.is_plain_english(lower := form.lower()):
+            key = keys.english_singular(lower) if form == lower or form.istitle() else keys.word_key(form, self)
+            return Word(key, text_hash(key), _HASH_BASE, roles.CONTENT)  # most English words, cheaply
+        key, role = keys.word_key(form, self), roles.word_role(form, self)
+        if key.isascii() and key.isalnum():
+            return Word(key, text_hash(key), _HASH_BASE, role)
+        # Hashed by character, it does not matter where a term without spaces is cut into tokens.
+        by_character = self.for_neutral_model and self.unspaced_letter.match(key)
         value, shift = 0, 1
         for part in key if by_character or not key else key.split(" "):
-            value = (value * HASH_BASE + text_hash(part)) % _HASH_MODULUS
-            shift = shift * HASH_BASE % _HASH_MODULUS
+            value = (value * _HASH_BASE + text_hash(part)) % _HASH_MODULUS
+            shift = shift * _HASH_BASE % _HASH_MODULUS
         return Word(key, value, shift, role)
+
+    def word_parts(self, form: str) -> list[str]:
+        """The words of one token, which another text may have as several: `peer to peer`."""
+        return KEY_VERSIONS[self.version].parts_of(form)
 
     def join_keys(self, keys: Iterable[str]) -> str:
         """A phrase's key from its words' keys."""
         joined = " ".join(filter(None, keys))
-        return self._space_in_unspaced.sub("", joined) if self.has_word_lists else joined
-
-    @cached_property
-    def _space_in_unspaced(self) -> regex.Pattern[str]:
-        letter = self.unspaced_letter.pattern
-        return regex.compile(f"(?<={letter}) (?={letter})")
+        return _SPACE_IN_UNSPACED.sub("", joined) if self.for_neutral_model else joined
 
     def forms_key(self, forms: Iterable[str]) -> str:
         return self.join_keys(word.key for word in map(self.word, forms))
@@ -162,14 +121,25 @@ class Language(ABC):
 
     def term_hashes(self, terms: Iterable[str]) -> Hashes:
         """Every hash that typed terms can mean, sorted: `aids` may be AIDS, and `STARS` may be stars."""
-        spellings = (
-            spelling for term in terms for spelling in [*self.case_variants(term), *self.other_spellings(term)]
-        )
+        spellings = (each for term in terms for each in [*self.case_variants(term), *self.other_spellings(term)])
         return np.unique(np.fromiter(map(self.phrase_hash, spellings), np.uint64))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def case_variants(self, term: str) -> set[str]:
+        return {term, casing.lower(term, self.code), casing.upper(term, self.code)}
+
+    def other_spellings(self, term: str) -> list[str]:
+        """How else a text may write a term, where no token or key rule would match the two."""
+        if self.is_english:
+            return plurals.other_readings(term)
+        return particles.with_prefixes(term, self.code) if self.for_neutral_model else []
+
+    def inflection(self, form: str) -> int:
+        """How far a word is from its dictionary form. Labels prefer 0."""
+        return version_2.inflection(form, self)
+
+    def __getstate__(self) -> dict[str, Any]:
         """Without the cache of words."""
-        return type(self), (self.code, self.has_word_lists)
+        return asdict(self)
 
 
 def _lengths(pieces: list[str]) -> Ints:

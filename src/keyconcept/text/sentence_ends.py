@@ -21,11 +21,11 @@ _HIDDEN_END = regex.compile(
 def sentence_starts(text: str, code: str) -> list[int]:
     """The offsets at which sentences begin, in order. Line breaks are read as spaces."""
     text = text.translate(_BLANKS)
-    found = {start for start in splitter_starts(text, code) if not text.startswith(")", start)}
+    found = {start for start in _splitter_starts(text, code) if not text.startswith(")", start)}
     return sorted(found.union(end.end() for end in _HIDDEN_END.finditer(text)))
 
 
-def splitter_starts(text: str, code: str) -> list[int]:
+def _splitter_starts(text: str, code: str) -> list[int]:
     """What sentencex finds, uncorrected."""
     text = text.encode(errors="replace").decode()  # it refuses lone surrogates
     starts = []

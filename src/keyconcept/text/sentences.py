@@ -19,7 +19,8 @@ def sentences(batch: TokenBatch, document: int) -> Ints:
     """Start and stop of each sentence of a body. An overlong one is cut up, between phrases if it can be."""
     first, last = int(batch.body_start[document]), int(batch.body_stop[document])
     begin, end = batch.text_ranges[document]
-    openings = [begin + start for start in batch.language.sentence_starts(batch.documents[document].text[begin:end])]
+    text = batch.documents[document].text[begin:end]
+    openings = [begin + start for start in sentence_starts(text, batch.language.code)]
     joins = batch.has_role(roles.JOINS)
     cuts = first + np.searchsorted(batch.start[first:last], openings)
     is_break = batch.is_any_of([BREAK])

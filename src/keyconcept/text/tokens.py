@@ -1,4 +1,4 @@
-"""What every version of the tokenizer shares. A token's form is its text with line wrapping undone."""
+"""Special tokens, and what is done to a text before it is split. A token's form is its text with wrapping undone."""
 
 from itertools import islice
 

@@ -12,7 +12,7 @@ import regex
 
 from keyconcept.corpus.book import Book
 from keyconcept.records import Document, Entry
-from keyconcept.text.versions import variant_key
+from keyconcept.text.keys.version_1 import permanent_key
 from keyconcept.writers.course import cited, with_acronyms
 from keyconcept.writers.quoting import printable
 
@@ -49,7 +49,7 @@ def _guids(book: Book) -> dict[tuple[str, str], str]:
     for entry in sorted(book.entries, key=lambda entry: (len(entry.name), entry.name)):
         if entry.definition:
             source = _lasting_name(book.documents[entry.definition.document])
-            facts = json.dumps([source, variant_key(entry.name, entry.language, version=1)])
+            facts = json.dumps([source, permanent_key(entry.name, entry.language)])
             while facts in taken:
                 facts += json.dumps(entry.name)
             taken.add(facts)

@@ -10,7 +10,7 @@ import regex
 from keyconcept.corpus.book import Book
 from keyconcept.corpus.counts import passages_in_common
 from keyconcept.records import Entry
-from keyconcept.text.versions import default_language
+from keyconcept.text.keys.version_1 import permanent_key
 from keyconcept.writers.course import title_of
 from keyconcept.writers.quoting import printable
 
@@ -63,7 +63,7 @@ def _uri(entry: Entry, base_uri: str) -> str:
     """People store these, so they rest on the label's key under the first version of the normaliser, for good."""
     if entry.vocabulary_id and IRI.fullmatch(entry.vocabulary_id):
         return entry.vocabulary_id
-    key = default_language(entry.language, version=1).phrase_key(entry.name)
+    key = permanent_key(entry.name, entry.language)
     name = quote(printable(key), safe=" ").replace("-", "%2D").replace(" ", "-")
     return f"{base_uri}{quote(printable(entry.language))}/{name}"
 

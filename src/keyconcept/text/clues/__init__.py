@@ -1,7 +1,7 @@
 """Words that announce a term, such as `is called` before it or `refers to` after it. All are model-written.
 
-`words.py` lists those that `fast` reads, and `positions.py` finds them in a batch. `patterns.py` weighs whole defining
-sentences. `lists/` holds those that a `gacen` model may be trained with.
+`positions.py` finds those that `fast` reads, and `patterns.py` weighs whole defining sentences. `lists/` holds those
+that a `gacen` model may be trained with.
 """
 
 from pathlib import Path

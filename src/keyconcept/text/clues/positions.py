@@ -6,28 +6,39 @@ import numpy as np
 
 from keyconcept.arrays import Bools
 from keyconcept.text.batch import TokenBatch
+from keyconcept.text.sentence_ends import END_MARKS
 from keyconcept.text.tokens import BREAK
 
+# The clues that `fast` was fitted with, in lower case and with a space between their tokens.
+_BEFORE_A_TERM = (
+    "called", "termed", "dubbed", "known as", "referred to as", "the term", "we define", "we call", "the concept of",
+    "is named", "defined as",
+)  # fmt: skip
+_AFTER_A_TERM = (
+    "refers to", "refer to", "is defined", "are defined", "means", "denotes", "describes", "occurs when", ", which is",
+    ", which are", ", or",
+)  # fmt: skip
+_AFTER_A_SUBJECT = ("is a", "is an", "is the", "are the", "is any", "is one", "is when", "are those", "are")
 _ARTICLES = frozenset({"a", "an", "the"})
 _QUOTES = frozenset("\"“”'‘’")
 
 
 def follows_clue(batch: TokenBatch) -> Bools:
     """Right after a naming clue, or after an article or quote that is."""
-    _, follows = _occurrences(batch, batch.language.clue_words.naming)
+    _, follows = _occurrences(batch, _BEFORE_A_TERM)
     return _carried_past(_carried_past(follows, batch.is_any_of(_ARTICLES)), batch.is_any_of(_QUOTES))
 
 
 def begins_explanation(batch: TokenBatch) -> Bools:
-    return _occurrences(batch, batch.language.clue_words.explaining)[0]
+    return _occurrences(batch, _AFTER_A_TERM)[0]
 
 
 def begins_copula(batch: TokenBatch) -> Bools:
-    return _occurrences(batch, batch.language.clue_words.copulas)[0]
+    return _occurrences(batch, _AFTER_A_SUBJECT)[0]
 
 
 def begins_sentence(batch: TokenBatch) -> Bools:
-    is_end = batch.is_any_of(batch.language.sentence_marks | {BREAK, ""})
+    is_end = batch.is_any_of(END_MARKS | {BREAK, ""})
     return _carried_past(np.roll(is_end, 1), batch.is_any_of(_QUOTES))
 
 

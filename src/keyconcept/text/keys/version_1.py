@@ -1,12 +1,12 @@
-"""A word's key: folded, singular, and with hyphens as spaces."""
+"""Version 1 of a word's key: folded, singular, and with hyphens as spaces. Names that people store rest on it."""
 
 import unicodedata
-from collections.abc import Sequence
+from functools import cache
 
 import regex
 
-from keyconcept.text.language import Language
-from keyconcept.text.tokens import POSSESSIVES
+from keyconcept.text.grammar import Grammar
+from keyconcept.text.tokens import BREAK, POSSESSIVES, UNSPACED
 
 _HYPHEN = regex.compile(r"(?<=\w)[-‐‑–_](?=\w)")
 _HYPHEN_IN_TERM = regex.compile(r"(?<=\w)[-‐‑–](?=\w)")
@@ -54,8 +54,45 @@ _NOT_PLURAL = frozenset(
     """.split()
 )
 
+# The words that this version sees in a name or a token: `E. coli` has three. The tokenizer is free to differ.
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
+_WORD_OF_NAME = rf"""
+      (?P<address>(?:(?:https?|ftp)://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]]
+        | (?<![\w.+-])[\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)++)
+    | (?:[A-Za-z]\.){{2,12}}+(?!{_LETTER})              # U.S.
+    | (?<=[\w.+\#])['’][sS]\b
+    | {_LETTER}++
+      (?:
+        (?: [-‐‑–&_\u00ad\u200c\u200d]
+          | ['’](?![sS]\b)
+          | (?<=\d)[.,](?=\d)
+          | (?<=\p{{Lu}})/(?=\p{{Lu}}(?!\p{{Ll}}))      # TCP/IP
+          | \.(?=js\b|NET\b)
+        ){_LETTER}++
+      )*+
+      (?:\+\+\d*+|(?<=\p{{L}}|\p{{L}}\d)[+\#](?!{_LETTER}))?    # C++, C#, CD4+
+    | [^\s\u200b\ufeff]\p{{M}}*+
+    """
+_ELISION = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|un|quest|(?:de|ne|a|da|su|que)ll)['’](?=\p{L})"
+_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+_SPACE_IN_UNSPACED = regex.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
-def singular(word: str) -> str:
+
+def permanent_key(name: str, code: str) -> str:
+    """A key for SKOS URIs and other identifiers that people store. No release and no installed extra changes it."""
+    grammar = Grammar(code, for_neutral_model=code != "en")
+    words = _word_of_name(elides=code in ("fr", "it", "ca")).finditer(" ".join(name.split()))
+    keys = (BREAK if word["address"] else _key_of(word[0].replace("\u00ad", ""), grammar) for word in words)
+    key = " ".join(filter(None, keys))
+    return _SPACE_IN_UNSPACED.sub("", key) if grammar.for_neutral_model else key
+
+
+@cache
+def _word_of_name(*, elides: bool) -> regex.Pattern[str]:
+    return regex.compile(f"{_ELISION}|{_WORD_OF_NAME}" if elides else _WORD_OF_NAME, regex.VERBOSE | regex.V1)
+
+
+def english_singular(word: str) -> str:
     """The singular of a lower-case English word. No stemming: `transformer` stays apart from `transform`."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
@@ -68,32 +105,42 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes", "zzes")) else word[:-1]
 
 
-def word_key(form: str, language: Language) -> str:
+def word_key(form: str, grammar: Grammar) -> str:
+    if form.isalnum():
+        return _part_key(form, grammar)
+    return " ".join(filter(None, [_key_of(word, grammar) for word in _words_of(form)]))
+
+
+def parts_of(form: str) -> list[str]:
+    return [part for word in _words_of(form) for part in _HYPHEN_IN_TERM.split(word)]
+
+
+def _words_of(form: str) -> list[str]:
+    if len(form) < 2 or form in POSSESSIVES or _UNSPACED_LETTER.match(form):
+        return [form]
+    return [word[0] for word in _word_of_name(elides=False).finditer(form)]
+
+
+def _key_of(form: str, grammar: Grammar) -> str:
     """A possessive has the empty key."""
     if form.isalnum():
-        return _part_key(form, language)
+        return _part_key(form, grammar)
     if form in POSSESSIVES:
         return ""
     if _INITIALS.fullmatch(form):
         form = form.replace(".", "")
-    return " ".join(_part_key(part, language) for part in _HYPHEN.split(form.replace("’", "'")))
+    return " ".join(_part_key(part, grammar) for part in _HYPHEN.split(form.replace("’", "'")))
 
 
-def parts_of(form: str) -> Sequence[str]:
-    if form.isascii():
-        return form.split("-") if "-" in form[1:-1] else (form,)
-    return _HYPHEN_IN_TERM.split(form)
-
-
-def _part_key(part: str, language: Language) -> str:
+def _part_key(part: str, grammar: Grammar) -> str:
     folded = part.casefold()
     if not folded.isascii():
         folded = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", folded))).lower()
     if part.isupper() and len(part) <= _LONGEST_ACRONYM:  # AIDS is not the plural of aid
         return folded
-    if not language.is_english:
-        rules = _PLURALS.get(language.code, []) if language.has_word_lists else []
+    if not grammar.is_english:
+        rules = _PLURALS.get(grammar.code, []) if grammar.for_neutral_model else []
         return next((ending.sub(single, folded) for ending, single in rules if ending.search(folded)), folded)
     if len(part) > 2 and part[-1] == "s" and part[:-1].isupper():  # UIs
         return folded[:-1]
-    return singular(folded)
+    return english_singular(folded)

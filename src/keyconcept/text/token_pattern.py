@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from keyconcept.text.v2 import word_lists
-from keyconcept.text.v2.alphabet import CASELESS_LETTER, DIGIT, LOWER, MARK, NUMERAL, UPPER
+from keyconcept.text import word_lists
+from keyconcept.text.alphabet import CASELESS_LETTER, DIGIT, LOWER, MARK, NUMERAL, UPPER
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -1,6 +1,4 @@
-"""Words that the rules of this version name. The lists are model-written."""
-
-from keyconcept.text.v1.roles import STOP_WORDS as _VERSION_1_STOP_WORDS
+"""Words that the rules for tokens and roles name. The lists are model-written."""
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -9,6 +7,21 @@ def word_set(words: str) -> frozenset[str]:
 
 # The function words that may stand inside an English phrase.
 CONNECTORS = word_set("of and for in on to the by with from at per a an as or")
+_OTHER_FUNCTION_WORDS = word_set(
+    """
+    about above across after again against along already also although always am among another any anyone anything
+    are around be became because become becomes been before behind being below beside besides between beyond both
+    but cannot could did do does doing done during each e.g. either else enough especially et etc ever every
+    everyone everything except few further furthermore had has have having he hence her here hers herself him
+    himself his how however i i.e. if indeed instead into is it its itself just many me merely might moreover much
+    must my myself namely neither never nevertheless no nobody none nor not nothing now off often once only onto
+    other others otherwise our ours ourselves out over perhaps quite rather really respectively same several shall
+    she should since so some someone something sometimes such than that their theirs them themselves then there
+    thereby therefore these they this those though through throughout thus too toward towards under unless until up
+    upon us usually various versus very via vs was we were what whatever when whenever where whereas whether which
+    while who whom whose why within without would yes yet you your yours yourself
+    """
+)
 # As people type them in haste. Those that are also words (`ill`, `id`, `well`) are left out.
 _CONTRACTIONS = word_set(
     """
@@ -25,7 +38,7 @@ _CHAT = word_set(
     """
 )
 _SCHOLARLY = word_set("e.g i.e eg ie cf viz ibid")
-STOP_WORDS = _VERSION_1_STOP_WORDS | _CONTRACTIONS | _CHAT | _SCHOLARLY
+STOP_WORDS = CONNECTORS | _OTHER_FUNCTION_WORDS | _CONTRACTIONS | _CHAT | _SCHOLARLY
 # Sounds of hesitation, with no letter doubled: `ummm` is looked up as `um`.
 HESITATIONS = word_set("um uh uhm er erm eh ah oh hm mhm m-hm uh-huh uh-oh huh ugh wow whoa haha hahaha hehe")
 # Those of other languages. `um` and `er` are words in several.

@@ -7,13 +7,13 @@ from itertools import compress, count, filterfalse
 import regex
 
 from keyconcept.errors import require
+from keyconcept.text import alphabet, capitals, particles
 from keyconcept.text.codes import UNSPACED_LANGUAGES
-from keyconcept.text.language import Language
+from keyconcept.text.grammar import Grammar
+from keyconcept.text.keys.plurals import OTHER_SINGULAR, english_singular
+from keyconcept.text.token_pattern import ADDRESS_START, token_pattern
 from keyconcept.text.tokens import BREAK, UNSPACED, unwrap
-from keyconcept.text.v2 import alphabet, particles
-from keyconcept.text.v2.patterns import ADDRESS_START, token_pattern
-from keyconcept.text.v2.plurals import OTHER_SINGULAR, english_singular
-from keyconcept.text.v2.word_lists import STOP_WORDS
+from keyconcept.text.word_lists import STOP_WORDS
 
 _ELISION = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|un|quest|(?:de|ne|a|da|su|que)ll)['’](?=<LETTER>)"
 _OWN_TOKENS = {"fr": _ELISION, "it": _ELISION, "ca": _ELISION} | particles.CASE_ENDINGS
@@ -34,18 +34,19 @@ _SIGNS_OF_OTHER_FORMS = (*"\n\t\f/\\@", "  ", "www.", "mailto:", "urn:", "doi:",
 _SINGULAR_DETERMINERS = frozenset({"a", "an", "each", "every", "one", "another"})
 
 
-def function_words_of(language: Language) -> frozenset[str]:
-    return STOP_WORDS if language.code == "en" else language.function_words.all
+def _function_words(grammar: Grammar) -> frozenset[str]:
+    return STOP_WORDS if grammar.code == "en" else grammar.function_words.all
 
 
-def split(text: str, language: Language) -> list[str]:
-    code = language.code
-    own_tokens = _OWN_TOKENS.get(code, "") if language.has_word_lists else ""
-    joins_at_apostrophe = not (language.has_word_lists and code in ("tr", "az"))
-    pattern = token_pattern(function_words_of(language), own_tokens, joins_at_apostrophe=joins_at_apostrophe)
+def split(text: str, grammar: Grammar) -> list[str]:
+    """Gaps and tokens in turn, beginning and ending with a gap. Together they are the text."""
+    code = grammar.code
+    own_tokens = _OWN_TOKENS.get(code, "") if grammar.for_neutral_model else ""
+    joins_at_apostrophe = not (grammar.for_neutral_model and code in ("tr", "az"))
+    pattern = token_pattern(_function_words(grammar), own_tokens, joins_at_apostrophe=joins_at_apostrophe)
     if code not in UNSPACED_LANGUAGES:
         pieces = alphabet.split(pattern, text)
-        return particles.cut_off(pieces, code) if language.has_word_lists else pieces
+        return particles.cut_off(pieces, code) if grammar.for_neutral_model else pieces
     pieces, done = [], 0
     for run in _UNSPACED_RUN.finditer(text):
         pieces += alphabet.split(pattern, text[done : run.start()])
@@ -59,6 +60,14 @@ def split(text: str, language: Language) -> list[str]:
 @cache
 def _word_breaker() -> type:
     return require("icu4py.breakers", extra="icu").WordBreaker
+
+
+def forms_in_text(tokens: list[str], text: str, grammar: Grammar) -> list[str]:
+    """The forms of a running text's tokens, corrected by what the rest of it shows."""
+    forms = tokens if is_plain_line(text) else forms_of(tokens)
+    if grammar.code != "en" or capitals.may_have_passage(text):
+        forms = capitals.in_ordinary_case(forms, _function_words(grammar), grammar.code)
+    return _with_plurals_resolved(forms, text) if grammar.is_english else forms
 
 
 def is_plain_line(text: str) -> bool:
@@ -83,7 +92,7 @@ def forms_of(tokens: list[str]) -> list[str]:
     return list(map(changed.get, tokens, tokens)) if changed else tokens
 
 
-def with_plurals_resolved(forms: list[str], text: str) -> list[str]:
+def _with_plurals_resolved(forms: list[str], text: str) -> list[str]:
     """`bases` becomes `basis` where the text shows that it is the plural of that, and not of `base`."""
     for plural, other in OTHER_SINGULAR.items():
         if other not in text or not (f" {plural}" in text or plural.capitalize() in text) or other not in forms:

@@ -5,7 +5,7 @@ The lists are model-written.
 
 import re
 
-from keyconcept.text.v2.word_lists import word_set
+from keyconcept.text.word_lists import word_set
 
 
 def _plurals(singulars: str, single_ending: str, plural_ending: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from keyconcept.text.v2.word_lists import word_set
+from keyconcept.text.word_lists import word_set
 
 # Korean. Some particles have one form after a consonant and another after a vowel. The lists are model-written.
 _AFTER_CONSONANT = word_set(
@@ -32,8 +32,6 @@ _FIRST_SYLLABLE, _LAST_SYLLABLE, _FINAL_CONSONANTS = 0xAC00, 0xD7A3, 28
 # Arabic: "and", "so", "with" and "like" are cut off before the article, where they can hardly be part of the word.
 ARABIC_PARTICLES = word_set("و ف ب ك وب فب وك")
 _ARABIC_PARTICLE = regex.compile(r"(?!كالسيوم|كالوري|بالون|والدي|بالغ|فالنت)(?:[وف]?[بك](?=ال...)|[وف](?=[ال]ل...))")
-_ARABIC_ARTICLE = regex.compile(r"^(?:ال|لل)(?=...)")
-_PERSIAN_PLURAL = regex.compile("\u200c(?:هاي|ها)$")
 _HEBREW_PREFIXES = "ה ו ב ל מ כ ש וה וב ול ומ שה שב מה כש".split()
 _ARABIC_WORD, _HEBREW_WORD = regex.compile(r"(?!ال)\p{Arabic}{3}"), regex.compile(r"\p{Hebrew}{3}")
 
@@ -52,13 +50,6 @@ def is_case_ending(form: str, code: str) -> bool:
 
 def is_particle(form: str, code: str) -> bool:
     return form in (KOREAN_PARTICLES if code == "ko" else ARABIC_PARTICLES if code == "ar" else ())
-
-
-def without_affixes(key: str, code: str) -> str:
-    """Without the Persian plural or the Arabic article, and with the dots of ة, which people often leave out."""
-    if code == "fa":
-        return _PERSIAN_PLURAL.sub("", key)
-    return _ARABIC_ARTICLE.sub("", key[:-1] + "ة" if key.endswith("ه") else key) if code == "ar" else key
 
 
 def with_prefixes(term: str, code: str) -> list[str]:

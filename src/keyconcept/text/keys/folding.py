@@ -5,7 +5,7 @@ import unicodedata
 import regex
 
 from keyconcept.text import casing
-from keyconcept.text.v2.word_lists import word_set
+from keyconcept.text.word_lists import word_set
 
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 # Vowel signs of Arabic and Hebrew, the stroke that stretches an Arabic word, Greek accents and Russian stress marks.

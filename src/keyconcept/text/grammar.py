@@ -1,0 +1,23 @@
+"""Which language's rules apply to a text. The rules for tokens, roles and keys each take a `Grammar`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from keyconcept.text.function_words import FunctionWords, function_words
+
+
+@dataclass(frozen=True)
+class Grammar:
+    code: str
+    # The language-neutral model relies on the language's function words, elisions and inflection.
+    # A model that was trained for one language has learned what it needs of them, and goes without.
+    for_neutral_model: bool = False
+
+    @cached_property
+    def is_english(self) -> bool:
+        """Whether this is English as the English models read it."""
+        return self.code == "en" and not self.for_neutral_model
+
+    @property
+    def function_words(self) -> FunctionWords:
+        return function_words(self.code)
