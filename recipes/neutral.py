@@ -43,14 +43,14 @@ _TEACHER_SURE = 0.25
 _SPANS_A_GROUP = 150
 
 
-def with_word_lists(code: str) -> Language:
+def neutral_language(code: str) -> Language:
     return language_for(code, for_neutral_model=True)
 
 
 def count_usage(articles: Sequence[Document], language: str) -> WordCounts:
     word_hashes, endings, seen = [], [], []
     for part in batches(articles):
-        batch = TokenBatch(part, with_word_lists(language))
+        batch = TokenBatch(part, neutral_language(language))
         content = batch.has_role(roles.STARTS)
         word_hashes.append(spelling_hashes(batch)[batch.form_id[content]])
         endings.append(ending_hashes(batch)[batch.form_id[content]])
@@ -75,7 +75,7 @@ def taught_by_fast(documents: Sequence[Document], known: WordCounts | None) -> I
     teacher = catalog.load("fast").detector
     noun_phrase = teacher.tagger.shape.heads.index("noun_phrase")
     for part in batches(documents):
-        batch, english = TokenBatch(part, with_word_lists("en")), TokenBatch(part)
+        batch, english = TokenBatch(part, neutral_language("en")), TokenBatch(part)
         start, stop = possible_spans(batch)
         is_whole = teacher.tagger.read(english).span_probabilities(start, stop)[:, noun_phrase] > 0.5
         is_term = teacher.score_spans(english, start, stop) > _TEACHER_SURE
@@ -86,7 +86,7 @@ def taught_by_titles(
     articles: Sequence[Document], titles: Path, language: str, known: WordCounts | None
 ) -> Iterator[RankingSet]:
     """A title counts unless it lies inside a longer one."""
-    rules = with_word_lists(language)
+    rules = neutral_language(language)
     listed = np.unique(np.fromiter((rules.phrase_hash(title) for title in read_titles(titles)), np.uint64))
     for part in batches(articles):
         batch = TokenBatch(part, rules)
@@ -99,7 +99,7 @@ def taught_by_titles(
 
 
 def ranker_examples(examples: Sequence[Example], language: str, detector: NeutralDetector) -> Iterator[RankingSet]:
-    for batch, gold in in_batches(examples, with_word_lists(language)):
+    for batch, gold in in_batches(examples, neutral_language(language)):
         detection = detector.detect(batch)
         candidates = group(batch, detection)
         is_gold = locate(gold_hashes(batch, gold), batch.localize(candidates.hashes, candidates.document))[1]

@@ -1,15 +1,15 @@
 import pytest
 
 from keyconcept import Document
-from keyconcept.models.books.quoting import Passage
+from keyconcept.models.books.quoting import Quoter
 
 BEFORE, AFTER = "The tide was out. ", " Gulls flew by."
 
 
 def quoted(text, term, *, is_clear=True):
     start = text.index(term)
-    passage = Passage(Document(text), (0, len(text)), (start, start + len(term)))
-    return text[slice(*passage.self_contained(is_clear=is_clear))]
+    quoter = Quoter(Document(text), (0, len(text)), (start, start + len(term)))
+    return text[slice(*quoter.self_contained(is_clear=is_clear))]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from keyconcept import Document, Extractor, ModelError
 from keyconcept.models import catalog
 from keyconcept.models.embedding import PieceEmbedding, input_rows
-from keyconcept.models.fast.features import Evidence, feature_matrix
+from keyconcept.models.fast.features import FeatureInputs, feature_matrix
 from keyconcept.records import Layout
 from keyconcept.stages.group import group
 from keyconcept.text.batch import TokenBatch
@@ -52,8 +52,8 @@ def column_sums(matrix):
 
 def test_the_feature_matrix_of_fast():
     detection = TRAINED.detector.detect(BATCH)
-    evidence = Evidence(group(BATCH, detection), detection.tagged, TRAINED.ranker.lexicon)
-    matrix = feature_matrix(evidence, TRAINED.ranker.features)
+    inputs = FeatureInputs(group(BATCH, detection), detection.tagged, TRAINED.ranker.lexicon)
+    matrix = feature_matrix(inputs, TRAINED.ranker.features)
     assert matrix.std(axis=0).all(), "the text must bring every column into play"
     assert column_sums(matrix) == pytest.approx(PINNED["features"], rel=5e-5, abs=1e-4)
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from keyconcept.arrays import Hashes
 from keyconcept.models.fast.lexicon import Lexicon
-from keyconcept.models.fast.training.counting import label_counts
 from keyconcept.readers.examples import Example
 from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 from keyconcept.text.versions import ENGLISH
+from keyconcept.training.labels import label_counts
 from recipes.fast.corpora import Corpora
 
 _FEWEST_ARTICLES = 3

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from keyconcept.arrays import Bools, Floats, Hashes, Ints, locate
 
 _BITS_FOR_EACH_PHRASE = 10
-_PROBES = 5
+_HASH_FUNCTIONS = 5
 
 
 def short_hashes(hashes: Hashes) -> NDArray[np.uint32]:
@@ -58,14 +58,14 @@ class PhraseSet:
     def of(cls, hashes: Hashes) -> "PhraseSet":
         distinct = np.unique(hashes)
         marks = np.zeros((len(distinct) * _BITS_FOR_EACH_PHRASE // 8 + 8) * 8, bool)
-        marks[_probes(distinct, len(marks))] = True
+        marks[_bit_places(distinct, len(marks))] = True
         return cls(np.packbits(marks, bitorder="little"))
 
     def contains(self, hashes: Hashes) -> Bools:
-        places = _probes(hashes, len(self.bits) * 8)
+        places = _bit_places(hashes, len(self.bits) * 8)
         return (self.bits[places >> 3] >> (places & 7) & 1).all(axis=0)
 
 
-def _probes(hashes: Hashes, size: int) -> Ints:
+def _bit_places(hashes: Hashes, size: int) -> Ints:
     stride = (hashes & np.uint64(0xFFFFFFFF)).astype(np.int64) | 1
-    return (short_hashes(hashes) + np.arange(_PROBES)[:, None] * stride) % size
+    return (short_hashes(hashes) + np.arange(_HASH_FUNCTIONS)[:, None] * stride) % size

@@ -84,3 +84,10 @@ def span_tags(batch: TokenBatch, start: Ints, stop: Ints) -> Ints:
             taken[first:last] = b"\1" * (last - first)
             tags[first:last] = tags_of_span(last - first)
     return tags
+
+
+def label_counts(batch: TokenBatch, examples: Sequence[Example]) -> tuple[Hashes, Ints]:
+    """For each phrase that is ever a label: the documents that hold it, and those of them labelled with it."""
+    start, _, hashes = batch.phrases
+    local, first = np.unique(batch.localize(hashes, batch.document[start]), return_index=True)
+    return count_labels(hashes[first], hashes[first][locate(gold_hashes(batch, examples), local)[1]])

@@ -10,7 +10,7 @@ from keyconcept.corpus.entries.choosing import NO_MENTION, Choice
 from keyconcept.corpus.entries.naming import names_of
 from keyconcept.corpus.passages import lead_in_start
 from keyconcept.models.books.prose import Style
-from keyconcept.models.books.quoting import Passage, description_of
+from keyconcept.models.books.quoting import Quoter, description_of
 from keyconcept.records import Document, Entry, Place
 from keyconcept.stages.group import UNLISTED
 from keyconcept.text.vocabulary import Term
@@ -76,6 +76,6 @@ class EntryMaker:
         elif mentions.style[row] == Style.LISTED:
             quoted = description_of(document, end)
         else:
-            passage = Passage(document, mentions.block[row].tolist(), (begin, end))
-            quoted = passage.self_contained(is_clear=self._choice.defines[row] >= _CLEAR_WORDING)
+            quoter = Quoter(document, mentions.block[row].tolist(), (begin, end))
+            quoted = quoter.self_contained(is_clear=self._choice.defines[row] >= _CLEAR_WORDING)
         return place_in(self._documents, number, *quoted, cited_at=begin) if quoted else None

@@ -22,8 +22,8 @@ from keyconcept.text import roles
 from keyconcept.text.clues import patterns
 from keyconcept.text.sentence_ends import END_MARKS
 
-# A mention is looked at closely if it is set apart, or if an output of the context network reaches this.
-WORTH_A_LOOK = (0.01, 0.1, 0.15)
+# A mention's sentence is read if the mention is set apart, or if an output of the context network reaches these.
+CONTEXT_THRESHOLDS = (0.01, 0.1, 0.15)
 _PATTERN_STRENGTHS, _CLEAR_PATTERN = (0.6, 0.7, 0.85, 0.9, 0.95), 0.85
 # The first of the columns about a sentence.
 WAS_READ, STRENGTH, IS_SUBJECT, HAS_CLEAR_PATTERN = range(4)
@@ -53,7 +53,7 @@ class Cues:
     def is_weighed(self, style: Ints) -> Bools:
         """Whether each mention is looked at closely. The others define nothing."""
         was_read = self.sentence[:, WAS_READ] > 0
-        return was_read & ((self.context >= WORTH_A_LOOK).any(axis=1) | (style != Style.NONE) | self.is_stated)
+        return was_read & ((self.context >= CONTEXT_THRESHOLDS).any(axis=1) | (style != Style.NONE) | self.is_stated)
 
     @classmethod
     def join(cls, parts: Sequence["Cues"]) -> "Cues":
@@ -70,12 +70,12 @@ def read_cues(
     start: Ints,
     stop: Ints,
     style: Ints,
-    least: tuple[float, ...] = WORTH_A_LOOK,
+    thresholds: tuple[float, ...] = CONTEXT_THRESHOLDS,
 ) -> Cues:
     around, phrase = surroundings(prose, start, stop), phrase_columns(tagged, start, stop)
     context = network(prose, tagged, around, phrase)
     precedes_shall = prose.batch.is_any_of(["shall"])[stop]
-    rows = np.flatnonzero((context >= least).any(axis=1) | (style != Style.NONE) | precedes_shall)
+    rows = np.flatnonzero((context >= thresholds).any(axis=1) | (style != Style.NONE) | precedes_shall)
     rows = rows[~prose.in_heading[start[rows]]]
     close = Surroundings(*(column[rows] for column in around))
     sides, is_quoted = words_beside(prose, close), close.start < start[rows]

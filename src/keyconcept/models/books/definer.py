@@ -9,7 +9,7 @@ from keyconcept.arrays import Arrays, Floats, Ints
 from keyconcept.models.books.context import ContextNetwork
 from keyconcept.models.books.cues import HAS_CLEAR_PATTERN, IS_SUBJECT, STRENGTH, Cues, read_cues, wording_columns
 from keyconcept.models.books.prose import Prose, Style
-from keyconcept.models.books.quoting import Passage, description_of
+from keyconcept.models.books.quoting import Quoter, description_of
 from keyconcept.models.books.weights import bundled_arrays, joined, part
 from keyconcept.models.fast.detector import FastDetection
 from keyconcept.models.folder import Contents, ModelFolder
@@ -25,7 +25,7 @@ THRESHOLD = 0.45
 _PATTERN_VETO, _WEAK_PATTERN_VETO, _SUBJECT_VETO, _TEXTBOOK_CASE = 0.2, 0.3, 0.12, 0.5
 _MAY_BE_A_VERB = 0.2
 # Here only the wording counts, so fewer mentions need a close look than when a whole book is read.
-_MAY_DEFINE = (0.1, 0.1, 0.1)
+_CONTEXT_THRESHOLDS = (0.1, 0.1, 0.1)
 # Authors define a term where they bring it in, so each earlier mention takes this much from a later one's claim.
 _LATE_PENALTY, _MOST_LATE = 0.04, 4
 
@@ -64,7 +64,7 @@ class LearnedDefiner:
         start, stop = np.fromiter(chain.from_iterable(chain.from_iterable(concepts)), np.int64).reshape(-1, 2).T
         prose = Prose(batch)
         style = prose.styles(start, stop)
-        cues = read_cues(prose, detection.tagged, self.context, start, stop, style, _MAY_DEFINE)
+        cues = read_cues(prose, detection.tagged, self.context, start, stop, style, _CONTEXT_THRESHOLDS)
         probabilities = self.probabilities(cues, style)
 
         concept = np.repeat(np.arange(len(concepts)), sizes)
@@ -81,7 +81,7 @@ class LearnedDefiner:
             if (
                 quoted := description_of(document, mention[1])
                 if is_listed
-                else Passage(document, block, mention).sentence()
+                else Quoter(document, block, mention).sentence()
             ):
                 place = document.layout.landmark_at(mention[0]).place
                 score = round(float(probabilities[row]), 2)

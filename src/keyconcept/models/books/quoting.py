@@ -41,8 +41,8 @@ _DESCRIBED_AFTER = regex.compile(
 )
 
 
-class Passage:
-    """The sentences of the block around a mention. `block` may take in the gaps to either side."""
+class Quoter:
+    """Chooses what to quote among the sentences around a mention. `block` may take in the gaps to either side."""
 
     def __init__(self, document: Document, block: Range, mention: Range, language: str = "en") -> None:
         self._document, self._mention = document, mention

@@ -33,7 +33,7 @@ _VECTOR_SCALE = 0.1
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FeatureInputs:
     """What features are made from."""
 
     candidates: Candidates
@@ -62,20 +62,20 @@ class Evidence:
         return self.tagged.span_probabilities(self.candidates.mentions.start, self.candidates.mentions.stop)
 
 
-def feature_matrix(evidence: Evidence, features: Sequence[str]) -> Floats:
-    columns = (column for name in features for column in FEATURES[name](evidence))
-    blocks = [column.reshape(len(evidence.candidates), -1) for column in columns]
+def feature_matrix(inputs: FeatureInputs, features: Sequence[str]) -> Floats:
+    columns = (column for name in features for column in FEATURES[name](inputs))
+    blocks = [column.reshape(len(inputs.candidates), -1) for column in columns]
     # Some rows at a time, or each narrow block would draw the whole matrix through the processor's cache.
-    matrix = np.empty((len(evidence.candidates), sum(block.shape[1] for block in blocks)), np.float32)
+    matrix = np.empty((len(inputs.candidates), sum(block.shape[1] for block in blocks)), np.float32)
     for first in range(0, len(matrix), _ROWS_PER_PASS):
         rows = slice(first, first + _ROWS_PER_PASS)
         np.concatenate([block[rows] for block in blocks], axis=1, out=matrix[rows])
     return matrix
 
 
-def _spelling(evidence: Evidence) -> list[np.ndarray]:
+def _spelling(inputs: FeatureInputs) -> list[np.ndarray]:
     """Its length, its capitals, digits and hyphens, and whether it holds a stop word."""
-    candidates, tagged = evidence.candidates, evidence.tagged
+    candidates, tagged = inputs.candidates, inputs.tagged
     batch, (start, stop) = candidates.batch, candidates.spelled_out
     flags = tagged.shapes[:, [CAPITAL, UPPER, DIGIT, HYPHEN]].take(batch.form_id, axis=0)
     return [
@@ -86,9 +86,9 @@ def _spelling(evidence: Evidence) -> list[np.ndarray]:
     ]
 
 
-def _tagging(evidence: Evidence) -> list[np.ndarray]:
+def _tagging(inputs: FeatureInputs) -> list[np.ndarray]:
     """What each head makes of its mentions, and the word classes of its ends."""
-    candidates, tagged, probabilities = evidence.candidates, evidence.tagged, evidence.probabilities
+    candidates, tagged, probabilities = inputs.candidates, inputs.tagged, inputs.probabilities
     start, stop = candidates.spelled_out
     total = candidates.reduce(np.add, probabilities)
     last = candidates.mentions.stop - 1
@@ -103,9 +103,9 @@ def _tagging(evidence: Evidence) -> list[np.ndarray]:
     ]
 
 
-def _clues(evidence: Evidence) -> list[np.ndarray]:
+def _clues(inputs: FeatureInputs) -> list[np.ndarray]:
     """Whether any mention stands where a term is named or explained."""
-    candidates = evidence.candidates
+    candidates = inputs.candidates
     batch, start, stop = candidates.batch, candidates.mentions.start, candidates.mentions.stop
     is_subject = positions.begins_subject(batch)[start]
     found = [
@@ -116,13 +116,13 @@ def _clues(evidence: Evidence) -> list[np.ndarray]:
         is_subject,
     ]
     # A clue counts as far as the span is a whole phrase.
-    weighted = np.stack(found, axis=1) * evidence.probabilities[:, [evidence.tagged.heads.index("noun_phrase")]]
+    weighted = np.stack(found, axis=1) * inputs.probabilities[:, [inputs.tagged.heads.index("noun_phrase")]]
     return [candidates.reduce(np.maximum, weighted)]
 
 
-def _words(evidence: Evidence) -> list[np.ndarray]:
+def _words(inputs: FeatureInputs) -> list[np.ndarray]:
     """How the candidate's words fare on their own, in this document and at large."""
-    candidates, lexicon = evidence.candidates, evidence.lexicon
+    candidates, lexicon = inputs.candidates, inputs.lexicon
     batch, (start, stop) = candidates.batch, candidates.spelled_out
     hashes = batch.form_hashes
     local = batch.localize(hashes[batch.form_id], batch.document)
@@ -152,9 +152,9 @@ def _words(evidence: Evidence) -> list[np.ndarray]:
     ]
 
 
-def _labels(evidence: Evidence) -> list[np.ndarray]:
+def _labels(inputs: FeatureInputs) -> list[np.ndarray]:
     """Whether it is a Wikipedia title, and how often it was a keyword or a link in training."""
-    candidates, lexicon = evidence.candidates, evidence.lexicon
+    candidates, lexicon = inputs.candidates, inputs.lexicon
     columns: list[np.ndarray] = [lexicon.titles.contains(candidates.hashes)]
     for table in (lexicon.keywords, lexicon.links):
         seen, chosen = table.lookup(candidates.hashes).T
@@ -162,35 +162,33 @@ def _labels(evidence: Evidence) -> list[np.ndarray]:
     return columns
 
 
-def _topic(evidence: Evidence) -> list[np.ndarray]:
+def _topic(inputs: FeatureInputs) -> list[np.ndarray]:
     """How near the candidate's meaning is to that of the document, its opening and its title."""
-    candidates, tagged = evidence.candidates, evidence.tagged
-    batch, (phrase, weight) = candidates.batch, evidence.phrase_meaning
+    candidates, tagged = inputs.candidates, inputs.tagged
+    batch, (phrase, weight) = candidates.batch, inputs.phrase_meaning
     opening_stop = np.minimum(batch.body_start + _OPENING_TOKENS, batch.body_stop)
     parts = (_summed_meaning(batch, tagged.meaning, batch.title_start, end) for end in (opening_stop, batch.title_stop))
     columns = [np.log(weight + 0.05)]
-    for topic in (evidence.document_meaning, *map(unit_rows, parts)):
+    for topic in (inputs.document_meaning, *map(unit_rows, parts)):
         columns.append(np.einsum("ij,ij->i", phrase, topic.take(candidates.document, axis=0)) / weight)
     best = np.full(len(batch.documents), -1.0, np.float32)
     np.maximum.at(best, candidates.document, columns[1])
     return [*columns, columns[1] - best[candidates.document]]
 
 
-def _neighbours(evidence: Evidence) -> list[np.ndarray]:
-    candidates, tagged, in_references = evidence.candidates, evidence.tagged, evidence.in_references
+def _neighbours(inputs: FeatureInputs) -> list[np.ndarray]:
+    candidates, tagged, in_references = inputs.candidates, inputs.tagged, inputs.in_references
     if in_references is None:
         in_references = in_reference_list(candidates.batch)
     return neighbour_columns(candidates, tagged, in_references)
 
 
-def _meaning(evidence: Evidence) -> list[np.ndarray]:
+def _meaning(inputs: FeatureInputs) -> list[np.ndarray]:
     """The phrase's own vector, which tells `fridge` from `enchilada sauce`, and its document's."""
-    phrase, length = evidence.phrase_meaning
+    phrase, length = inputs.phrase_meaning
     return [
         phrase[:, :_PHRASE_DIMENSIONS] * (_VECTOR_SCALE / length)[:, None],
-        (_VECTOR_SCALE * evidence.document_meaning[:, :_DOCUMENT_DIMENSIONS]).take(
-            evidence.candidates.document, axis=0
-        ),
+        (_VECTOR_SCALE * inputs.document_meaning[:, :_DOCUMENT_DIMENSIONS]).take(inputs.candidates.document, axis=0),
     ]
 
 
@@ -202,15 +200,15 @@ def _summed_meaning(batch: TokenBatch, meaning: Floats, start: Ints, stop: Ints)
     return sums
 
 
-FEATURES: dict[str, Callable[[Evidence], list[np.ndarray]]] = {
-    "places": lambda evidence: place_columns(evidence.candidates),
+FEATURES: dict[str, Callable[[FeatureInputs], list[np.ndarray]]] = {
+    "places": lambda inputs: place_columns(inputs.candidates),
     "spelling": _spelling,
     "tagging": _tagging,
     "clues": _clues,
     "words": _words,
     "labels": _labels,
     "topic": _topic,
-    "layout": lambda evidence: layout_columns(evidence.candidates),
+    "layout": lambda inputs: layout_columns(inputs.candidates),
     "neighbours": _neighbours,
     "meaning": _meaning,
 }

@@ -11,7 +11,6 @@ from keyconcept.evaluation.metrics import Counts, set_counts, span_counts
 from keyconcept.models.fast.detector import FastDetector
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.fast.model import FastModel
-from keyconcept.models.fast.training.counting import label_counts
 from keyconcept.models.fast.training.network import TaggerNetwork
 from keyconcept.models.fast.training.ranking import Corpus, RankingSet, train_ranker
 from keyconcept.models.fast.training.tagging import TrainingExample, train_tagger
@@ -21,7 +20,7 @@ from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.select import AllAccepted
 from keyconcept.text.batch import TokenBatch
 from keyconcept.training.grades import Graded
-from keyconcept.training.labels import IGNORED, concept_spans, in_batches, phrase_spans, span_tags
+from keyconcept.training.labels import IGNORED, concept_spans, in_batches, label_counts, phrase_spans, span_tags
 
 _FEWEST_FOR_FOLDS = 6
 _THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6)
