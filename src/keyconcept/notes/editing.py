@@ -11,17 +11,29 @@ from keyconcept.errors import InputError
 from keyconcept.notes import tag_field
 from keyconcept.notes.tag_field import TagField, line_end, line_start, tags_in
 from keyconcept.readers import front_matter
-from keyconcept.readers.front_matter import Block
+from keyconcept.readers.front_matter import TAXONOMIES, Block
+from keyconcept.readers.sites import UNKNOWN, Site
 
 _LINE_END = regex.compile(r"\r\n?|\n")
 # What YAML would read as something other than a word.
 _NEEDS_QUOTES = regex.compile(r"(?i)(?:null|true|false|yes|no|on|off|y|n)$|[^\p{L}]|.*[^\w/-]")
 _EMPTY_FIELD = regex.compile(r"(?m)^[ ]*+tags(?::| = \[\])[ \t]*+(?:\r\n?|\n)(?!\s*+-\s)")
 _EMPTY_BLOCK = regex.compile(r"---\s++---\s*+")
-# Fences that we could not read, and the metadata lines of Org mode, Logseq and Pelican.
+# These count only at the very top: fences that we could not read, perhaps under a comment; the lines of Org mode and
+# Logseq; Nikola's comment; and Pandoc's title block, which is not Obsidian's `%%`.
 _OTHER_FRONT_MATTER = regex.compile(
-    r'\s*+(?:---|\+\+\+|\{\s*+"|#\+\w|[\w-]++:: |(?i:title): [^\n]*+\n(?i:date|tags|slug|category|authors?): )'
+    r"""
+      \s*+(?: --- | \+\+\+ | ;;; | \{\s*+" | \#\+\w | (?:-[ ])?[\w-]++::[ ] | (?:<!--\s*+)?\.\.[ ]\w++:[ ] | %(?!%) )
+    | \s*+<!--(?s:(?>.*?-->))\s*+(?:---|\+\+\+)\s++[\w-]++[ ]*+[:=]
+    """,
+    regex.VERBOSE,
 )
+# The metadata of MultiMarkdown, Pelican and MkDocs is a first paragraph of `Name: value` lines.
+_METADATA_LINES = regex.compile(
+    r"\s*+(?:(?P<name>\w[\w -]*+):(?P<value>[^\r\n]*+)(?:(?:\r\n?|\n)[ \t]++\S[^\r\n]*+)*+(?:\r\n?|\n|\Z))++"
+    r"[ \t]*+(?:[\r\n#]|---|\Z)"
+)
+_METADATA_NAMES = {"title", "tags", "keywords", "slug", "date", "author", "authors", "category", "summary", "template"}
 _TEMPLATE_MARK = regex.compile(r"<%|\{\{|\{%")
 _CODE_OR_TEMPLATER = regex.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*+`|(?P<templater><%)")
 _UNSAFE = "its tags are written in a way that cannot be edited safely"
@@ -33,7 +45,7 @@ def head_of(text: str) -> str:
     return text[: line_end(text, block.end)] if block else ""
 
 
-def check_taggable(head: str, body: str) -> None:
+def check_taggable(head: str, body: str, site: Site = UNKNOWN) -> None:
     """Refuse a note that our tags would damage."""
     # A template's tags would pass to every note made from it, and its code may write the front matter itself.
     has_templater = "<%" in body and any(part["templater"] for part in _CODE_OR_TEMPLATER.finditer(body))
@@ -43,37 +55,51 @@ def check_taggable(head: str, body: str) -> None:
         or (not head and body.lstrip().startswith(("{{", "{%")) and "\n---" in body)
     ):
         raise InputError("it holds template code")
-    if not head and _OTHER_FRONT_MATTER.match(body):  # a new block above it would turn it into text
-        raise InputError("its front matter is of a kind that cannot be edited")
+    # A new block above it would turn it into text.
+    if not head and (_OTHER_FRONT_MATTER.match(body) or (site.program != "Obsidian" and _has_metadata_lines(body))):
+        raise InputError("its front matter or title block is of a kind that cannot hold our tags")
+    if not head and site.program == "mdBook":
+        raise InputError("mdBook would print front matter as text")
+    if not site.declares_tags and len(tag_field.path_in(head, site)) > 1:
+        raise InputError('its Zola site declares no tags for its language. Add {name = "tags"} to its taxonomies')
 
 
-def with_tags(head: str, tags: list[str], newline: str, *, is_zola_site: bool = False) -> str:
-    """On a Zola site, a note that has no field for tags gets it under `[taxonomies]`."""
+def with_tags(head: str, tags: list[str], newline: str, site: Site = UNKNOWN) -> str:
     if not (block := front_matter.block_of(head)):
-        return f"---{newline}tags:{newline}{_yaml_lines(tags, '', newline)}---{newline}"
-    fields = tag_field.fields_in(head)
-    if is_zola_site and block.syntax == "toml" and not fields.keys() & {"tags", front_matter.TAXONOMIES}:
-        table = f"[{front_matter.TAXONOMIES}]{newline}tags = [{', '.join(map(_quoted, tags))}]{newline}"
-        return _checked(head, _inserted(head, block.start + len(block.body), table), tags)
-    field = tag_field.locate(head, block)
+        fence = "+++" if site.program == "Zola" else "---"
+        return with_tags(f"{fence}{newline}{fence}{newline}", tags, newline, site)
+    if tag_field.path_in(head, site)[0] == TAXONOMIES and TAXONOMIES not in tag_field.fields_in(head):
+        opening = f"[{TAXONOMIES}]{newline}tags = " if block.syntax == "toml" else f"{TAXONOMIES}:{newline}  tags: "
+        table = f"{opening}[{', '.join(map(_quoted, tags))}]{newline}"
+        return _checked(head, _inserted(head, block.start + len(block.body), table), tags, site)
+    field = tag_field.locate(head, block, site)
     if field.form == "string":
-        return _with_tags_in_string(head, field, tags)
+        return _with_tags_in_string(head, block, field, tags, site)
     position, addition = _addition(head, block, field, tags, newline)
-    return _checked(head, _inserted(head, position, addition), tags_in(head) + tags)
+    return _checked(head, _inserted(head, position, addition), tags_in(head, site) + tags, site)
 
 
-def without_tags(head: str, tags: list[str], *, had_field: bool, had_block: bool) -> str:
+def without_tags(head: str, tags: list[str], site: Site = UNKNOWN, *, had_field: bool, had_block: bool) -> str:
     edited = head
     for tag in tags:
-        if tag in (present := tags_in(edited)):
-            edited = _without(edited, len(present) - 1 - present[::-1].index(tag), present)
-    if edited != head and not had_field and not tags_in(edited):
-        edited = _checked(head, _EMPTY_FIELD.sub("", edited, count=1), [])
+        if tag in (present := tags_in(edited, site)):
+            edited = _without(edited, len(present) - 1 - present[::-1].index(tag), present, site)
+    if edited != head and not had_field and not tags_in(edited, site):
+        edited = _checked(head, _EMPTY_FIELD.sub("", edited, count=1), [], site)
     return "" if not had_block and _EMPTY_BLOCK.fullmatch(edited) else edited
 
 
 def line_end_of(text: str) -> str:
     return found[0] if (found := _LINE_END.search(text)) else "\n"
+
+
+def _has_metadata_lines(body: str) -> bool:
+    """A lone `Date:` is prose, and so is `Tags: #idea`, whose hashtags count wherever they stand."""
+    if not (lines := _METADATA_LINES.match(body)):
+        return False
+    pairs = zip(lines.captures("name"), lines.captures("value"), strict=True)
+    names = {name.lower() for name, value in pairs if not value.lstrip().startswith(("#", "[["))} & _METADATA_NAMES
+    return len(names) > 1 or not names.isdisjoint(("title", "tags", "keywords", "slug"))
 
 
 def _addition(head: str, block: Block, field: TagField, tags: list[str], newline: str) -> tuple[int, str]:
@@ -97,26 +123,30 @@ def _addition(head: str, block: Block, field: TagField, tags: list[str], newline
     return field.insertion, f"{field.indent}tags:{newline}{_yaml_lines(tags, field.indent, newline)}"
 
 
-def _with_tags_in_string(head: str, field: TagField, tags: list[str]) -> str:
-    """`tags: a, b` becomes a list. `tags: a b` is two tags to Jekyll and one to others, so it keeps its form."""
+def _with_tags_in_string(head: str, block: Block, field: TagField, tags: list[str], site: Site) -> str:
+    """The string becomes a list of the tags that its program reads in it. Jekyll's `tags: a b` keeps its form."""
     ((start, end),) = field.items
-    present = tags_in(head)
-    if not front_matter.is_space_separated(head[start:end]) or "#" in head[start:end]:
-        listed = ", ".join(map(_yaml_word, present + tags))
-        return _checked(head, f"{head[:start]}[{listed}]{head[end:]}", present + tags)
-    if head[start] in "\"'|>":
-        raise InputError("its tags are one string with spaces, which may be one tag or several. Make them a list")
-    tags = [tag.replace(" ", "-") for tag in tags]
-    return _checked(head, _inserted(head, end, "".join(f" {tag}" for tag in tags)), present + tags)
+    present = tags_in(head, site)
+    if site.program == "Jekyll" and len(present) > 1:
+        tags = [tag for each in tags if (tag := each.replace(" ", "-")) not in present]
+        end -= head[start] in "\"'"
+        return _checked(head, _inserted(head, end, "".join(f" {tag}" for tag in tags)), present + tags, site)
+    value = tag_field.fields_in(head).get("tags")
+    if site.program != "Obsidian" and len(present) > 1 and front_matter.is_space_separated(value or ""):
+        raise InputError("its tags are one string with spaces: one tag to Hugo, several to Jekyll. Make them a list")
+    listed = ", ".join(map(_yaml_word if block.syntax == "yaml" else _quoted, present + tags))
+    return _checked(head, f"{head[:start]}[{listed}]{head[end:]}", present + tags, site)
 
 
-def _without(head: str, index: int, present: list[str]) -> str:
+def _without(head: str, index: int, present: list[str], site: Site) -> str:
     block = front_matter.block_of(head)
     assert block
-    field = tag_field.locate(head, block)
+    field = tag_field.locate(head, block, site)
     items = [(start, end) for start, end in field.items if end > start]
     if field.form == "string":
-        items = [word.span() for word in regex.compile(r"[^\s,]+").finditer(head, *items[0])]
+        is_quoted = head[items[0][0]] in "\"'"
+        words = front_matter.TAG_IN_STRING.finditer(head, items[0][0] + is_quoted, items[0][1] - is_quoted)
+        items = [word.span() for word in words]
     if len(items) != len(present):
         raise InputError("its tags are no longer a plain list")
     start, end = items[index]
@@ -127,13 +157,14 @@ def _without(head: str, index: int, present: list[str]) -> str:
         start -= len(gap) - len(gap.rstrip().removesuffix(","))
     elif separator := regex.compile(r"\s*+,[ \t]*+|[ \t]++(?=[^\s#\]])").match(head, end):
         end = separator.end()
-    return _checked(head, head[:start] + head[end:], present[:index] + present[index + 1 :])
+    return _checked(head, head[:start] + head[end:], present[:index] + present[index + 1 :], site)
 
 
-def _checked(head: str, edited: str, tags: list[str]) -> str:
+def _checked(head: str, edited: str, tags: list[str], site: Site) -> str:
     """The edited front matter must hold these tags, and all else as before."""
     try:
-        is_right = tags_in(edited) == tags and tag_field.other_fields(edited) == tag_field.other_fields(head)
+        is_rest_same = tag_field.other_fields(edited, site) == tag_field.other_fields(head, site)
+        is_right = is_rest_same and tags_in(edited, site) == tags
     except InputError:
         is_right = False
     if not is_right:

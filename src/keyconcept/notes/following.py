@@ -83,7 +83,7 @@ def _match_without_sketches(records: Sequence[Additions], notes: Sequence[Note])
 
 def _has_other_fields(note: Note) -> bool:
     with suppress(InputError):
-        return bool(tag_field.other_fields(note.head))
+        return bool(tag_field.other_fields(note.head, note.site))
     return False
 
 

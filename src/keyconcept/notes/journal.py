@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import FileIO
+from itertools import takewhile
 from pathlib import Path
 
 from keyconcept.errors import InputError, KeyconceptError
@@ -44,6 +45,13 @@ class Rewrite:
             return None
         name, length, versions = content.split(b"\0", 2)
         return cls(os.fsdecode(name), versions[: int(length)], versions[int(length) :])
+
+    @property
+    def unchanged_end(self) -> bytes:
+        """What follows the edit, and is shifted by it. A note that still holds all this was not half written."""
+        pairs = zip(reversed(self.before), reversed(self.after), strict=False)
+        length = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        return self.before[len(self.before) - length :]
 
     def could_leave_size(self, size: int) -> bool:
         shorter, longer = sorted((len(self.before), len(self.after)))
@@ -142,8 +150,7 @@ def _take_back(change: Rewrite, path: Path, journal: Path) -> bool:
 
 def _keep_copy(change: Rewrite, path: Path, *, is_there: bool) -> None:
     """The user has edited or removed the note since, perhaps while it was half written. Their version stays."""
-    same_end = os.path.commonprefix([change.before[::-1], change.after[::-1]])[::-1]  # noqa: RUF071  (not paths)
-    if is_there and same_end in path.read_bytes():
+    if is_there and change.unchanged_end in path.read_bytes():
         return
     descriptor, copy = tempfile.mkstemp(".txt", COPY_PREFIX, path.parent)
     with FileIO(descriptor, "w") as file:

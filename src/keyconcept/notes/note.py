@@ -1,7 +1,7 @@
 """One Markdown file, and which of its tags are ours."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,9 @@ from keyconcept.errors import InputError
 from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.notes import editing, journal, ledger, tag_field
 from keyconcept.notes.ledger import Additions
+from keyconcept.readers import front_matter
 from keyconcept.readers.files import opened, read_limited
+from keyconcept.readers.sites import UNKNOWN, Site, SiteFinder
 
 _BOM = "\ufeff"
 
@@ -24,10 +26,11 @@ class Note:
     bom: str
     head: str
     body: str
+    sites: SiteFinder
     additions: Additions | None = None
 
     @classmethod
-    def read(cls, path: Path, name: str) -> "Note":
+    def read(cls, path: Path, name: str, sites: SiteFinder) -> "Note":
         with opened(path) as file:
             data = read_limited(file, str(path), MAX_FILE_BYTES)
         with left_as_it_is(path):
@@ -37,18 +40,25 @@ class Note:
                 raise InputError(f"it is not UTF-8 (at byte {error.start:,}), which Obsidian and Hugo need") from error
         bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
         head = editing.head_of(text)
-        return cls(name, path, bom, head, text[len(head) :])
+        return cls(name, path, bom, head, text[len(head) :], sites)
 
     @cached_property
     def body_digest(self) -> str:
         return ledger.digest(self.body)
 
     @cached_property
+    def site(self) -> Site:
+        block, fields = front_matter.block_of(self.head), {}
+        with suppress(InputError):
+            fields = tag_field.fields_in(self.head)
+        return self.sites.site_of(self.path, block.syntax if block else None, fields)
+
+    @cached_property
     def tags(self) -> list[str]:
         """Those that the front matter lists."""
         with left_as_it_is(self.path):
             try:
-                return tag_field.tags_in(self.head)
+                return tag_field.tags_in(self.head, self.site)
             except InputError:
                 editing.check_taggable(self.head, "")  # template code is the likelier cause
                 raise
@@ -74,14 +84,16 @@ class Note:
     def head_without(self, tags: list[str]) -> str:
         if not (added := self.additions) or not tags:
             return self.head
-        return editing.without_tags(self.head, tags, had_field=added.had_field, had_block=added.had_block)
+        return editing.without_tags(
+            self.head, tags, self._site_when_tagged(), had_field=added.had_field, had_block=added.had_block
+        )
 
     def settle(self) -> None:
         """Bring the record up to date with the front matter, and drop it once it holds no tag."""
         if added := self.additions:
             is_as_written = ledger.digest(self.head) in added.reversals
             if added.being_added or added.being_removed or not is_as_written:
-                added.settle(self.tags)
+                added.settle(tag_field.tags_in(self.head, self._site_when_tagged()))
             if not added.tags:
                 self.additions = None
 
@@ -89,7 +101,16 @@ class Note:
         before, after = ((self.bom + each + self.body).encode() for each in (self.head, head))
         journal.rewrite(self.path, before, after)
         self.head = head
-        vars(self).pop("tags", None)
+        for stale in ("tags", "site"):
+            vars(self).pop(stale, None)
+
+    def _site_when_tagged(self) -> Site:
+        """Our tags are not where the site looks if they were added before it was known, as by earlier releases."""
+        if set(self.added_tags).isdisjoint(self.tags):
+            with suppress(InputError):
+                if not set(self.added_tags).isdisjoint(tag_field.tags_in(self.head)[-1:]):
+                    return UNKNOWN
+        return self.site
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from keyconcept.errors import InputError
 from keyconcept.readers import front_matter
-from keyconcept.readers.front_matter import TAXONOMIES, Block, uses_taxonomies
+from keyconcept.readers.front_matter import Block
+from keyconcept.readers.sites import UNKNOWN, Site
 from keyconcept.records import Range
 
 _STRING = r""" "{3}(?:[^\\]|\\.)*?"{3,5} | '{3}.*?'{3,5} | "(?:[^"\\]|\\.)*+" | '[^']*+' """
@@ -50,26 +51,32 @@ def fields_in(head: str) -> dict[str, Any]:
         raise InputError("its front matter is invalid") from error
 
 
-def has_tag_field(head: str) -> bool:
-    return "tags" in front_matter.table_with_tags(fields_in(head))
+def path_in(head: str, site: Site = UNKNOWN) -> list[str]:
+    return list(front_matter.path_to_tags(fields_in(head), site))
 
 
-def tags_in(head: str) -> list[str]:
-    return front_matter.tags_of(fields_in(head))
+def has_tag_field(head: str, site: Site = UNKNOWN) -> bool:
+    return path_in(head, site)[-1] in front_matter.table_with_tags(fields_in(head), site)
 
 
-def other_fields(head: str) -> dict[str, Any]:
+def tags_in(head: str, site: Site = UNKNOWN) -> list[str]:
+    return front_matter.tags_of(fields_in(head), site)
+
+
+def other_fields(head: str, site: Site = UNKNOWN) -> dict[str, Any]:
     """All but the tags: what an edit must leave as it is."""
-    fields = fields_in(head)
-    if uses_taxonomies(fields):
-        fields[TAXONOMIES] = {name: value for name, value in fields[TAXONOMIES].items() if name != "tags"}
-    return {name: value for name, value in fields.items() if name != "tags" and (name, value) != (TAXONOMIES, {})}
+    fields, (*tables, name) = fields_in(head), path_in(head, site)
+    others = {key: value for key, value in front_matter.table_with_tags(fields, site).items() if key != name}
+    if not tables:
+        return others
+    fields.pop(tables[0], None)
+    return fields | ({tables[0]: others} if others else {})
 
 
-def locate(head: str, block: Block) -> TagField:
+def locate(head: str, block: Block, site: Site) -> TagField:
     if block.syntax == "json":
         return _locate_in_json(head, block)
-    path = [TAXONOMIES, "tags"] if uses_taxonomies(fields_in(head)) else ["tags"]
+    path = path_in(head, site)
     return _locate_in_toml(head, block, path) if block.syntax == "toml" else _locate_in_yaml(head, block, path)
 
 
@@ -117,7 +124,7 @@ def _locate_in_toml(head: str, block: Block, path: list[str]) -> TagField:
     insertion = None
     for part in _IN_TOML.finditer(head, block.start, block.start + len(block.body)):
         if part["key"] and table + names(part["key"]) == path:
-            return _list_at(head, part.end())
+            return _value_at(head, part.end())
         if part["table"]:
             table = names(part["table"])
             if table == path[:-1]:
@@ -132,12 +139,14 @@ def _locate_in_json(head: str, block: Block) -> TagField:
     for part in _IN_JSON.finditer(head, block.start, block.start + len(block.body)):
         depth += (part[0] == "{") - (part[0] == "}")
         if part["key"] and depth == 1:
-            return _list_at(head, part.end())
+            return _value_at(head, part.end())
     return TagField("absent", [], head.index("{", block.start) + 1, "  ", in_braces=True)
 
 
-def _list_at(head: str, start: int) -> TagField:
-    """A list of TOML or JSON."""
+def _value_at(head: str, start: int) -> TagField:
+    """A list or a string of TOML or JSON."""
+    if (string := _IN_LIST.match(head, start)) and string["item"]:
+        return TagField("string", [string.span()], string.end())
     if head[start] != "[":
         raise InputError("its tags are not a list")
     items = []

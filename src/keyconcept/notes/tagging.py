@@ -10,6 +10,7 @@ from keyconcept.notes import editing, ledger, tag_field
 from keyconcept.notes.ledger import Additions
 from keyconcept.notes.note import Note, left_as_it_is
 from keyconcept.notes.vault import OnError, Vault
+from keyconcept.readers.sites import Site, zola_site
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,13 @@ def plan(vault: Vault, wanted: Iterable[tuple[Note, list[str], list[str]]], on_e
     Even one of `note.deleted_tags` is added if it is asked for. A note that cannot be edited safely is named, and has
     no change.
     """
-    changes, is_zola_site = [], vault.is_zola_site
+    changes, uses_taxonomies = [], vault.uses_taxonomies
     for note, to_add, to_remove in wanted:
+        site = note.site
+        if uses_taxonomies and not site.program and note.head.lstrip().startswith("+++"):
+            site = zola_site(note.path)
         try:
-            if change := _change(note, to_add, to_remove, is_zola_site):
+            if change := _change(note, to_add, to_remove, site):
                 changes.append(change)
         except KeyconceptError as error:
             on_error(error)
@@ -75,19 +79,22 @@ def take_back(vault: Vault, on_error: OnError) -> list[Change]:
     return made
 
 
-def _change(note: Note, to_add: list[str], to_remove: list[str], is_zola_site: bool) -> Change | None:
+def _change(note: Note, to_add: list[str], to_remove: list[str], site: Site) -> Change | None:
     removed = [tag for tag in note.added_tags if tag in to_remove]
     added = [tag for tag in dict.fromkeys(to_add) if tag not in note.tags and tag not in to_remove]
+    if added and not site.is_page:
+        warnings.warn(f"{note.path}: gets no tags, since it is not a page to {site.program}", stacklevel=1)
+        added = []
     if not added and not removed:
         return None
     head = note.own_head if removed and removed == note.added_tags else None
     with left_as_it_is(note.path):
         head = note.head_without(removed) if head is None else head
         if added:
-            editing.check_taggable(head, note.body)
-            had, newline = tag_field.tags_in(head), editing.line_end_of(note.head or note.body)
-            head = editing.with_tags(head, added, newline, is_zola_site=is_zola_site)
-            added = tag_field.tags_in(head)[len(had) :] if had else added  # as they are written
+            editing.check_taggable(head, note.body, site)
+            had, newline = tag_field.tags_in(head, site), editing.line_end_of(note.head or note.body)
+            head = editing.with_tags(head, added, newline, site)
+            added = tag_field.tags_in(head, site)[len(had) :] if had else added  # as they are written
     return Change(note, added, removed, head) if head != note.head else None
 
 
@@ -95,7 +102,7 @@ def _announce(change: Change) -> None:
     """Until the note is written, both its present front matter and its next one can be reversed."""
     note, own_head = change.note, change.note.own_head
     record = note.additions or Additions(note.name, note.body_digest, sketch_of(note.body))
-    record.had_field, record.had_block = tag_field.has_tag_field(own_head), bool(own_head)
+    record.had_field, record.had_block = tag_field.has_tag_field(own_head, note.site), bool(own_head)
     record.remember(own_head, change.head)
     record.being_added, record.being_removed = change.added, change.removed
     note.additions = record

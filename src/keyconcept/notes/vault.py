@@ -13,6 +13,7 @@ from keyconcept.notes.ledger import Additions, Ledgers
 from keyconcept.notes.note import Note
 from keyconcept.output import clear_scratch_files
 from keyconcept.readers import folders, front_matter
+from keyconcept.readers.sites import SiteFinder
 
 __all__ = ["Note", "OnError", "Vault", "added_tags"]
 
@@ -31,9 +32,10 @@ class Vault:
         every_path = list(paths.values())
         for each in self._folders:
             journal.mend(each, every_path)
+        sites = SiteFinder()
         for name, path in paths.items():
             try:
-                note = Note.read(path, name)
+                note = Note.read(path, name, sites)
                 _ = note.tags  # a note whose tags cannot be read is named now, and left out
                 self.notes.append(note)
             except InputError as error:
@@ -54,7 +56,8 @@ class Vault:
         return sorted(record.name for record in self._lost)
 
     @property
-    def is_zola_site(self) -> bool:
+    def uses_taxonomies(self) -> bool:
+        """If so, these are a Zola site's notes, even where its settings are not beside them."""
         heads = (note.head for note in self.notes if front_matter.TAXONOMIES in note.head)
         return any(front_matter.uses_taxonomies(tag_field.fields_in(head)) for head in heads)
 
@@ -78,9 +81,10 @@ def added_tags(folder: Path) -> dict[str, list[str]]:
     ledgers, notes, found = Ledgers(top or folder, paths), [], {}
     if not ledgers.records:
         return {}
+    sites = SiteFinder()
     for name, path in paths.items():
         with suppress(InputError):
-            notes.append(Note.read(path, name))
+            notes.append(Note.read(path, name, sites))
     outside = {record.name for record in ledgers.records if not record.name.startswith(prefix)}
     unread = paths.keys() - {note.name for note in notes}
     _claim(ledgers, notes, unread | {name for name in outside if (ledgers.folder / name).exists()})

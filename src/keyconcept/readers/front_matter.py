@@ -7,11 +7,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.readers.sites import UNKNOWN, Site, SiteFinder
 
 TAXONOMIES = "taxonomies"
 Syntax = Literal["yaml", "toml", "json"]
@@ -23,6 +25,7 @@ _CLOSING = {
 }
 # Hugo's JSON has no fences. It ends at the first brace that begins a line.
 _BARE_JSON = regex.compile(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)
+TAG_IN_STRING = regex.compile(r"""[^\s,]++""")
 _COMMA_OR_HASH = regex.compile(r",|(?<=\s)(?=#)")
 _FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
 _remembered: ContextVar[dict[tuple[Syntax, str], Any] | None] = ContextVar("front matter", default=None)
@@ -43,11 +46,12 @@ def split(text: str, name: str) -> tuple[dict[str, Any], int]:
     if not (block := block_of(text)):
         return {}, 0
     try:
-        return {key: value for key, value in fields_of(block).items() if value is not None}, block.end
+        fields = {key: value for key, value in fields_of(block).items() if value is not None}
     except ValueError:
         # Templates leave invalid YAML behind; the note's prose is still worth reading.
         warnings.warn(f"{name}: its front matter is invalid, so its title and tags are ignored", stacklevel=1)
         return {}, block.end
+    return _with_tags_as_on_site(fields, block.syntax, Path(name)), block.end
 
 
 def block_of(text: str) -> Block | None:
@@ -80,14 +84,31 @@ def uses_taxonomies(fields: Mapping[str, Any]) -> bool:
     return "tags" not in fields and isinstance(fields.get(TAXONOMIES), dict)
 
 
-def table_with_tags(fields: Mapping[str, Any]) -> Mapping[str, Any]:
-    return fields[TAXONOMIES] if uses_taxonomies(fields) else fields
+def path_to_tags(fields: Mapping[str, Any], site: Site = UNKNOWN) -> tuple[str, ...]:
+    """The field that the note's program takes its tags from, after the table that it is in, if any."""
+    if uses_taxonomies(fields) or (site.program == "Zola" and "tags" not in fields):
+        return TAXONOMIES, "tags"
+    if site.program == "Hugo" and isinstance(fields.get("params"), dict) and "tags" in fields["params"]:
+        return "params", "tags"
+    if (single := fields.get("tag")) or single == []:
+        # Where no program is known, `tag: v1.2` names a release.
+        is_topic = isinstance(single, list) or (isinstance(single, str) and not any(map(str.isdigit, single)))
+        if site.program == "Jekyll" or (not site.program and "tags" not in fields and is_topic):
+            return ("tag",)
+    return ("tags",)
 
 
-def tags_of(fields: Mapping[str, Any]) -> list[str]:
-    tags = table_with_tags(fields).get("tags") or []
+def table_with_tags(fields: Mapping[str, Any], site: Site = UNKNOWN) -> Mapping[str, Any]:
+    *tables, _ = path_to_tags(fields, site)
+    table = fields.get(tables[0]) if tables else fields
+    return table if isinstance(table, Mapping) else {}
+
+
+def tags_of(fields: Mapping[str, Any], site: Site = UNKNOWN) -> list[str]:
+    name = path_to_tags(fields, site)[-1]
+    tags = table_with_tags(fields, site).get(name) or []
     if isinstance(tags, str):
-        tags = tags.split() if is_space_separated(tags) else [tag.strip() for tag in _COMMA_OR_HASH.split(tags)]
+        tags = [tags] if name == "tag" or site.string_is_one_tag else _split_tags(tags, site)
     if not isinstance(tags, list) or any(isinstance(tag, list | dict) for tag in tags):
         raise InputError("its tags are not a list of words")
     return [str(tag) for tag in tags if tag != ""]
@@ -96,6 +117,22 @@ def tags_of(fields: Mapping[str, Any]) -> list[str]:
 def is_space_separated(tags: str) -> bool:
     """As Jekyll reads `tags: hashing algorithms`."""
     return len(tags.split()) > 1 and not _COMMA_OR_HASH.search(tags)
+
+
+def _split_tags(tags: str, site: Site) -> list[str]:
+    if site.program == "Jekyll" or is_space_separated(tags):
+        return TAG_IN_STRING.findall(tags)
+    return [tag.strip() for tag in _COMMA_OR_HASH.split(tags)]
+
+
+def _with_tags_as_on_site(fields: dict[str, Any], syntax: Syntax, path: Path) -> dict[str, Any]:
+    """Where programs read the tags differently, and the note is a file, `tags` becomes the list that its own reads."""
+    with suppress(InputError, OSError):
+        if (isinstance(fields.get("tags"), str) or fields.keys() & {"tag", "params"}) and path.is_file():
+            tags = tags_of(fields, SiteFinder().site_of(path, syntax, fields))
+            if tags != tags_of(fields):
+                return fields | {"tags": tags}
+    return fields
 
 
 def _is_json_object(body: str) -> bool:
