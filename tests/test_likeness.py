@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept.corpus.likeness import follow, sketch_of
+from keyconcept.corpus.likeness import follow, sketch_of, whole_sketch_of
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HASHING, TREES, CACHING = ((EXAMPLES / f"{name}.md").read_text("utf-8") for name in ("hashing", "trees", "caching"))
@@ -50,3 +50,22 @@ def test_a_script_without_spaces_is_followed():
 
 def test_stored_sketches_stay_valid():
     assert sketch_of("Hash tables") == (2410510303, 4146030013)
+
+
+@pytest.mark.parametrize("now", ["# Things to do\n\nBuy milk.", "# Things to do\n"])
+def test_a_heading_does_not_make_notes_alike(now):
+    assert followed({"a": "# Things to do\n\nPlant the leeks by the shed."}, {"a": now}) == {}
+
+
+def test_a_note_without_words_of_its_own_is_not_found_elsewhere():
+    assert followed({"a": "", "b": TEMPLATE}, {"c": ""} | {str(day): TEMPLATE for day in range(4)}) == {}
+
+
+def test_copies_that_move_together_are_all_followed():
+    assert len(followed(*({f"{folder}/{n}": TREES for n in range(6)} for folder in "ab"))) == 6
+
+
+def test_a_whole_sketch_tells_a_note_that_grew_from_one_that_was_replaced():
+    start, more = "Plant the leeks by the shed.", " ".join(f"word{n}" for n in range(9000))
+    assert follow({"a": sketch_of(start)}, {"a": whole_sketch_of(more)}) == {}
+    assert follow({"a": sketch_of(start)}, {"b": whole_sketch_of(f"{start} {more}")}) == {"a": "b"}

@@ -56,16 +56,19 @@ def measure(data: Path, work: Path) -> Iterator[tuple[str, str]]:
 
     save_notes(data, plain := work / "plain", 100)
     run("tag", shutil.copytree(plain, work / "tagged"), "--write")
-    before, after, same, damaged, midway = contents(plain), contents(work / "tagged"), 0, 0, 0
+    before, after, same, half_written, midway = contents(plain), contents(work / "tagged"), 0, 0, 0
     written = [(work / "tagged" / name).stat().st_ctime for name in after if after[name] != before.get(name)]
     for turn in range(KILLS):
         copy = shutil.copytree(plain, work / f"copy-{turn}")
         # Nearly all of a run only reads, so the moments are drawn from the time that writing takes.
         killed_while_writing(copy, (copy / ledger.NAME).exists, choose.uniform(0, max(written) - min(written)))
         found = contents(copy)
-        damaged += sum(found[name] not in (before[name], after[name]) for name in before)
+        half_written += sum(found[name] not in (before[name], after[name]) for name in before)
         midway += found != after
         run("tag", copy, "--write")
         same += contents(copy) == after
-    yield "`tag --write` killed: runs cut short; notes damaged", f"{midway} of {KILLS}; {damaged}"
+    yield (
+        "`tag --write` killed: runs cut short; notes left for the next run to mend",
+        f"{midway} of {KILLS}; {half_written}",
+    )
     yield "`tag --write` killed: re-runs that end as an undisturbed run", f"{same} of {KILLS}"

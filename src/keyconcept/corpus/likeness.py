@@ -1,8 +1,10 @@
 """Know a note again by its words, after it was edited, moved or both. Ledgers and collections follow notes this way."""
 
 import zlib
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
 
@@ -18,11 +20,38 @@ Sketch = tuple[int, ...]
 _SKETCH_SIZE = 64
 _WORD = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+", regex.V1)
 _MOST_CHARS = 200_000
-# The share of the shorter text that the other must have. A note that kept its name needs less, and wins a close call.
-_LEAST_IF_MOVED, _LEAST_IN_PLACE, _BONUS_IN_PLACE = 0.5, 0.25, 0.15
+_BONUS_IN_PLACE = 0.15  # a note that kept its name wins a close call
 # Words that this many notes have are a template's or the language's, and tell none of them apart.
 _SHARED_BY_TEMPLATE = 4
-_FEWEST_TO_MOVE = 3  # pairs of words in common
+_PAIRS_IN_A_HEADING = 3
+_MOST_COPIES = 20
+
+
+@dataclass(frozen=True)
+class _Overlap:
+    """The pairs of words that tell two texts from others: how many each has, and how many both have."""
+
+    earlier: int
+    present: int
+    both: int
+
+    @property
+    def of_shorter(self) -> float:
+        return self.both / max(min(self.earlier, self.present), 1)
+
+    @property
+    def of_longer(self) -> float:
+        return self.both / max(self.earlier, self.present, 1)
+
+    def shows_move(self) -> bool:
+        """A long text holds much of any short one by chance, so it must hold more of it."""
+        return self.of_shorter >= (0.5 if self.of_longer >= 0.2 else 0.7)
+
+    def shows_edit_in_place(self) -> bool:
+        """Two notes of one name may well have one heading. An empty note or a bare template contradicts nothing."""
+        if self.both <= _PAIRS_IN_A_HEADING:
+            return self.both == self.earlier or self.of_longer >= 0.6
+        return self.of_shorter >= (0.25 if self.of_longer >= 0.15 else 0.55)
 
 
 def sketch_of(body: str) -> Sketch:
@@ -51,18 +80,22 @@ def follow(
     common = {value for value, names in having.items() if len(names) >= _SHARED_BY_TEMPLATE}
     unchanged: defaultdict[Sketch, list[Name]] = defaultdict(list)
     for name, sketch in present.items():
-        unchanged[sketch].append(name)
+        unchanged[sketch[:_SKETCH_SIZE]].append(name)
+    copies = Counter(earlier.values())
 
     claims: list[tuple[float, float, Name, Name]] = []
     for old, sketch in earlier.items():
+        # Among more copies than there were, as of a template, nothing shows which is the note.
+        is_traceable = sketch and len(unchanged[sketch]) <= max(copies[sketch], _SHARED_BY_TEMPLATE - 1)
+        same = unchanged[sketch][:_MOST_COPIES] if is_traceable else []
         shared = Counter(name for value in sketch if value not in common for name in having.get(value, ()))
-        moved = [name for name, count in shared.items() if count >= _FEWEST_TO_MOVE]
-        for new in dict.fromkeys([*[old] * (old in present), *unchanged[sketch][:_SHARED_BY_TEMPLATE], *moved]):
-            of_shorter, of_longer = _shares_in_common(sketch, present[new], common)
-            if new == old and of_shorter >= _LEAST_IN_PLACE:
-                claims.append((of_shorter + _BONUS_IN_PLACE, of_longer, old, new))
-            elif of_shorter >= _LEAST_IF_MOVED:
-                claims.append((of_shorter, of_longer, old, new))
+        alike = [name for name, count in shared.items() if count > _PAIRS_IN_A_HEADING]
+        for new in dict.fromkeys([*[old] * (old in present), *same, *alike]):
+            overlap = (
+                _Overlap(1, 1, 1) if sketch == present[new][:_SKETCH_SIZE] else _overlap(sketch, present[new], common)
+            )
+            if overlap.shows_edit_in_place() if new == old else overlap.shows_move():
+                claims.append((overlap.of_shorter + _BONUS_IN_PLACE * (new == old), overlap.of_longer, old, new))
     followed: dict[Name, Name] = {}
     claimed = set(taken)
     for _, _, old, new in sorted(claims, key=lambda claim: claim[:2], reverse=True):
@@ -72,12 +105,8 @@ def follow(
     return followed
 
 
-def _shares_in_common(earlier: Sketch, present: Sketch, ignored: set[int]) -> tuple[float, float]:
-    """Estimates how much of the shorter text the two have in common, and how much of the longer."""
+def _overlap(earlier: Sketch, present: Sketch, ignored: set[int]) -> _Overlap:
     # Above the last hash of a full sketch, it is not known what its text holds.
     limit = min((sketch[-1] for sketch in (earlier, present) if len(sketch) == _SKETCH_SIZE), default=2**32)
-    before, now = ({value for value in sketch if value <= limit} - ignored for sketch in (earlier, present))
-    if not before or earlier == present:  # an empty note or a bare template has nothing that could contradict
-        return (1, 1) if earlier == present else (_LEAST_IN_PLACE, 0)
-    both = len(before & now)
-    return both / max(min(len(before), len(now)), 1), both / max(len(before), len(now))
+    before, now = (set(sketch[: bisect_right(sketch, limit)]) - ignored for sketch in (earlier, present))
+    return _Overlap(len(before), len(now), len(before & now))

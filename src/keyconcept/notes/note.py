@@ -91,9 +91,11 @@ class Note:
     def settle(self) -> None:
         """Bring the record up to date with the front matter, and drop it once it holds no tag."""
         if added := self.additions:
-            is_as_written = ledger.digest(self.head) in added.reversals
-            if added.being_added or added.being_removed or not is_as_written:
+            head = ledger.digest(self.head)
+            if added.being_added or added.being_removed or head not in added.reversals:
                 added.settle(tag_field.tags_in(self.head, self._site_when_tagged()))
+            if head in added.reversals:
+                added.reversals = {head: added.reversals[head]}
             if not added.tags:
                 self.additions = None
 

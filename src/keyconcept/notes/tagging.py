@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from keyconcept.corpus.likeness import sketch_of
 from keyconcept.errors import KeyconceptError
-from keyconcept.notes import editing, ledger, tag_field
+from keyconcept.notes import editing, tag_field
 from keyconcept.notes.ledger import Additions
 from keyconcept.notes.note import Note, left_as_it_is
 from keyconcept.notes.vault import OnError, Vault
@@ -120,8 +120,5 @@ def _write(vault: Vault, changes: list[Change], on_error: OnError) -> list[Chang
         except KeyconceptError as error:
             on_error(error)
         note.settle()
-        if record := note.additions:
-            present = ledger.digest(note.head)
-            record.reversals = {head: edits for head, edits in record.reversals.items() if head == present}
     vault.save_ledger()
     return made
