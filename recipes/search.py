@@ -1,4 +1,4 @@
-"""Fit the weights of `keyconcept.collection.relevance`, and print them. They rest on `fast`'s word vectors.
+"""Fit the weights of `keyconcept.collection.relevance`, and write its file. They rest on `fast`'s word vectors.
 
     python -m recipes.search DATA
 
@@ -6,6 +6,7 @@ They are fitted on the dev queries, so that each query's softmax over its candid
 """
 
 import argparse
+import json
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from keyconcept.collection import profiles, relevance, store
 from keyconcept.collection.profiles import Statistics, TextProfiles
 from keyconcept.collection.query import understand
 from keyconcept.collection.search import RERANK_DEPTH
+from keyconcept.models.folder import BUNDLED, ModelFolder
 
 PENALTY = 1e-3
 
@@ -55,13 +57,22 @@ def fit(corpora: Sequence[Sequence[Example]]) -> dict[str, float]:
     return dict(zip(relevance.WEIGHTS, weights.round(1).tolist(), strict=True))
 
 
+def fitted_on() -> dict[str, str]:
+    """The checksum of the word vectors. The weights are stale once it changes."""
+    return {"fast/words": ModelFolder.open(BUNDLED / "fast").setting("sha256", dict)["words"]}
+
+
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    data = parser.parse_args(arguments).data
+    parser.add_argument("--output", type=Path, default=relevance.WEIGHTS_FILE, help="by default, the package's file")
+    options = parser.parse_args(arguments)
+    data = options.data
     with tempfile.TemporaryDirectory() as work:
         dbs = {corpus: indexed(data, corpus, Path(work)) for corpus in CORPORA}
-        print(fit([list(examples_of(db, data / "search" / corpus / "dev.jsonl.gz")) for corpus, db in dbs.items()]))
+        examples = [list(examples_of(db, data / "search" / corpus / "dev.jsonl.gz")) for corpus, db in dbs.items()]
+    fitted = {"weights": fit(examples), "corpora": list(CORPORA), "fitted_on": fitted_on()}
+    options.output.write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

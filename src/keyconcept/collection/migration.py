@@ -23,6 +23,7 @@ _LONG_WAIT = 2000  # texts
 
 def create_tables(store: Store) -> None:
     _add_tables(store, 0)
+    profiles.reset(store)
     _note_as_current(store)
 
 
@@ -31,6 +32,7 @@ def is_current(store: Store) -> bool:
         value(store, "PRAGMA user_version") == FORMAT_VERSION
         and setting(store, "key_version") == _key_version()
         and setting(store, "word_vectors") == _word_vectors()
+        and setting(store, "index_version") == profiles.INDEX_VERSION
     )
 
 
@@ -47,7 +49,10 @@ def migrate(store: Store) -> None:
                 "the collection was made with another release or other extras, and is being updated", stacklevel=1
             )
         _add_tables(store, value(store, "PRAGMA user_version"))
-        if setting(store, "word_vectors") != _word_vectors():
+        if (
+            setting(store, "word_vectors") != _word_vectors()
+            or setting(store, "index_version") != profiles.INDEX_VERSION
+        ):
             _make_profiles(store, numbers)
         if setting(store, "key_version") != _key_version():
             _make_keys(store, numbers)
@@ -76,12 +81,12 @@ def _add_tables(store: Store, version: int) -> None:
 def _note_as_current(store: Store) -> None:
     save_setting(store, "key_version", _key_version())
     save_setting(store, "word_vectors", _word_vectors())
+    save_setting(store, "index_version", profiles.INDEX_VERSION)
     save_setting(store, "revision", os.urandom(8))
 
 
 def _make_profiles(store: Store, numbers: list[int]) -> None:
-    store.execute("INSERT INTO words (words) VALUES ('delete-all')")
-    store.execute("DELETE FROM profiles")
+    profiles.reset(store)
     notes = {content for file, content in store.execute("SELECT file, content FROM documents") if is_note(file)}
     for first in track(range(0, len(numbers), _TEXTS_A_PASS), "Updating search"):
         texts = {content: contents.load(store, content) for content in numbers[first : first + _TEXTS_A_PASS]}

@@ -5,6 +5,7 @@ import numpy as np
 from keyconcept.arrays import Floats, unit_rows
 from keyconcept.collection import contents, profiles
 from keyconcept.collection.database import Store
+from keyconcept.collection.folding import folded
 from keyconcept.collection.profiles import Statistics, TextProfiles, terms_of
 from keyconcept.collection.query import match_for
 from keyconcept.corpus.words import stems_of, words_of
@@ -26,7 +27,7 @@ def _telling_words(store: Store, content: int, statistics: Statistics) -> list[s
     """Those with the highest TF-IDF that another text has too."""
     document = contents.load(store, content)
     text = f"{document.title} {document.text[profiles.body_start(store, content) :][:_MOST_CHARS]}"
-    words = sorted(set(words_of(text)))
+    words = sorted(set(words_of(folded(text))))
     word_of = dict(zip(terms_of(stems_of(words)).tolist(), words, strict=True))
     own = TextProfiles.of(store, [content]).terms
     weights = np.log1p(own["in_text"] + 3.0 * own["in_names"]) * statistics.rarity(own["term"])

@@ -1,6 +1,5 @@
 """The passage of a document that shows why it was found."""
 
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +8,11 @@ from typing import NamedTuple
 
 import regex
 
+from keyconcept.collection.folding import FoldedText, folded
+from keyconcept.collection.identifiers import LETTER, inner_words
 from keyconcept.collection.query import Query
 from keyconcept.corpus.passages import plain
-from keyconcept.corpus.words import stems_of
+from keyconcept.corpus.words import WORD, stems_of
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.sentence_ends import sentence_starts
 from keyconcept.text.tokens import UNSPACED
@@ -19,10 +20,10 @@ from keyconcept.text.tokens import UNSPACED
 _CONTEXT_CHARS = 220
 # A blank line, and the edges of a heading, a list item, a quotation or a table's row.
 _BLOCK_EDGE = regex.compile(r"(?m)\n\s*\n|\n(?=[-*#>|])|^#[^\n]*+\K\n")
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
-_WORD_FROM_ITS_START = regex.compile(f"[{UNSPACED}]|(?<!{_LETTER}){_LETTER}++", regex.V1)
+_WORD_FROM_ITS_START = regex.compile(f"[{UNSPACED}]|(?<!{LETTER}){LETTER}++", regex.V1)
 _MOST_MATCHES, _PLACES_COMPARED = 500, 3
 _ADJACENT_CHARS = 5
+_LONGEST_IDENTIFIER = 100
 # A heading or a line of code names a thing, but seldom answers.
 _HEADING_SHARE, _CODE_SHARE = 0.6, 0.5
 _TOGETHER_BONUS = 0.15
@@ -65,6 +66,18 @@ class PassageFinder:
         self._query, self._weights = query, query.weights.tolist()
         self._stems = dict(zip(query.words, query.stems, strict=True))  # grows with each document
 
+    def with_identifier(self, document: Document, body_start: int, passage: Passage) -> Passage:
+        """The passage, unless it lacks an identifier of the query that stands elsewhere in the document."""
+        identifiers = self._query.identifiers
+        if not identifiers or any(each.exactness_in(passage.text) > 1 for each in identifiers):
+            return passage
+        body = FoldedText(document.text[body_start:])
+        places = [place for each in identifiers for place in islice(each.places(body.text), _MOST_MATCHES)]
+        if not places:
+            return passage
+        start, end = body.original_range(*max(places, key=lambda place: place[1])[0])
+        return around(document, (body_start + start, body_start + end), body_start)
+
     def best_in(self, document: Document, body_start: int) -> Passage:
         matches = self._matches(document.text, body_start)
         if not matches:
@@ -94,19 +107,20 @@ class PassageFinder:
 
     def _matches(self, text: str, body_start: int) -> list[_Match]:
         """SQLite matched stems without accents, and keeps no offsets."""
-        text = (
-            text.lower() if text.isascii() else text.translate({ord(letter): _folded(letter) for letter in set(text)})
-        )
+        body, stems = FoldedText(text[body_start:]), self._query.stems
         found = [
             (word, place)
-            for place, stem in enumerate(self._query.stems)
+            for place, stem in enumerate(stems)
             # A word begins as its stem does, but for the last letter: `studi` is the stem of `study`.
-            for word in islice(_words_beginning(stem[: max(len(stem) - 1, 2)], text, body_start), _MOST_MATCHES)
+            for word in islice(_words_beginning(stem.split()[0][: max(len(stem) - 1, 2)], body), _MOST_MATCHES)
         ]
-        new = list({word[0] for word, _ in found} - self._stems.keys())
+        new = list({word for (word, _), _ in found} - self._stems.keys())
         self._stems |= zip(new, stems_of(new), strict=True)
-        stems = self._query.stems
-        return sorted(_Match(*word.span(), place) for word, place in found if self._stems[word[0]] == stems[place])
+        return sorted(
+            _Match(body_start + start, body_start + end, place)
+            for (word, (start, end)), place in found
+            if self._stems[word] == stems[place]
+        )
 
     def _worth(self, document: Document, matches: list[_Match]) -> float:
         weights, layout = self._weights, document.layout
@@ -129,17 +143,26 @@ def _runs(matches: list[_Match]) -> list[list[_Match]]:
     return runs
 
 
-def _words_beginning(start: str, text: str, position: int) -> Iterator[regex.Match[str]]:
-    while (position := text.find(start, position)) >= 0:
+def _words_beginning(beginning: str, body: FoldedText) -> Iterator[tuple[str, Range]]:
+    """Each such word, folded, with its range in the original. It may be part of an identifier."""
+    text, position = body.text, -1
+    while (position := text.find(beginning, position + 1)) >= 0:
         if word := _WORD_FROM_ITS_START.match(text, position):
-            yield word
-        position = word.end() if word else position + len(start)
+            start, end = body.original_range(*word.span())
+            yield word[0], (start, end)
+            written = body.original[start:end]
+            if written.isalpha() and written[1:].islower():
+                continue
+        yield from _inner_words_at(body.original_range(position, position + 1)[0], body.original)
 
 
-def _folded(letter: str) -> str:
-    """One letter for one, so that offsets stay as they are."""
-    base = unicodedata.normalize("NFD", letter)[0]
-    return (base if base.isascii() else letter).lower()[0]
+def _inner_words_at(position: int, text: str) -> Iterator[tuple[str, Range]]:
+    begin, limit = max(position - _LONGEST_IDENTIFIER, 0), position + _LONGEST_IDENTIFIER
+    if text[position].islower() and text[position - 1 : position].isalpha():  # as in most words: no part starts here
+        return
+    for start, end in inner_words(text[begin:limit]):
+        if begin + start == position and (word := WORD.match(text, position, begin + end)):
+            yield folded(word[0]), word.span()
 
 
 def _sentence(document: Document, first: int, last: int, body_start: int) -> Range:

@@ -2,28 +2,31 @@
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Floats, Ints, locate, unit_rows
-from keyconcept.collection.database import Store, storable, value
+from keyconcept.collection import full_text
+from keyconcept.collection.database import Store, run_script, save_setting, setting, storable, value
+from keyconcept.collection.folding import folded
+from keyconcept.collection.full_text import IndexedText, words_in_slices
 from keyconcept.corpus.notes import NoteFields
 from keyconcept.corpus.similarity import text_meanings, word_meanings
-from keyconcept.corpus.words import Vocabulary, words_of
+from keyconcept.corpus.words import Vocabulary, stems_of
 from keyconcept.records import Document
-from keyconcept.text.tokens import UNSPACED
 
+# Raise it when a text would be indexed differently. Collections then get a new index when they are opened.
+INDEX_VERSION = 2
 # A term is the hash of a stem. It is counted in the text, in the text's names, and in its opening.
 TERM = np.dtype([("term", "<u4"), ("in_text", "u1"), ("in_names", "u1"), ("in_opening", "u1")])
 NAME_WEIGHT = 3  # of a word in a title or alias
 _OPENING_WORDS = 80
-_SLICE_CHARS = 1_000_000
-_SPELLING = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,30}}", regex.V1)
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_TEXTS_A_PASS = 5000
+_TEXTS_A_PASS, _TEXTS_A_REBUILD_PASS = 5000, 500
+_SOURCES = "SELECT content, names, extras, body_start, text FROM profiles JOIN texts USING (content)"
 
 
 @dataclass(frozen=True)
@@ -83,54 +86,66 @@ class TextProfiles:
         return len(self.contents)
 
 
+class _Source(NamedTuple):
+    """All that a profile is made from."""
+
+    content: int
+    names: str
+    extras: str
+    body_start: int
+    text: str
+
+    def indexed(self) -> IndexedText:
+        return IndexedText(self.content, self.names, f"{self.text[self.body_start :]}\n{self.extras}")
+
+
 def terms_of(stems: Iterable[str]) -> Ints:
     return np.fromiter((zlib.crc32(stem.encode()) for stem in stems), np.int64)
 
 
-def searchable(text: str) -> str:
-    """SQLite finds words by their spaces. Deleting from its index needs this same text again, so it may not change."""
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
+def reset(store: Store) -> None:
+    """Make the tables of search, empty and as this release lays them out."""
+    run_script(store, "search-index.sql")
 
 
 def add(store: Store, texts: Sequence[tuple[int, Document, NoteFields | None]]) -> None:
     """Many at once, since each distinct word is looked at only once. A note's front matter counts by its values."""
-    vocabulary, rows, names, bodies = Vocabulary(), [], [], []
+    sources = []
     for content, document, fields in texts:
         fields = fields or NoteFields([], [], [], 0)
-        its_names = storable("\n".join(" ".join(name.split()) for name in (document.title, *fields.aliases)))
+        names = storable("\n".join(" ".join(name.split()) for name in (document.title, *fields.aliases)))
         extras = storable("\n".join([*fields.tags, *fields.other_values]))
-        indexed = _indexed_text(storable(document.text), fields.body_start, extras)
-        store.execute(
-            "INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)",
-            (content, searchable(its_names), searchable(indexed)),
-        )
-        rows.append((content, its_names, extras, fields.body_start))
-        names.append(vocabulary.numbered(words_of(its_names)))
-        bodies.append(np.concatenate([vocabulary.numbered(words_of(piece)) for piece in _slices(indexed)]))
-    words = vocabulary.words
-    stems = vocabulary.stems(np.arange(len(words)))
-    term_of_word, meanings = terms_of(vocabulary.stem_texts)[stems], word_meanings(words)
-    whole = text_meanings(
-        [np.concatenate([name, name, body]) for name, body in zip(names, bodies, strict=True)], meanings
-    )
-    vectors = np.stack([whole, text_meanings(names, meanings)], axis=1)
-    as_bytes = np.rint(127 * vectors / (np.abs(vectors).max(axis=2, keepdims=True) + 1e-9)).astype(np.int8)
-    for (content, *rest), name, body, vector in zip(rows, names, bodies, as_bytes, strict=True):
-        counts = _term_counts(term_of_word[name], term_of_word[body])
-        store.execute(
-            "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?)", (content, counts.tobytes(), vector.tobytes(), *rest)
-        )
-    spellings = (pair for pair in zip(words, term_of_word.tolist(), strict=True) if _SPELLING.fullmatch(pair[0]))
-    store.executemany("INSERT OR IGNORE INTO spellings VALUES (?, ?)", sorted(spellings))
+        sources.append(_Source(content, names, extras, fields.body_start, storable(document.text)))
+    _index(store, sources)
 
 
 def remove(store: Store, content: int) -> None:
-    query = "SELECT names, text, body_start, extras FROM profiles JOIN texts USING (content) WHERE content = ?"
-    if row := store.execute(query, [content]).fetchone():
-        words = (content, searchable(row["names"]), searchable(_indexed_text(*tuple(row)[1:])))
-        store.execute("INSERT INTO words (words, rowid, title, text) VALUES ('delete', ?, ?, ?)", words)
-        store.execute("DELETE FROM profiles WHERE content = ?", [content])
-        store.execute("INSERT OR REPLACE INTO settings VALUES ('has_unused_spellings', 1)")
+    """Call it while the text is still stored, and `erase_removed` later in the same transaction."""
+    if not (row := store.execute(f"{_SOURCES} WHERE content = ?", [content]).fetchone()):
+        return
+    text = _Source(*row).indexed()
+    words = {word for part in (text.names, text.body) for piece in words_in_slices(part) for word in piece}
+    if text.checksum(words) == value(store, "SELECT checksum FROM profiles WHERE content = ?", content):
+        text.delete(store)
+        full_text.count_spellings(store, Counter(dict.fromkeys(words, -1)))
+    else:  # another version of Python or of a library read some letter differently
+        save_setting(store, "needs_new_index", 1)
+    store.execute("DELETE FROM profiles WHERE content = ?", [content])
+    save_setting(store, "has_removed_words", 1)
+
+
+def erase_removed(store: Store) -> None:
+    """Leave no word of a removed text in the index. It costs nothing if none was removed. Call `count_terms` after."""
+    if setting(store, "has_removed_words"):
+        if setting(store, "needs_new_index") or not full_text.compact(store):
+            _rebuild(store)
+        store.execute("DELETE FROM settings WHERE name IN ('has_removed_words', 'needs_new_index')")
+
+
+def stored_text(store: Store, content: int) -> str:
+    """All that is searched of a text: its names, its body and the values of its front matter."""
+    source = _Source(*store.execute(f"{_SOURCES} WHERE content = ?", [content]).fetchone())
+    return "\n".join([source.names, source.text[source.body_start :], source.extras])
 
 
 def candidates(store: Store, match: str, limit: int) -> list[int]:
@@ -159,23 +174,45 @@ def count_terms(store: Store) -> None:
     totals = np.array([texts, max(words / texts, 1), *(meaning / texts).round(6)], float)
     saved = {"totals": totals.tobytes(), "terms": np.concatenate([terms, frequencies]).astype("<u4").tobytes()}
     store.executemany("INSERT OR REPLACE INTO statistics VALUES (?, ?)", saved.items())
-    if store.execute("DELETE FROM settings WHERE name = 'has_unused_spellings'").rowcount:
-        in_use = set(terms.tolist())
-        unused = [(word,) for word, term in store.execute("SELECT * FROM spellings") if term not in in_use]
-        store.executemany("DELETE FROM spellings WHERE word = ?", unused)
 
 
-def _indexed_text(text: str, body_start: int, extras: str) -> str:
-    return f"{text[body_start:]}\n{extras}"
+def _index(store: Store, sources: Sequence[_Source]) -> None:
+    vocabulary, checksums = Vocabulary(), []
+    names: list[Ints] = []
+    bodies: list[Ints] = []
+    spellings: Counter[str] = Counter()
+    for source in sources:
+        text, distinct = source.indexed(), set[str]()
+        text.insert(store)
+        for part, numbered in ((text.names, names), (text.body, bodies)):
+            pieces = []
+            for piece in words_in_slices(part):
+                distinct.update(piece)
+                pieces.append(vocabulary.numbered(piece))
+            numbered.append(np.concatenate(pieces))
+        spellings.update(distinct)
+        checksums.append(text.checksum(distinct))
+    full_text.count_spellings(store, spellings)
+    words = list(map(folded, vocabulary.words))
+    term_of_word, meanings = terms_of(stems_of(words)), word_meanings(words)
+    whole = text_meanings(
+        [np.concatenate([name, name, body]) for name, body in zip(names, bodies, strict=True)], meanings
+    )
+    vectors = np.stack([whole, text_meanings(names, meanings)], axis=1)
+    as_bytes = np.rint(127 * vectors / (np.abs(vectors).max(axis=2, keepdims=True) + 1e-9)).astype(np.int8)
+    for source, name, body, vector, checksum in zip(sources, names, bodies, as_bytes, checksums, strict=True):
+        counts = _term_counts(term_of_word[name], term_of_word[body])
+        row = (source.content, counts.tobytes(), vector.tobytes(), source.names, source.extras, source.body_start)
+        store.execute("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, checksum))
 
 
-def _slices(text: str) -> Iterable[str]:
-    """Cut at spaces, so that a long text's words are never all in memory at once."""
-    start = 0
-    while start < len(text):
-        end = text.find(" ", start + _SLICE_CHARS, start + 2 * _SLICE_CHARS) + 1 or start + 2 * _SLICE_CHARS
-        yield text[start:end]
-        start = end
+def _rebuild(store: Store) -> None:
+    store.execute("INSERT INTO words (words) VALUES ('delete-all')")
+    store.execute("DELETE FROM spellings")
+    query, last = f"{_SOURCES} WHERE content > ? ORDER BY content LIMIT {_TEXTS_A_REBUILD_PASS}", -1
+    while sources := [_Source(*row) for row in store.execute(query, [last])]:
+        _index(store, sources)
+        last = sources[-1].content
 
 
 def _term_counts(names: Ints, body: Ints) -> np.ndarray:

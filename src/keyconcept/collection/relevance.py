@@ -1,8 +1,12 @@
 """Rank the texts that have some of a query's words: by BM25, by meaning, and by their likeness to the best of them."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 
 from keyconcept.arrays import Floats, locate, unit_rows
+from keyconcept.collection.folding import folded
 from keyconcept.collection.profiles import NAME_WEIGHT, Statistics, TextProfiles, terms_of
 from keyconcept.collection.query import Query
 from keyconcept.corpus.similarity import TermRows, near_words, word_meanings
@@ -12,16 +16,8 @@ _SATURATION, _LENGTH_WEIGHT = 1.5, 0.75  # BM25's k1 and b
 _FEEDBACK_SHARPNESS = 6
 _NEIGHBOURS = 5
 _NEAR_WORDS, _UNRELATED = 8, 0.3
-# Fitted by `python -m recipes.search`.
-WEIGHTS = {
-    "bm25": 3.0,
-    "words_or_near_ones": 2.8,
-    "meaning": 1.1,
-    "name_meaning": 1.4,
-    "like_best_in_words": 1.8,
-    "like_best_in_meaning": 1.7,
-    "neighbours_score": 3.7,
-}
+WEIGHTS_FILE = Path(__file__).with_name("search_weights.json")  # written by `python -m recipes.search`
+WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())["weights"]
 
 
 def relevance(query: Query, texts: TextProfiles, statistics: Statistics) -> Floats:
@@ -34,7 +30,7 @@ def relevance(query: Query, texts: TextProfiles, statistics: Statistics) -> Floa
 def features(query: Query, texts: TextProfiles, statistics: Statistics) -> dict[str, Floats]:
     counts = texts.terms["in_text"] + NAME_WEIGHT * texts.terms["in_names"].astype(np.float32)
     bm25 = _bm25(query, texts, counts, statistics)
-    asked = unit_rows(word_meanings(words_of(query.text)).sum(axis=0, keepdims=True))[0]
+    asked = unit_rows(word_meanings(words_of(folded(query.text))).sum(axis=0, keepdims=True))[0]
     meaning = texts.meanings @ asked
 
     # Pseudo-relevance feedback: what is like the best hits is probably wanted too.

@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice
+
+import regex
 
 from keyconcept.batch_mode import batch_mode
 from keyconcept.collection import contents, documents, names, passages, profiles
 from keyconcept.collection.database import Store, storable, value
 from keyconcept.collection.documents import OF_CONCEPT
+from keyconcept.collection.folding import folded
 from keyconcept.collection.passages import Passage, PassageFinder
 from keyconcept.collection.profiles import Statistics, TextProfiles
-from keyconcept.collection.query import Query, understand
+from keyconcept.collection.query import Query, match_for, understand
 from keyconcept.collection.relevance import relevance
 from keyconcept.corpus.words import stems_of, words_of
 from keyconcept.records import Document, is_within
@@ -20,6 +23,8 @@ __all__ = ["Answer", "Hit", "Passage", "concept_hits", "find", "search"]
 
 # So many of the best texts by BM25 are ranked again, by all that is known of them. The rest follow them in that order.
 RERANK_DEPTH = 100
+_READ_FOR_IDENTIFIER = 300  # texts, of those that have its words in a row
+_HYPHENATED_PAIR = regex.compile(r"\p{L}+-\p{L}+")
 _MOST_MEANINGS = 5
 _TOO_COMMON = 0.1
 _BEST_BY_WORDS = 0.49
@@ -55,11 +60,12 @@ def search(store: Store, query: str, limit: int = 10) -> list[Hit]:
 
 
 def find(store: Store, typed: str, limit: int = 10, offset: int = 0) -> Answer:
-    """Documents that have the query as a concept score above one half, and those that only hold its words below."""
+    """Hits by an identifier come first, then by a title, by a concept (above one half) and by words (below)."""
     statistics, wanted = Statistics.of(store), offset + limit
     with batch_mode():
         query = understand(store, storable(typed), statistics)
-        by_words, named = _by_words(store, query, statistics, wanted)
+        exactness = _exactness(store, query)
+        by_words, named = _by_words(store, query, statistics, wanted, list(exactness))
     concepts = names.concepts_named(store, query.text.strip(' "“”'))[:_MOST_MEANINGS]
     having_words = _matching(store, query)
     having_concept = {content for concept in concepts for content in _contents_with(store, concept)}
@@ -67,13 +73,17 @@ def find(store: Store, typed: str, limit: int = 10, offset: int = 0) -> Answer:
         having_concept &= having_words
     by_concept = [
         found
-        for found in _by_concept(store, concepts, len(having_concept) if query.phrases else wanted)
+        for found in _by_concept(store, concepts, len(having_concept) if query.phrases or exactness else wanted)
         if found.content in having_concept
     ]
     # A note whose title or alias is the query is what was meant, if anything is.
     first = [_Found(content, 1, concepts[0]) if by_concept else _Found(content, 0.5) for content in named]
     ranked = {found.content: found for found in reversed(first + by_concept + by_words)}
     in_order = (ranked[content] for content in dict.fromkeys(found.content for found in first + by_concept + by_words))
+    if exactness:
+        if _HYPHENATED_PAIR.fullmatch(query.text.strip()):  # `machine-learning` does mean the title `Machine learning`
+            exactness |= dict.fromkeys(named, max(exactness.values()))
+        in_order = (found for found in _exact_first(list(in_order), exactness))
     counting = "SELECT count(*) FROM documents WHERE content IN (SELECT value FROM json_each(?))"
     total = value(store, counting, json.dumps(list(having_words | having_concept)))
     hits = list(_hits(store, in_order, PassageFinder(query), offset, limit))
@@ -87,6 +97,24 @@ def concept_hits(store: Store, concept: int, limit: int, offset: int = 0) -> lis
 def _matching(store: Store, query: Query) -> set[int]:
     listed = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
     return set(json.loads(value(store, listed, query.match))) if query.match else set()
+
+
+def _exactness(store: Store, query: Query) -> dict[int, int]:
+    """For each content that has an identifier of the query, a number that grows with how exactly it has them."""
+    exactness: dict[int, int] = {}
+    for identifier in query.identifiers:
+        match = match_for([], [identifier.words, *query.phrases])
+        for content in profiles.candidates(store, match, _READ_FOR_IDENTIFIER):
+            if grade := identifier.exactness_in(profiles.stored_text(store, content)):
+                exactness[content] = exactness.get(content, 0) + grade
+    return exactness
+
+
+def _exact_first(ranked: list[_Found], exactness: dict[int, int]) -> list[_Found]:
+    """A hit that moves up takes the best score of those that it passes."""
+    ranked = sorted(ranked, key=lambda found: -exactness.get(found.content, 0))
+    scores = list(accumulate((found.score for found in reversed(ranked)), max))
+    return [replace(found, score=score) for found, score in zip(ranked, reversed(scores), strict=True)]
 
 
 def _contents_with(store: Store, concept: int) -> list[int]:
@@ -103,24 +131,28 @@ def _by_concept(store: Store, concepts: Sequence[int], limit: int) -> list[_Foun
     return [_Found(content, max((1 + weights[content][0]) / 2, 0.5001), weights[content][1]) for content in in_order]
 
 
-def _by_words(store: Store, query: Query, statistics: Statistics, limit: int) -> tuple[list[_Found], list[int]]:
-    """Also those of them that have the query as their title or alias."""
-    if not (found := profiles.candidates(store, query.match, max(limit, RERANK_DEPTH))):
+def _by_words(
+    store: Store, query: Query, statistics: Statistics, limit: int, exact: list[int]
+) -> tuple[list[_Found], list[int]]:
+    """The `exact` contents are always among them. Also gives those that have the query as their title or alias."""
+    found = profiles.candidates(store, query.match, max(limit, RERANK_DEPTH))
+    reranked = dict.fromkeys(found[:RERANK_DEPTH] + exact)
+    if not reranked:
         return [], []
-    texts = TextProfiles.of(store, found[:RERANK_DEPTH])
+    texts = TextProfiles.of(store, list(reranked))
     scores = dict(zip(texts.contents, (_BEST_BY_WORDS * relevance(query, texts, statistics)).tolist(), strict=True))
     best = [_Found(content, scores[content]) for content in documents.in_order(store, scores)]
-    rest = [_Found(content, min(scores.values())) for content in found[RERANK_DEPTH:]]
+    rest = [_Found(content, min(scores.values())) for content in found if content not in reranked]
     named = _named(texts, query.text)
     return best + rest, [each.content for each in best if each.content in named]
 
 
 def _named(texts: TextProfiles, name: str) -> set[int]:
-    wanted = words_of(name)
+    wanted = words_of(folded(name))
     alike = [
         (content, " ".join(words))
         for content, its_names in zip(texts.contents, texts.names, strict=True)
-        for words in map(words_of, its_names)
+        for words in map(words_of, map(folded, its_names))
         if len(words) == len(wanted)
     ]
     asked, *stems = stems_of([" ".join(wanted), *(name for _, name in alike)])
@@ -135,6 +167,8 @@ def _hits(
     for found, (identifier, file) in islice(listed, offset, offset + limit):
         document = contents.load(store, found.content)
         label, passage = _why(store, found, document, finder)
+        if finder:
+            passage = finder.with_identifier(document, profiles.body_start(store, found.content), passage)
         tags = documents.best_labels(store, found.content)
         yield Hit(identifier, file, document.title, round(found.score, 4), label, passage, tags)
 
