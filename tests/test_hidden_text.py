@@ -68,6 +68,8 @@ def test_each_way_of_hiding(write, text, line_end):
     [
         ("a.mdx", "A hash table {/* canary */} maps keys.\n\n{/*\ncanary\n\ncanary\n*/}\n"),
         ("a.tex", "A hash table maps keys. % canary\n\\[ x % canary\n\\]\n\\iffalse\ncanary\n\\fi\n"),
+        ("a.tex", "A hash table has $a % canary\n b$ keys."),
+        ("a.tex", "A hash table.\\begin{equation}\\begin{split}a\\end{split} % canary\n\\end{equation}"),
         ("a.rst", "A hash table maps keys.\n\n.. canary\n   canary\n"),
         ("a.adoc", "A hash table maps keys.\n\n// canary\n\n////\ncanary\n////\n"),
         ("a.html", "<p>A hash table <!-- canary --> maps keys.<p hidden>canary"),

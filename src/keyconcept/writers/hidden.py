@@ -27,9 +27,9 @@ _MARK = regex.compile(
         | (?<![^\r\n])[ \t]*+(?:[-*][ \t]++)?[\w-]++::[ \t][^\r\n]*+                        # a property
         | (?<![^\r\n])[ \t]*+%[ \t][^\r\n]*+                                                # MyST, LaTeX
       )
-    | (?P<listing>(?P<fence>`{3,}+|~{3,}+)(?=[^`\r\n]*+[\r\n]).*?(?:[\r\n][ \t>]*+(?P=fence)|\Z))
-    | (?P<ticks>`++)[^`\r\n]*+(?P=ticks)
-    | (?P<formula>\$\$[^$]*+\$\$ | \\(?:[\[(]|begin\{)(?:(?!\\[\[(]|\\begin\{|<!--).)*?\\(?:[\])]|end\{))
+    | (?P<listing>(?P<fence>(?<!`)`{3,}+(?=[^`\r\n]*+[\r\n])|~{3,}+).*?(?:[\r\n][ \t>]*+(?P=fence)|\Z))
+    | (?<!`)(?P<ticks>`++)[^`\r\n]*+(?P=ticks)
+    | (?P<formula>\$ | \\[\[(] | \\begin\{) | \\[\\%] | (?P<percent>%)
     """,
     regex.VERBOSE | regex.DOTALL,
 )
@@ -39,7 +39,7 @@ _UNSHOWN_LISTING = regex.compile(
     r"|^[ \t]*+(?:\#\|[ \t]*+(?:include|echo):[ \t]*+false|:tags:[^\r\n]*\bremove[-_](?:cell|input))",
     regex.MULTILINE,
 )
-_TEX_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
+_REST_OF_LINE = regex.compile(r"[^\r\n]*+")
 
 
 def without_hidden(document: Text) -> Text:
@@ -67,11 +67,14 @@ def _hidden_ranges(document: Document | Result) -> Iterator[Range]:
     for start, end in document.layout.skipped:
         if not start and (start := _front_matter_end(document.text[:end])):
             yield 0, start
-        for mark in _MARK.finditer(document.text, start, end):
+        is_after_formula = False
+        while mark := _MARK.search(document.text, start, end):
+            start, is_after_formula = mark.end(), is_after_formula or bool(mark["formula"])
             if mark["hidden"] or (mark["listing"] and _UNSHOWN_LISTING.search(mark[0])):
                 yield mark.span()
-            elif mark["formula"]:
-                yield from (comment.span() for comment in _TEX_COMMENT.finditer(document.text, *mark.span()))
+            elif mark["percent"] and is_after_formula and (rest := _REST_OF_LINE.match(document.text, start, end)):
+                start = rest.end()
+                yield mark.start(), start  # a comment of TeX
 
 
 def _front_matter_end(head: str) -> int:
