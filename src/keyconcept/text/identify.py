@@ -20,11 +20,15 @@ _MARKERS = {
     "es": "y los las por con pero más fue también sus muy hay cuando",
 }
 _MARKER_SHARE, _FEWEST_MARKERS = 0.06, 4
-_FEWEST_LATIN_WORDS, _FEWEST_OTHER_LETTERS, _FEWEST_CHARS = 4, 4, 40
+_FEWEST_LATIN_WORDS, _FEWEST_OTHER_LETTERS = 4, 4
+# A list of English terms or names looks a little like Latin or French, and a real text much more so.
+_LEAST_CONFIDENCE = 0.5
 _WORD = regex.compile(r"\p{L}++['’]?")
 _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
-_WITH_LISTS = ("en", "de", "es", "fr", "it", "nl", "pt")
+_RIVALS_OF_ENGLISH = ("de", "es", "fr", "it", "nl", "pt")
+# Varieties that the identifier takes the written standard for.
 _SAME_AS = {"wuu": "zh", "yue": "zh", "nb": "no", "nn": "no", "pcm": "en", "arz": "ar", "ary": "ar"}
+_NO_LANGUAGE = "zxx"
 
 
 def language_of(document: Document, usual: str = "en") -> str:
@@ -37,39 +41,35 @@ def language_of(document: Document, usual: str = "en") -> str:
 
 
 def detect_language(document: Document, usual: str = "en") -> str:
-    """Text too short to tell counts as the `usual` language."""
+    """Text too short or too odd to tell counts as the `usual` language."""
     sample = _sample(document)
-    pieces = sample.lower().split()
-    for code, markers in _markers().items():
-        found = list(filter(markers.__contains__, pieces))
-        is_varied = code == "en" or len(set(found)) >= _FEWEST_MARKERS
-        if is_varied and len(found) > _MARKER_SHARE * len(pieces) + len(sample) / 200:
-            return code
+    if code := _language_by_markers(sample):
+        return code
     words, other_letters = _WORD.findall(sample.lower().replace("’", "'")), len(_OTHER_LETTER.findall(sample))
     is_latin = other_letters < max(_FEWEST_OTHER_LETTERS, sum(map(len, words)) / 6)
     if is_latin and len(words) < _FEWEST_LATIN_WORDS:
         return usual
     if is_latin and _is_plainly_english(words):
         return "en"
-    # Latin names and acronyms would outvote a few words of another script.
-    guess = _identifier().classify(sample if is_latin else regex.sub(r"\p{Latin}+", "", sample))[0]
-    language = _SAME_AS.get(guess, guess)
-    if not is_latin or language == "en":
-        return language
-    # A list of technical terms looks like Latin or French. Prose has its language's function words.
-    listed, english = function_words(language).all, function_words("en").all
-    own, foreign = (sum(word in known for word in words) for known in (listed - english, english - listed))
-    if foreign > max(own, len(words) / 8):  # English that is full of foreign names
-        return "en"
-    # Notes leave function words out, and Turkish or Finnish have endings in their place.
-    is_accented = len(sample) > _FEWEST_CHARS and not sample.isascii() and language not in (*_WITH_LISTS, "la")
-    is_terse = own > 1 or (is_accented and sum(not word.isascii() for word in words) > len(words) / 6)
-    is_prose = (is_terse and not foreign) or (own >= len(words) / 12 if listed else is_accented)
-    return language if is_prose and language != "zxx" else usual
+    guess, confidence = _identifier().classify(sample)
+    if guess == _NO_LANGUAGE or (is_latin and confidence < _LEAST_CONFIDENCE):
+        return usual
+    return _SAME_AS.get(guess, guess)
+
+
+def _language_by_markers(sample: str) -> str | None:
+    pieces = sample.lower().split()
+    for code, markers in _markers().items():
+        found = list(filter(markers.__contains__, pieces))
+        is_varied = code == "en" or len(set(found)) >= _FEWEST_MARKERS
+        if is_varied and len(found) > _MARKER_SHARE * len(pieces) + len(sample) / 200:
+            return code
+    return None
 
 
 def _is_plainly_english(words: list[str]) -> bool:
-    english, *others = (sum(map(function_words(code).all.__contains__, words)) for code in _WITH_LISTS)
+    """A slower test than the markers, which spares terse English the identifier too."""
+    english, *others = (sum(map(function_words(code).all.__contains__, words)) for code in ("en", *_RIVALS_OF_ENGLISH))
     is_varied = len(_markers()["en"].intersection(words)) >= 2
     return english >= len(words) / (12 if is_varied else 5) and english > 1.5 * max(others)
 
@@ -95,4 +95,4 @@ def _markers() -> dict[str, frozenset[str]]:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
