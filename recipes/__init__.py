@@ -1,1 +1,1 @@
-"""How each bundled model is made."""
+"""All training that only the project runs. `python -m recipes DATA` runs it in the order of `parts.py`."""

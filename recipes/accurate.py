@@ -1,12 +1,10 @@
-"""Build the `accurate` model: train updates to a public encoder, and a head, on a `fast` model's candidates."""
+"""The teacher in the recipe of `fast`: updates to a public encoder, and a head, fitted on a first model."""
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
 import torch
 
-from keyconcept.models import catalog, folder
 from keyconcept.models.accurate.encoder import load_encoder
 from keyconcept.models.accurate.model import AccurateModel
 from keyconcept.models.accurate.network import Network, NetworkShape
@@ -59,27 +57,6 @@ def write_card(seed: int) -> str:
     return card(
         "accurate",
         f"Low-rank updates to {ENCODER} (Apache-2.0), and a head that ranks the candidates of `fast`, for English. "
-        f"The encoder itself is not here. The recipe is `python -m recipes.accurate`, seed {seed}.",
+        f"The encoder itself is not here. The recipe is `python -m recipes.fast`, seed {seed}.",
         data_and_terms=[*fast_card.RANKING_DATA, "The card of `fast` applies too."],
     )
-
-
-def main(command_line: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="the model folder to write")
-    parser.add_argument("--fast", default="fast", metavar="NAME|DIR", help="the model that proposes candidates")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args(command_line)
-    folder.check_writable(arguments.output)
-    data = corpora.load(arguments.data, wikipedia_only=False, seed=arguments.seed)
-    model = build(arguments.data, data, catalog.load(arguments.fast), arguments.seed)
-    is_bundled = arguments.output.resolve().parent == folder.BUNDLED.resolve()
-    if is_bundled:  # it reads the rest from the bundled `fast`
-        folder.save(arguments.output, model.language, model.own_contents(), write_card(arguments.seed))
-    else:
-        model.save(arguments.output, write_card(arguments.seed))
-
-
-if __name__ == "__main__":
-    main()

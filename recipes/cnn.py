@@ -7,9 +7,9 @@ from keyconcept.cli.console import say
 from keyconcept.models.cnn.architecture import IMPROVED
 from keyconcept.models.cnn.training.run import Job, Run
 from keyconcept.models.cnn.training.settings import Settings
-from keyconcept.models.folder import BUNDLED
 from keyconcept.training.card import card
 from recipes import wikipedia
+from recipes.parts import is_bundled
 
 _DATA = [
     "English Wikipedia: articles and titles, by its contributors. CC BY-SA.",
@@ -34,7 +34,7 @@ def main() -> None:
     )
     model.save(arguments.output, card("cnn", summary, data_and_terms=_DATA, figures=run.findings))
     run.workspace.remove()
-    if arguments.output.resolve().parent == BUNDLED.resolve():
+    if is_bundled(arguments.output):
         (arguments.output / "words.safetensors").unlink()  # shared with `fast`
 
 

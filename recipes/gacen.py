@@ -14,6 +14,7 @@ from keyconcept.models.gacen.training.topics import fit_topics
 from keyconcept.text.batch import TokenBatch
 from keyconcept.training.card import card
 from recipes import wikipedia
+from recipes.parts import is_bundled
 
 _DATA = [
     "scienceie (Augenstein et al. 2017), labelled by the task's annotators. "
@@ -56,7 +57,7 @@ def main() -> None:
     summary = f"A guided attention tagger, for English. Made by `python -m recipes.gacen`, seed {arguments.seed}."
     model.save(arguments.output, card("gacen", summary, data_and_terms=_DATA, figures=run.findings))
     run.workspace.remove()
-    if arguments.output.resolve().parent == BUNDLED.resolve():
+    if is_bundled(arguments.output):
         for shared in (BUNDLED / "fast").glob("*.safetensors"):
             (arguments.output / shared.name).unlink()
 

@@ -11,7 +11,7 @@ from keyconcept import Extractor
 from keyconcept.models import catalog
 from keyconcept.models.accurate.encoder import FOLDER_VARIABLE
 from keyconcept.models.fast.tagger import WORD_CLASSES
-from recipes import accurate
+from keyconcept.models.folder import BUNDLED, ModelFolder
 from recipes.fast import __main__ as fast
 from recipes.fast.fragments import fragments
 from recipes.fast.grammar import Grammar
@@ -61,14 +61,22 @@ def test_the_recipes_build_models_that_find_what_they_were_taught(tmp_path, monk
     monkeypatch.setattr("recipes.fast.corpora.RANKER_ABSTRACTS", 4)
     monkeypatch.setattr("recipes.fast.grammar.PROCESSES", 1)
 
-    fast.main([str(data), "-o", "new-fast", "--spacy-model", str(save_toy_grammar(tmp_path / "grammar"))])
-    accurate.main([str(data), "-o", "new-accurate", "--fast", "./new-fast"])
+    grammar = str(save_toy_grammar(tmp_path / "grammar"))
+    fast.main([str(data), "-o", "new-fast", "--accurate", "new-accurate", "--spacy-model", grammar])
 
     assert "tag" in catalog.load("./new-fast").detector.tagger.shape.heads
     for folder in ("./new-fast", "./new-accurate"):
         assert "model-labelled" in (tmp_path / folder / "README.md").read_text()
         best = [labels(result)[0] for result in Extractor(folder).extract_many(text["text"] for text in TEXTS[:8])]
         assert sum(label in " ".join(text["keyphrases"]) for label, text in zip(best, TEXTS, strict=False)) >= 5
+    assert not list((tmp_path / "build" / "fast").iterdir())
+
+    # In the package, they get the same files and settings as those that ship, and so no copy of an old definer.
+    monkeypatch.setattr("recipes.parts.BUNDLED", tmp_path / "bundled")
+    for kind, save_model in (("fast", fast._save_fast), ("accurate", fast._save_accurate)):
+        save_model(catalog.load(f"./new-{kind}"), tmp_path / "bundled" / kind, 0)
+        made, shipped = (ModelFolder.open(root / kind).config for root in (tmp_path / "bundled", BUNDLED))
+        assert made.keys() == shipped.keys() and made["sha256"].keys() == shipped["sha256"].keys()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from keyconcept.models import catalog
 from keyconcept.models.accurate.model import AccurateModel
 from keyconcept.models.fast.detector import CandidateRules, FastDetector
 from keyconcept.models.fast.features import VERSION_1_FEATURES
@@ -76,7 +75,7 @@ def build(
 def unranked(tagger: Tagger, memory: Lexicon) -> FastModel:
     detector = FastDetector(tagger, HEAD_WEIGHTS, THRESHOLD, RULES)
     ranker = LearnedRanker(tagger, memory, {}, FEATURES, tuple(STOCK_HEADINGS.strip().replace("\n", " ").split(", ")))
-    return FastModel(detector, ranker, ENGLISH, tag_order=without_repeats, definer=catalog.load("fast").definer)
+    return FastModel(detector, ranker, ENGLISH, tag_order=without_repeats)
 
 
 def kept_texts(data: Corpora) -> list[Document]:
