@@ -103,7 +103,7 @@ def test_only_accepted_phrases_are_counted():
     counts = count_frequencies(
         [Document("Tidal power, tidal power and wind"), Document("tidal powers")], StandIn(["tidal power"]), ENGLISH
     )
-    assert (list(counts.phrases.values()), list(counts.holding.values())) == (["Tidal power"], [2])
+    assert (list(counts.phrases.values()), list(counts.document_frequency.values())) == (["Tidal power"], [2])
 
 
 @pytest.mark.parametrize("model", ["cnn", "fast"])

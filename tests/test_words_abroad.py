@@ -145,7 +145,7 @@ def test_a_frequency_file_from_version_1_gives_sound_counts(write):
     lines = [["elastic moduli", 3], ["elastic modulus", 4], ["stoma", 9], ["stomata", 8], ["Node.js", 2], ["résumé", 5]]
     file = write("old.jsonl", [{"format": "keyconcept-frequencies", "format_version": 1, "documents": 10}, *lines])
     language = default_language("en")
-    counts = read_counts(file).in_language(language).holding
+    counts = read_counts(file).in_language(language).document_frequency
     expected = {"elastic modulus": 7, "stoma": 10, "node.js": 2, "résumé": 5, "resume": None}
     assert {phrase: counts.get(language.phrase_hash(phrase)) for phrase in expected} == expected
 

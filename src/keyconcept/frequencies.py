@@ -29,7 +29,7 @@ class DocumentCounts:
     """By each phrase's hash: how many of the documents hold it, and how it was first written."""
 
     documents: int = 0
-    holding: dict[int, int] = field(default_factory=dict)
+    document_frequency: dict[int, int] = field(default_factory=dict)
     phrases: dict[int, str] = field(default_factory=dict)
 
     def add(self, batch: TokenBatch, detector: Detector) -> None:
@@ -39,14 +39,14 @@ class DocumentCounts:
         accepted = candidates.accepted(detector.threshold)
         written = batch.written_spans(*(side[accepted] for side in candidates.spelled_out))
         for key, phrase in zip(candidates.hashes[accepted].tolist(), written, strict=True):
-            if key not in self.holding:
-                self.holding[key], self.phrases[key] = 0, phrase
-            self.holding[key] += 1
+            if key not in self.document_frequency:
+                self.document_frequency[key], self.phrases[key] = 0, phrase
+            self.document_frequency[key] += 1
 
     def absorb(self, other: "DocumentCounts") -> None:
         self.documents += other.documents
-        for key, holding in other.holding.items():
-            self.holding[key] = self.holding.get(key, 0) + holding
+        for key, frequency in other.document_frequency.items():
+            self.document_frequency[key] = self.document_frequency.get(key, 0) + frequency
             self.phrases.setdefault(key, other.phrases[key])
 
     def in_language(self, language: Language) -> "DocumentCounts":
@@ -54,12 +54,17 @@ class DocumentCounts:
         counts = DocumentCounts(self.documents)
         for old, phrase in self.phrases.items():
             key = language.phrase_hash(phrase)
-            counts.holding[key] = min(counts.holding.get(key, 0) + self.holding[old], self.documents)
+            counts.document_frequency[key] = min(
+                counts.document_frequency.get(key, 0) + self.document_frequency[old], self.documents
+            )
             counts.phrases.setdefault(key, phrase)
         return counts
 
     def frequencies(self, *, fewest: int = 1) -> Frequencies:
-        hashes, counts = np.fromiter(self.holding, np.uint64), np.fromiter(self.holding.values(), np.int64)
+        hashes, counts = (
+            np.fromiter(self.document_frequency, np.uint64),
+            np.fromiter(self.document_frequency.values(), np.int64),
+        )
         kept = counts >= fewest
         return Frequencies(self.documents, PhraseCounts.of(hashes[kept], counts[kept, None]))
 
@@ -67,8 +72,8 @@ class DocumentCounts:
         stream.write(
             json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, "documents": self.documents}) + "\n"
         )
-        for key in sorted(self.holding, key=lambda key: (-self.holding[key], self.phrases[key])):
-            stream.write(json.dumps([self.phrases[key], self.holding[key]], ensure_ascii=False) + "\n")
+        for key in sorted(self.document_frequency, key=lambda key: (-self.document_frequency[key], self.phrases[key])):
+            stream.write(json.dumps([self.phrases[key], self.document_frequency[key]], ensure_ascii=False) + "\n")
 
 
 def count_frequencies(documents: Iterable[Document], detector: Detector, language: Language) -> DocumentCounts:
@@ -92,8 +97,8 @@ def read_counts(path: StrPath) -> DocumentCounts:
                     raise InputError(f"{path}: its format version {version} is too new. Upgrade keyconcept")
                 case {"format_version": 1, "documents": int(documents)} if number == 1:
                     counts.documents = documents
-                case [str(phrase), int(holding)] if 0 < holding <= counts.documents:
-                    counts.holding[number], counts.phrases[number] = holding, phrase
+                case [str(phrase), int(frequency)] if 0 < frequency <= counts.documents:
+                    counts.document_frequency[number], counts.phrases[number] = frequency, phrase
                 case _:
                     raise InputError(f"{path}:{number}: not a line that `keyconcept frequencies` writes")
     if not counts.documents:

@@ -101,8 +101,8 @@ class Prose:
         for document, tokens in self._bodies:
             text, skipped = document.text, self._near(document.layout.skipped, tokens)
             block_ends = [start for start, end in skipped if text.find("\n", start, end) >= 0]
-            holders = np.searchsorted(batch.start[tokens], block_ends, "right") - 1
-            flags[tokens[holders[holders >= 0]]] = False
+            break_tokens = np.searchsorted(batch.start[tokens], block_ends, "right") - 1
+            flags[tokens[break_tokens[break_tokens >= 0]]] = False
         breaks = np.flatnonzero(flags)
         gaps = zip(
             batch.document[breaks].tolist(), batch.start[breaks].tolist(), batch.end[breaks].tolist(), strict=True

@@ -46,7 +46,7 @@ def mine_clues(documents: Sequence[MarkedDocument]) -> list[str]:
     """The short phrases that most reliably stand right before, or right after, many different concepts."""
     terms: dict[tuple[str, ...], set[int]] = {}
     beside: Counter[tuple[str, ...]] = Counter()
-    holders: Counter[tuple[str, ...]] = Counter()
+    document_frequency: Counter[tuple[str, ...]] = Counter()
     for marked in documents:
         forms, here = _lower_forms(marked), set()
         hashes = marked.batch.span_hashes(marked.start, marked.stop).tolist()
@@ -57,9 +57,13 @@ def mine_clues(documents: Sequence[MarkedDocument]) -> list[str]:
                         terms.setdefault(phrase, set()).add(term)
                         beside[phrase] += 1
                         here.add(phrase)
-        holders.update(here)
+        document_frequency.update(here)
     fewest = min(_FEWEST_DOCUMENTS, len(documents))
-    wanted = {phrase for phrase, found in terms.items() if len(found) >= _FEWEST_TERMS and holders[phrase] >= fewest}
+    wanted = {
+        phrase
+        for phrase, found in terms.items()
+        if len(found) >= _FEWEST_TERMS and document_frequency[phrase] >= fewest
+    }
     seen = Counter(phrase for marked in documents for phrase in _ngrams(_lower_forms(marked)) if phrase in wanted)
     base_rate = sum(len(marked.start) for marked in documents) / sum(len(marked.batch) for marked in documents)
 

@@ -20,12 +20,17 @@ def fit_topics(documents: Iterable[TokenBatch], count: int, seed: int) -> Topics
     bags = [
         Counter(batch.form_hashes[batch.form_id[batch.has_role(roles.STANDS_ALONE)]].tolist()) for batch in documents
     ]
-    holders = Counter(word for bag in bags for word in bag)
+    document_frequency = Counter(word for bag in bags for word in bag)
     if len(bags) >= _FEWEST_FOR_FILTERS:  # a word in one document, or in most, tells no topics apart
-        holders = Counter({word: held for word, held in holders.items() if 1 < held <= len(bags) / 2}) or holders
-    if not holders:
+        document_frequency = (
+            Counter({word: held for word, held in document_frequency.items() if 1 < held <= len(bags) / 2})
+            or document_frequency
+        )
+    if not document_frequency:
         return None
-    rows = {word: row for row, word in enumerate(sorted(word for word, _ in holders.most_common(_MOST_WORDS)))}
+    rows = {
+        word: row for row, word in enumerate(sorted(word for word, _ in document_frequency.most_common(_MOST_WORDS)))
+    }
     corpus = [[(rows[word], times) for word, times in bag.items() if word in rows] for bag in bags]
     lda = require("gensim.models", extra="train").LdaModel(
         [corpus[row] for row in np.random.default_rng(seed).permutation(len(corpus))],
