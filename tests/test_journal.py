@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from itertools import count
 from pathlib import Path
 
@@ -30,7 +31,7 @@ TORN = [
 
 
 def crash(write, before, after, left, name="a.md"):
-    write(f"notes/{journal.NAME}", journal.Rewrite("a.md", before, after).to_bytes())
+    write(f"notes/{journal.PREFIX}0", journal.Rewrite("a.md", before, after).to_bytes())
     return write(f"notes/{name}", left)
 
 
@@ -73,7 +74,7 @@ def test_if_that_note_may_have_lost_text_a_private_copy_is_kept_too(write, left)
 
 def test_a_half_written_journal_is_dropped(write):
     write("notes/a.md", TEXT)
-    write(f"notes/{journal.NAME}", journal.Rewrite("a.md", TEXT, TAGGED).to_bytes()[:-9])
+    write(f"notes/{journal.PREFIX}0", journal.Rewrite("a.md", TEXT, TAGGED).to_bytes()[:-9])
     notes()
     assert snapshot() == {Path("notes/a.md"): TEXT}
 
@@ -83,7 +84,7 @@ def test_a_write_that_fails_midway_is_taken_back_at_once(write, monkeypatch):
 
     def failing(file, data):
         if data == TAGGED:
-            modes.append(Path("notes", journal.NAME).stat().st_mode & 0o777)
+            modes.append(next(Path("notes").glob(".*")).stat().st_mode & 0o777)
             file.seek(0), file.write(data[:-5])
             raise OSError(28, "No space left on device")
         overwrite(file, data)
@@ -112,7 +113,7 @@ def killed(step, action):
                 os._exit(9)
 
         try:
-            sys.setprofile(watch)
+            sys.setprofile(watch), threading.setprofile(watch)
             action()
             os._exit(0)
         finally:

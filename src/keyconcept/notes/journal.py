@@ -20,8 +20,7 @@ from pathlib import Path
 from keyconcept.errors import InputError, KeyconceptError
 from keyconcept.output import is_read_only
 
-NAME = ".keyconcept-journal"
-COPY_PREFIX = ".keyconcept-copy-"
+PREFIX, COPY_PREFIX = ".keyconcept-journal-", ".keyconcept-copy-"
 _SECTOR = 512  # the least that a disk writes whole
 
 
@@ -70,7 +69,7 @@ class Rewrite:
 
 def rewrite(path: Path, before: bytes, after: bytes) -> None:
     """The file must still hold `before`."""
-    journal = path.with_name(NAME)
+    journal = path.with_name(PREFIX + hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16])
     with _named_failures(path):
         if is_read_only(path):
             raise OSError(errno.EACCES, "it is read-only")
@@ -96,19 +95,15 @@ def rewrite(path: Path, before: bytes, after: bytes) -> None:
 
 
 def mend(folder: Path, notes: Sequence[Path]) -> None:
-    """Take back the write that was cut short in this folder, if any. Its note may now be any of `notes`."""
-    journal = folder / NAME
-    if not journal.is_file():
-        return
-    with _named_failures(journal):
-        if cut_short := Rewrite.from_bytes(journal.read_bytes()):
-            named = folder / cut_short.name
-            for path in sorted(notes, key=lambda path: path != named):
-                if _take_back(cut_short, path, journal):
-                    break
-            else:
-                _keep_copy(cut_short, named, is_there=named in notes)
-        journal.unlink()
+    """Take back the writes that were cut short in this folder, if any. Their notes may now be any of `notes`."""
+    for journal in filter(Path.is_file, sorted(folder.glob(f"{PREFIX}*"))):
+        with _named_failures(journal):
+            if cut_short := Rewrite.from_bytes(journal.read_bytes()):
+                named = folder / cut_short.name
+                candidates = [named] if named in notes else notes
+                if not any(_take_back(cut_short, path, journal) for path in candidates):
+                    _keep_copy(cut_short, named, is_there=named in notes)
+            journal.unlink()
 
 
 def flush_folder(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from keyconcept.corpus.likeness import sketch_of
@@ -11,6 +12,8 @@ from keyconcept.notes.ledger import Additions
 from keyconcept.notes.note import Note, left_as_it_is
 from keyconcept.notes.vault import OnError, Vault
 from keyconcept.readers.sites import Site, zola_site
+
+_WRITTEN_AT_ONCE = 8  # a write mostly waits for the disk, which serves several with one flush
 
 
 @dataclass(frozen=True)
@@ -109,16 +112,24 @@ def _announce(change: Change) -> None:
 
 
 def _write(vault: Vault, changes: list[Change], on_error: OnError) -> list[Change]:
-    made = []
-    for change in changes:
-        note = change.note
-        try:
-            note.write(change.head)
-            made.append(change)
-            if note.additions:
-                note.additions.forget_removed()
-        except KeyconceptError as error:
-            on_error(error)
-        note.settle()
+    pool = ThreadPoolExecutor(_WRITTEN_AT_ONCE)
+    try:
+        failures = list(pool.map(_failure_to_write, changes))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    for change, failure in zip(changes, failures, strict=True):
+        if failure:
+            on_error(failure)
+        elif change.note.additions:
+            change.note.additions.forget_removed()
+        change.note.settle()
     vault.save_ledger()
-    return made
+    return [change for change, failure in zip(changes, failures, strict=True) if not failure]
+
+
+def _failure_to_write(change: Change) -> KeyconceptError | None:
+    try:
+        change.note.write(change.head)
+    except KeyconceptError as error:
+        return error
+    return None
