@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from keyconcept.collection import search, store
 from keyconcept.collection.folding import FoldedText, folded
-from keyconcept.collection.identifiers import inner_text
+from keyconcept.collection.identifiers import identifiers_in, inner_text
 
 
 @pytest.fixture
@@ -110,6 +110,17 @@ def test_the_parts_of_an_identifier_are_found_and_shown(indexed):
         assert (answer.corrected, [matched(hit) for hit in answer.hits]) == (None, [match]), query
 
 
+def test_a_word_with_marks_is_no_identifier():
+    assert identifiers_in("किताब שָׁלוֹם") == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_query_that_folds_to_nothing_finds_nothing(indexed):
+    find = indexed({"note": "It is a note."})
+    assert [find(query).total for query in ("\u0301", "_\u0301", "ʻ", "ـ")] == [0] * 4
+    assert find("it-is ʻ").total == 1
+
+
 def test_ordinary_words_have_no_parts():
     assert inner_text("Plain URLs, NASA, A4 and 2024 in Ölçü. iPhone größteZahl") == "Phone größte Zahl"
 
@@ -126,6 +137,7 @@ WRITTEN = {
     "isik": "ışık",
     "istanbul": "İstanbul",
     "ΟΔΟΣ": "οδός",
+    "ωδη": "ᾠδή",
     "كتاب": "كِتَـاب",
     "احمد": "أحمد",
     "فارسی": "فارسي",

@@ -51,7 +51,7 @@ def _normalized_character(character: str) -> str:
 
 
 def _folded_character(character: str) -> str:
-    letters = _OPTIONAL_MARK.sub("", unicodedata.normalize("NFD", _normalized_character(character)).casefold())
+    letters = _OPTIONAL_MARK.sub("", unicodedata.normalize("NFD", _normalized_character(character))).casefold()
     return unicodedata.normalize("NFC", "".join(map(_plain_letter, letters)))
 
 

@@ -15,6 +15,7 @@ _NAME = regex.compile(
     rf"(?<!{LETTER})(?:--|_{{1,2}}|(?<!\.)\.|[$@])?{LETTER}++(?:(?:_++|::|->|[-./:@]){LETTER}++)*+(?:_{{1,2}}|\+\+|#)?",
     regex.V1,
 )
+_ONE_WORD = regex.compile(f"{LETTER}+", regex.V1)
 _HUMP = regex.compile(r"(?<=[\p{Ll}\p{N}]\p{M}*)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!.s(?!\p{Ll}))", regex.V1)
 _LONG_RUN = regex.compile(r"[\p{L}\p{M}]{3,}|\p{N}{3,}")
 _VERSION = regex.compile(r"[vV](\d+(?:\.\d+)+)")
@@ -65,11 +66,11 @@ class Identifier:
 
 def identifiers_in(query: str) -> list[Identifier]:
     """In a question, only what looks like code counts. In a few words, so does any name with parts."""
-    names = [name for name in _NAME.findall(query) if not name.isalnum() or _HUMP.search(name)]
+    names = [name for name in _NAME.findall(query) if not _ONE_WORD.fullmatch(name) or _HUMP.search(name)]
     if len(query.split()) > _SHORT_QUERY:
         names = list(filter(_SIGN_OF_CODE.search, names))
     names = [version[1] if (version := _VERSION.fullmatch(name)) else name for name in names]
-    return [Identifier(name) for name in dict.fromkeys(names)][:_MOST_IDENTIFIERS]
+    return [each for each in map(Identifier, dict.fromkeys(names)) if each.words][:_MOST_IDENTIFIERS]
 
 
 def inner_words(text: str) -> Iterator[Range]:

@@ -50,7 +50,7 @@ def understand(store: Store, typed: str, statistics: Statistics) -> Query:
     text = _corrected(store, typed, stop_words)
     phrases = [words for quoted in _QUOTED.findall(text) if (words := words_of(folded(quoted)))]
     identifiers = identifiers_in(text)
-    all_words = words_of(text)[:_MOST_WORDS]
+    all_words = [word for word in words_of(text) if words_of(folded(word))][:_MOST_WORDS]
     # Stop words count only if there is nothing else. `IT` and `WHO` are none.
     in_capitals = {
         word.lower() for word in _SPACED_WORD.findall(text) if len(word) > 1 and word.isupper() and not text.isupper()

@@ -18,7 +18,7 @@ from keyconcept.text.function_words import function_words
 from keyconcept.text.language import Language
 
 SHORTEST_FOR_TYPO = 4
-_SHORTEST_FOR_FIRST_LETTER, _SHORTEST_FOR_TWO_TYPOS = 6, 8
+_SHORTEST_FOR_FIRST_LETTER, _SHORTEST_FOR_TWO_TYPOS = 5, 8
 _SHORTEST_WITHOUT_DICTIONARY = 7  # a shorter word is too often one letter from another
 _FEWEST_ARTICLES = 3
 _LONGEST_ENDING, _SHORTEST_ROOT, _MOST_FORMS = 3, 3, 3
