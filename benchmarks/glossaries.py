@@ -8,7 +8,7 @@ from pathlib import Path
 
 import keyconcept
 from benchmarks import common
-from keyconcept.corpus.entries import book_of
+from keyconcept.books import book_of
 
 VERDICTS = Path(__file__).with_name("glossary-verdicts.jsonl")
 SAMPLE = 100

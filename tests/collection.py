@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 
 from benchmarks.common import command
-from keyconcept.collection import concepts, documents, names, review, store
+from keyconcept import Collection
 
 FOOTER = "\n\nExported from Zorbex Notebook.\n"
 NOTES = {
@@ -26,17 +26,14 @@ def write_notes(write, folder="notes"):
 
 def state(db):
     """All that a user can see of a collection."""
-    with store.reading(db) as collection:
-        assert store.value(collection, "PRAGMA integrity_check") == "ok"
-        listed = concepts.listed(collection, 10**6)
-        ids = [listing.id for listing in documents.browse(collection, 10**6)]
-        return {
-            "documents": [
-                asdict(documents.result_of(collection, names.content_named(collection, i), i, None)) for i in ids
-            ],
-            "concepts": listed,
-            "decisions": review.decisions(collection),
-        }
+    collection = Collection(db)
+    with collection.reading() as store:
+        assert store.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
+    return {
+        "documents": [asdict(collection.document(each.id, top_n=None)) for each in collection.documents(limit=10**6)],
+        "concepts": collection.concepts(limit=10**6),
+        "decisions": collection.decisions(),
+    }
 
 
 @contextmanager

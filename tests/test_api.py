@@ -13,6 +13,7 @@ from schemathesis.core.control import SkipTest
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 from starlette.testclient import TestClient
 
+from keyconcept import Collection
 from keyconcept.cli import main
 from keyconcept.extractor import Extractor
 from keyconcept.web import extraction_routes
@@ -24,7 +25,7 @@ from tests.support import EXAMPLE
 
 
 def app(db=None, **policy):
-    return create_app(Extractor(), db, Policy(**policy))
+    return create_app(Extractor(), db and Collection(db), Policy(**policy))
 
 
 def client(db=None, **policy):

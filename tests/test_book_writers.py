@@ -103,6 +103,7 @@ def test_a_course_is_cited_by_heading_and_time():
 
 def test_an_entry_as_json(book):
     assert json.loads(written("entries", book).splitlines()[0]) == {
+        "name": "linear probing",
         "term": "linear",
         "parent": "probing",
         "aliases": ["LP"],

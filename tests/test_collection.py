@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from keyconcept.collection import concepts, contents, documents, indexing, names, store
+from keyconcept import Collection
+from keyconcept.collection import concepts, contents, indexing
 from tests.collection import state, write_notes
 from tests.documents import FILLER, column, pdf
 from tests.support import FIXTURES
@@ -85,14 +86,14 @@ def test_a_concepts_profile_and_similar_documents(run, ask):
 
 
 def test_lists_have_totals_offsets_and_suggestions(ask):
-    with store.reading(Path("a.db")) as collection:
-        assert documents.count(collection) == 5
-        assert concepts.count(collection) == len(concepts.listed(collection, 999))
-        assert concepts.count(collection, "cell membranes") == 1
-        dht = names.concept_named(collection, "DHT")
-        assert concepts.mentions(collection, dht, 5, offset=1) == concepts.mentions(collection, dht, 5)[1:] != []
+    collection = Collection("a.db")
+    assert collection.documents(limit=1).total == 5
+    assert collection.concepts(limit=1).total == len(collection.concepts(limit=999))
+    assert collection.concepts(containing="cell membranes").total == 1
+    assert collection.concept("DHT", offset=1).mentions == collection.concept("DHT").mentions[1:] != []
+    with collection.reading() as store:
         for typed in ("Distrib", "dh"):
-            assert concepts.starting_with(collection, typed)[0].text == "distributed hash table"
+            assert concepts.starting_with(store, typed)[0].text == "distributed hash table"
 
 
 def test_only_what_changed_is_extracted_and_the_end_is_that_of_a_fresh_run(run, write, notes, ask, monkeypatch):
@@ -102,7 +103,7 @@ def test_only_what_changed_is_extracted_and_the_end_is_that_of_a_fresh_run(run, 
     notes["hashing.md"].touch()
     write("notes/many.jsonl", [{"id": "r1", "text": "Tidal power"}, {"text": "Plate tectonics"}])
     added, add = [], contents.add
-    monkeypatch.setattr(contents, "add", lambda *arguments: added.append(arguments[-1].result.id) or add(*arguments))
+    monkeypatch.setattr(contents, "add", lambda *arguments: added.append(arguments[-1].document.id) or add(*arguments))
     assert "1 new, 1 changed, 1 moved, 1 deleted, 2 unchanged" in run("index", "notes", "--db", "a.db").err
     assert "5 unchanged" in run("index", "notes", "--db", "a.db").err
     assert added == ["cells.md", "r1", "many.jsonl:2"]
@@ -114,7 +115,15 @@ def test_only_what_changed_is_extracted_and_the_end_is_that_of_a_fresh_run(run, 
 def test_other_options_extract_again(run, write, ask):
     run("index", "notes", "--db", "a.db", "--exclude", write("no.txt", "osmosis"))
     assert "Osmosis" not in tags("cells.md")
-    run("index", "notes", "--db", "a.db", "--vocabulary", write("v.csv", "id,label,aliases\nX,H2O,water\n"))
+    run(
+        "index",
+        "notes",
+        "--db",
+        "a.db",
+        "--forget-options",
+        "--vocabulary",
+        write("v.csv", "id,label,aliases\nX,H2O,water\n"),
+    )
     assert "Osmosis" in tags("cells.md") and ask("concepts", "water")[0]["vocabulary_id"] == "X"
 
 
@@ -206,14 +215,19 @@ def test_exports_are_read_back(run, review):
     assert run("train", "fast", "a.db", "-o", "model", "--epochs", 1).status == 0
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_format_still_opens(run, version):
     shutil.copy(FIXTURES / f"collection-v{version}.db", "old.db")
     answers = [
         run(*question, "--db", "old.db", "--format", "jsonl").records
         for question in (["search", "dictionary"], ["search", "water"], ["concepts"], ["review", "list"])
     ]
-    assert answers == json.loads((FIXTURES / "collection-v1.json").read_text())
+    for decision in answers[-1]:
+        assert decision.pop("source") is None
+    expected = json.loads((FIXTURES / "collection-v1.json").read_text())
+    for each in (answers, expected):
+        each[2].sort(key=lambda concept: concept["text"])
+    assert answers == expected
 
 
 def test_a_decision_follows_its_row_and_not_the_line_number(run, write, notes):

@@ -11,6 +11,7 @@ import pytest
 
 import keyconcept
 from keyconcept import AttendedWord, Concept, Explanation, Mention, Result, writers
+from keyconcept.books import book_of
 
 DEFINITION = "A **hash table** is a data structure {} that maps keys to values."
 INLINE = ["<!-- canary -->", "%%canary%%", "<% canary %>", "{{/* canary */}}", "{# canary #}", "$$x % canary\n$$"]
@@ -58,7 +59,7 @@ def test_no_format_for_people_carries_it(run, write, format_name):
 def test_each_way_of_hiding(write, text, line_end):
     (document,) = keyconcept.read(write("a.md", text.replace("\n", line_end)))
     result, report = keyconcept.Extractor().extract(document), io.StringIO()
-    writers.write("html", [result], report)
+    writers.write_book("html", book_of([result]), report)
     for page in (report.getvalue(), result._repr_html_()):
         assert "canary" not in page and "maps keys to values" in lxml.html.fromstring(page).text_content()
 

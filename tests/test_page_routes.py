@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from starlette.testclient import TestClient
 
-from keyconcept import Extractor, read
+from keyconcept import Collection, Extractor, read
 from keyconcept.web.app import create_app
 from keyconcept.web.guard import Policy
 from keyconcept.web.selection import selected_phrase
@@ -17,7 +17,7 @@ FILES = [("files", (name, NOTES[name].encode())) for name in ("hashing.md", "cel
 
 
 def client(db=None):
-    return TestClient(create_app(Extractor(vocabulary=TERMS), db, Policy()), "http://localhost")
+    return TestClient(create_app(Extractor(vocabulary=TERMS), db and Collection(db), Policy()), "http://localhost")
 
 
 @pytest.fixture

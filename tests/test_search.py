@@ -105,7 +105,7 @@ def test_new_keys_and_vectors_change_nothing_that_a_user_sees(run, find):
     before = state(Path("a.db")), find("hash water")
     with closing(sqlite3.connect("a.db")) as old, old:
         old.execute("UPDATE settings SET value = 0 WHERE name IN ('key_version', 'word_vectors')")
-        old.execute("UPDATE concepts SET key = 'old ' || key, probe = 0")
+        old.execute("UPDATE concepts SET key = 'old ' || key, phrase_hash = 0")
         old.execute("UPDATE phrases SET hashes = x'01000000'")
         old.execute("UPDATE profiles SET meanings = x''")
     assert (state(Path("a.db")), find("hash water")) == before

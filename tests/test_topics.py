@@ -9,19 +9,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from keyconcept.notes.topic_vectors import topic_vectors
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import recipes.search
 import recipes.tags
-from keyconcept import Document, Extractor
-from keyconcept.collection import names, relevance, store, tags
+from keyconcept import Collection, Document, Extractor
+from keyconcept.collection import relevance
 from keyconcept.corpus.notes import note_fields, titled
 from keyconcept.corpus.similarity import TermRows
 from keyconcept.corpus.tags import folder, spelling
 from keyconcept.corpus.tags.blend import bundled_weights
 from keyconcept.corpus.tags.choosing import TagOptions, choose_tags
 from keyconcept.corpus.tags.variants import Variants
-from keyconcept.notes.topic_vectors import topic_vectors
 from tests.tiny_encoder import save_encoder, untrained_model
 
 TOPICS = {
@@ -107,10 +107,7 @@ def test_a_review_decides_on_exactly_the_tags_that_would_be_written(run, write):
     run("index", "notes", "--db", "a.db")
 
     def offered(name):
-        with store.reading(Path("a.db")) as collection:
-            return {
-                each.tag: each.verdict for each in tags.would_write(collection, names.content_named(collection, name))
-            }
+        return {each.tag: each.verdict for each in Collection("a.db").tags(name)}
 
     before = given(run, "--db", "a.db")
     assert before == given(run) and before["new-20.md"] == list(offered("new-20.md"))

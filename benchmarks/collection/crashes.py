@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks import common
 from benchmarks.collection.notes import save_notes
-from keyconcept.collection import review, store
+from keyconcept import Collection
 from keyconcept.notes import ledger
 from tests.collection import state
 
@@ -41,9 +41,8 @@ def measure(data: Path, work: Path) -> Iterator[tuple[str, str]]:
     choose, folder, start = random.Random(0), work / "notes", work / "start.db"
     save_notes(data, folder, 20)
     run("index", folder, "--db", start)
-    with store.opened(start) as collection:
-        for document in state(start)["documents"][:10]:
-            review.decide(collection, "reject", document["concepts"][0]["text"], document=document["id"])
+    for document in state(start)["documents"][:10]:
+        Collection(start).reject(document["concepts"][0]["text"], document=document["id"])
     save_notes(data, folder, 600)
     whole = run("index", folder, "--db", shutil.copy(start, work / "whole.db"))
     expected, same = state(work / "whole.db"), 0

@@ -10,8 +10,7 @@ from statistics import mean
 
 from benchmarks import common, systems
 from benchmarks.quality import f1_at_10
-from keyconcept import InputError
-from keyconcept.collection import documents, names, review, store
+from keyconcept import Collection, InputError
 from keyconcept.evaluation.metrics import gold_stems, stems
 from keyconcept.readers.examples import Example, read_examples
 
@@ -19,17 +18,17 @@ REVIEWED = (10, 50)
 SEEDS = 3
 
 
-def review_section(collection: store.Store, example: Example) -> None:
+def review_section(collection: Collection, example: Example) -> None:
     """Accepts the tags that are bold terms, rejects the others, and adds the bold terms that are missing."""
     name, missing = example.document.id, gold_stems(example)
-    for concept in documents.result_of(collection, names.content_named(collection, name), name):
+    for concept in collection.document(name):
         is_right = not gold_stems(example).isdisjoint(stems([concept.text]))
-        review.decide(collection, "accept" if is_right else "reject", concept.text, document=name)
+        collection.decide("accept" if is_right else "reject", concept.text, document=name)
         missing -= set(stems([concept.text]))
     for phrase in example.gold_phrases:
         if missing & set(stems([phrase])):
             with suppress(InputError):  # bold type may cut through a word
-                review.decide(collection, "add", phrase, document=name)
+                collection.decide("add", phrase, document=name)
 
 
 def measure(data: Path, work: Path) -> Iterator[tuple[str, str]]:
@@ -46,9 +45,8 @@ def measure(data: Path, work: Path) -> Iterator[tuple[str, str]]:
         subprocess.run(common.command("index", folder, "--db", db), check=True)
         scores[0].append(f1_at_10(systems.ours(), others))
         for count in REVIEWED:
-            with store.opened(db) as collection:
-                for example in taught[done:count]:
-                    review_section(collection, example)
+            for example in taught[done:count]:
+                review_section(Collection(db), example)
             done = count
             subprocess.run(common.command("train", "fast", db, "-o", work / "model"), check=True)
             scores[count].append(f1_at_10(systems.ours(str(work / "model")), others))

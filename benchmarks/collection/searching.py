@@ -10,6 +10,7 @@ import numpy as np
 from benchmarks import common
 from benchmarks.collection.notes import records, save_note
 from keyconcept.collection import profiles, search, store
+from keyconcept.collection.database import value
 from keyconcept.collection.profiles import Statistics
 from keyconcept.collection.query import understand
 
@@ -36,7 +37,7 @@ def ndcg(found: Sequence[str], grades: Mapping[str, int]) -> float:
 def by_bm25(collection: store.Store, text: str) -> list[str]:
     """The full-text index's own order, for the same words."""
     found = profiles.candidates(collection, understand(collection, text, Statistics.of(collection)).match, DEPTH)
-    return [store.value(collection, "SELECT id FROM documents WHERE content = ?", content) for content in found]
+    return [value(collection, "SELECT id FROM documents WHERE content = ?", content) for content in found]
 
 
 def measure(data: Path, work: Path, split: str = "test") -> Iterator[tuple[str, str]]:

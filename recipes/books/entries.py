@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from keyconcept.arrays import Arrays, Bools, Floats
+from keyconcept.corpus.concepts import gather
 from keyconcept.corpus.entries.choosing import evidence_of, marked_probabilities, weighed_rows
 from keyconcept.corpus.entries.evidence import Evidence
-from keyconcept.corpus.entries.reading import Mentions, Occurrences, Reading, read_documents
-from keyconcept.corpus.entries.terms import gathered
+from keyconcept.corpus.entries.mentions import Mentions
+from keyconcept.corpus.entries.reading import Occurrences, Reading, read_documents
+from keyconcept.corpus.entries.terms import terms_of
 from keyconcept.extractor import Extractor, map_batches
 from keyconcept.models.books.cues import STRENGTH, WAS_READ
 from keyconcept.models.books.definer import LearnedDefiner
@@ -134,7 +136,7 @@ class Version:
 
 
 def version_of(read: ReadBook, reading: Reading, weight: float = 1) -> Version | None:
-    terms = gathered([(0, reading)])
+    terms = terms_of(gather(reading.findings.values()), [(0, reading)])
     return Version(read, evidence_of(terms, read.definer), weight) if terms else None
 
 

@@ -1,9 +1,13 @@
 """Find the concepts in documents, rank them as tags, and show where each is mentioned."""
 
-from keyconcept.corpus.entries import entries
-from keyconcept.errors import InputError, KeyconceptError, MissingExtraError, ModelError
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from keyconcept.books import entries
+from keyconcept.errors import CollectionError, InputError, KeyconceptError, MissingExtraError, ModelError, NotFoundError
 from keyconcept.extractor import Extractor, extract
 from keyconcept.readers import read
+from keyconcept.readers.strings import read_string
 from keyconcept.records import (
     AttendedWord,
     Clue,
@@ -17,9 +21,18 @@ from keyconcept.records import (
     Result,
 )
 
+if TYPE_CHECKING:
+    from keyconcept.collection.api import Collection
+    from keyconcept.tagging import suggest_tags, undo_tags
+
+# These load on first use, so that extracting one text starts quickly.
+_LAZY = {"Collection": "collection.api", "suggest_tags": "tagging", "undo_tags": "tagging"}
+
 __all__ = [
     "AttendedWord",
     "Clue",
+    "Collection",
+    "CollectionError",
     "Concept",
     "Definition",
     "Document",
@@ -31,12 +44,22 @@ __all__ = [
     "Mention",
     "MissingExtraError",
     "ModelError",
+    "NotFoundError",
     "Place",
     "Result",
     "entries",
     "extract",
     "read",
+    "read_string",
+    "suggest_tags",
+    "undo_tags",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
 
 
 def _result_as_html(result: Result) -> str:

@@ -28,6 +28,11 @@ class MissingExtraError(KeyconceptError, ImportError):
     """An optional dependency is not installed."""
 
 
+def raise_error(error: KeyconceptError) -> None:
+    """What `on_error` does by default."""
+    raise error
+
+
 def require(module: str, *, extra: str) -> ModuleType:
     """Import a module that comes with an extra, or say how to install it."""
     try:

@@ -8,18 +8,21 @@ import operator
 import os
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from keyconcept.batch_mode import batch_mode
+from keyconcept.corpus.corrections import Correction, names_document, warn_of_unapplied
+from keyconcept.corpus.corrections.applying import Corrector
+from keyconcept.corpus.corrections.reading import Corrections, read_corrections
 from keyconcept.errors import InputError, ModelError, install_command
 from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.limits import MAX_CHARS, check_chars
@@ -27,6 +30,7 @@ from keyconcept.models import catalog, rankers
 from keyconcept.models.model import Model
 from keyconcept.output import replaced_file
 from keyconcept.parallel import in_order
+from keyconcept.readers.strings import read_string
 from keyconcept.readers.vocabulary import read_vocabulary
 from keyconcept.records import Document, Result
 from keyconcept.stages.pipeline import Pipeline
@@ -36,7 +40,7 @@ from keyconcept.text.codes import base_language, checked_language
 from keyconcept.text.identify import language_of
 from keyconcept.text.language import Language
 from keyconcept.text.versions import default_language
-from keyconcept.text.vocabulary import Term, TermIndex
+from keyconcept.text.vocabulary import Term, TermIndex, terms_in_language
 
 TopN = int | Literal["auto"] | None
 Product = TypeVar("Product")
@@ -54,6 +58,7 @@ class Options:
     exclude: Sequence[str]
     vocabulary: Sequence[Term] | None
     vocabulary_only: bool
+    corrections: Sequence[Correction]
     language: str | None
     ranker: str | None
     frequencies: DocumentCounts | None
@@ -67,7 +72,8 @@ class Extractor:
     `model` is a bundled model's name or a model folder. `top_n=None` gives every concept that the model accepts,
     with mentions that do not overlap; `"auto"` gives more tags for a longer text, and every term that it defines.
     The phrases in `exclude` are never given, in any case or number. `vocabulary` is a file or a list of terms to
-    prefer, or with `vocabulary_only` to keep to. `language` overrides what each document says or seems to be in.
+    prefer, or with `vocabulary_only` to keep to. `corrections` is a corrections file, or a list of its items.
+    `language` overrides what each document says or seems to be in.
     `ranker` replaces the model's own, and `frequencies` is a file from `save_frequencies` for TF-IDF to use.
     `explain` gives each mention an `Explanation`, and needs a `gacen` model.
     """
@@ -80,6 +86,7 @@ class Extractor:
         exclude: Iterable[str] = (),
         vocabulary: str | os.PathLike[str] | Iterable[str] | None = None,
         vocabulary_only: bool = False,
+        corrections: Corrections | None = None,
         language: str | None = None,
         ranker: str | None = None,
         frequencies: str | os.PathLike[str] | None = None,
@@ -95,6 +102,7 @@ class Extractor:
             exclude=_strings(exclude, "exclude"),
             vocabulary=None if vocabulary is None else _terms(vocabulary),
             vocabulary_only=vocabulary_only,
+            corrections=read_corrections(corrections),
             language=None if language is None else checked_language(language),
             ranker=ranker,
             frequencies=None if frequencies is None else read_counts(frequencies),
@@ -104,7 +112,7 @@ class Extractor:
         self._model = model if isinstance(model, Model) else catalog.load(model)
         if explain and not self._model.can_explain:
             raise ModelError("this model cannot explain its mentions. Only a gacen model can")
-        self._pipelines: dict[Language, Pipeline] = {}
+        self._pipelines: dict[tuple[Language, str, tuple[Correction, ...]], Pipeline] = {}
         self._pipeline(self._model.language.code)  # so that a ranker which does not suit is refused now
 
     def extract(self, document: Document | str) -> Result:
@@ -150,18 +158,22 @@ class Extractor:
         return document
 
     def _work_on(self, work: BatchWork[Product], documents: list[Document]) -> list[Product]:
-        """The documents of each language make one batch, and the products come back in the documents' order."""
+        """Documents that share a pipeline make one batch, and the products come back in the documents' order."""
         documents = [with_language(self, document) for document in documents]
-        codes = [base_language(document.language or "") for document in documents]
+        scoped = [each for each in self._options.corrections if each.document]
+        kinds = [
+            (base_language(document.language or ""), *(each for each in scoped if _is_for(each, document)))
+            for document in documents
+        ]
         products = {}
-        for code in dict.fromkeys(codes):
-            pipeline = replace(self._pipeline(code), selector=self._options.selector)
-            alike = [document for document, its_code in zip(documents, codes, strict=True) if its_code == code]
+        for kind in dict.fromkeys(kinds):
+            pipeline = replace(self._pipeline(*kind), selector=self._options.selector)  # type: ignore[arg-type]
+            alike = [document for document, its_kind in zip(documents, kinds, strict=True) if its_kind == kind]
             with batch_mode():
-                products[code] = iter(list(work(pipeline, TokenBatch(alike, pipeline.language))))
-        return [next(products[code]) for code in codes]
+                products[kind] = iter(list(work(pipeline, TokenBatch(alike, pipeline.language))))
+        return [next(products[kind]) for kind in kinds]
 
-    def _pipeline(self, code: str) -> Pipeline:
+    def _pipeline(self, code: str, *for_document: Correction) -> Pipeline:
         """Warns on every call, since a server shows each client its own warnings."""
         model, language, ranker = self._model, self._model.language, self._options.ranker
         if code != language.code and model.hands_on_other_languages:
@@ -172,10 +184,11 @@ class Extractor:
                 _warn(f"only a vocabulary's terms are found in {code!r} without a word breaker. {remedy}")
         elif code != language.code:
             _warn(f"the model reads {language.code!r}: expect poor concepts in {code!r} text")
-        if not (pipeline := self._pipelines.get(language)):
-            pipeline = self._assemble(model, language, ranker)
+        if not (pipeline := self._pipelines.get((language, code, for_document))):
+            corrections = [*(each for each in self._options.corrections if not each.document), *for_document]
+            pipeline = self._assemble(model, language, ranker, Corrector(corrections, code) if corrections else None)
             if len(self._pipelines) < _MOST_CACHED_PIPELINES:  # a server's clients may name any language
-                self._pipelines[language] = pipeline
+                self._pipelines[language, code, for_document] = pipeline
         return pipeline
 
     def _neutral_ranker(self, code: str) -> str | None:
@@ -186,25 +199,42 @@ class Extractor:
             return None
         return None if ranker == "learned" else ranker
 
-    def _assemble(self, model: Model, language: Language, ranker: str | None) -> Pipeline:
+    def _assemble(self, model: Model, language: Language, ranker: str | None, corrector: Corrector | None) -> Pipeline:
         options = self._options
         frequencies = options.frequencies.in_language(language).frequencies() if options.frequencies else None
+        terms, excluded = terms_in_language(options.vocabulary or (), language.code), options.exclude
+        if corrector:
+            terms, excluded = (
+                [*(each._replace(language=None) for each in terms), *corrector.wanted_terms(terms)],
+                [*excluded, *corrector.rejected],
+            )
         return Pipeline(
             model.detector,
             rankers.choose(model, ranker, frequencies),
             language,
             tag_order=model.tag_order,
             definer=model.definer,
-            excluded=language.term_hashes(options.exclude),
-            vocabulary=TermIndex(options.vocabulary, language) if options.vocabulary else None,
+            excluded=language.term_hashes(excluded),
+            vocabulary=TermIndex(terms, language) if terms else None,
             vocabulary_only=options.vocabulary_only,
             explain=options.explain,
+            correct=corrector,
         )
 
 
-def extract(text: str, *, title: str = "", top_n: TopN = 10, language: str | None = None) -> Result:
-    """The concepts of one plain text, best first, by the default model."""
-    return Extractor(top_n=top_n, language=language).extract(Document(text, title=title))
+def extract(
+    text: str,
+    *,
+    title: str = "",
+    top_n: TopN = 10,
+    language: str | None = None,
+    format: str = "text",
+    corrections: Corrections | None = None,
+) -> Result:
+    """The concepts of one text, best first, by the default model. `format` may be "markdown" or "html"."""
+    document = Document(text) if format == "text" else read_string(text, format=format)
+    extractor = Extractor(top_n=top_n, language=language, corrections=corrections)
+    return extractor.extract(replace(document, title=title or document.title))
 
 
 def selector_for(top_n: TopN) -> Selector:
@@ -223,6 +253,25 @@ def map_batches(
     """One product for each document, lazily and in order. With several `jobs`, `work` runs in other processes."""
     checked = batches(map(extractor._checked, documents))
     return chain.from_iterable(in_order(partial(extractor._work_on, work), checked, jobs))
+
+
+def map_all(
+    extractor: Extractor, documents: Iterable[Document | str], work: BatchWork[Product], *, jobs: int = 1
+) -> Iterator[Product]:
+    """As `map_batches`, for documents that are all that the corrections are meant for. It names those that fit none."""
+    unapplied = dict.fromkeys(extractor._options.corrections)
+    for product, applied in map_batches(extractor, documents, partial(_with_applied, work), jobs=jobs):
+        for correction in applied:
+            unapplied.pop(correction, None)
+        yield product
+    warn_of_unapplied(list(unapplied))
+
+
+def _with_applied(
+    work: BatchWork[Product], pipeline: Pipeline, batch: TokenBatch
+) -> Iterator[tuple[Product, Collection[Correction]]]:
+    applied = pipeline.correct.applicable(batch) if isinstance(pipeline.correct, Corrector) else ()
+    return zip(work(pipeline, batch), chain([applied], repeat(())), strict=False)
 
 
 def count_phrases(extractor: Extractor, documents: Iterable[Document | str]) -> DocumentCounts:
@@ -267,6 +316,10 @@ def fingerprint(extractor: Extractor) -> str:
     extras = bool(find_spec("icu4py")), find_spec("simplemma") and version("simplemma")
     facts = version("keyconcept"), models, extras, replace(extractor._options, max_chars=0)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+
+
+def _is_for(correction: Correction, document: Document) -> bool:
+    return bool(document.id) and names_document(correction.document or "", document.id)
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

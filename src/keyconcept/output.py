@@ -52,18 +52,6 @@ def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
                 scratch.replace(target)
 
 
-def rewrite_file(path: Path, data: bytes) -> None:
-    """Change a file's content and nothing else about it, in one step or not at all."""
-    with _named_failures(path):
-        _check_writable(path)
-        if path.stat().st_nlink > 1:
-            raise OSError(errno.EMLINK, "it has hard links, which replacing it would break")
-        with _scratch_file(path.parent, is_private=True) as scratch:
-            _write(scratch, data)
-            _copy_attributes(path, scratch)
-            scratch.replace(path)
-
-
 def write_private_file(path: Path, data: bytes) -> None:
     """Only its owner may read it. One that root makes belongs to the owner of its folder."""
     with _named_failures(path), _scratch_file(path.parent, is_private=True) as scratch:

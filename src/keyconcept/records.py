@@ -136,7 +136,10 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Definition:
-    """The sentence that defines a concept: `text` is `document.text[start:end]`. `score` is how clearly it does."""
+    """The sentence that defines a concept: `text` is `document.text[start:end]`. `score` is how clearly it does.
+
+    One that the user wrote has an empty range, at the concept's first mention.
+    """
 
     start: int
     end: int
@@ -147,6 +150,11 @@ class Definition:
     page: int | None = None
     page_label: str | None = None
     time: float | None = None
+
+    @classmethod
+    def written(cls, text: str, mention: Mention | None) -> "Definition":
+        at = mention or Mention(0, 0, "")
+        return cls(at.start, at.start, text, heading=at.heading, page=at.page, page_label=at.page_label, time=at.time)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -162,6 +170,8 @@ class Concept:
     definition: Definition | None = None
     vocabulary_id: str | None = None
     is_proposal: bool = False
+    # Its capitals may come only from its place, so another document's spelling is to be preferred. Not public.
+    case_is_forced: bool = field(default=False, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -191,7 +201,10 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A stretch of one of a book's documents: `text` is `document.text[start:end]`."""
+    """A stretch of one of a book's documents: `text` is `document.text[start:end]`.
+
+    A definition that the user wrote has an empty range, at the term's first mention.
+    """
 
     id: str
     start: int

@@ -7,21 +7,24 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from keyconcept.extractor import Extractor
-from keyconcept.limits import MAX_CHARS
 from keyconcept.models.catalog import KINDS
-from keyconcept.readers.terms import read_terms
 from keyconcept.text.codes import checked_language
 from keyconcept.writers.quoting import printable
 
 ModelOption = Annotated[
     str, typer.Option(metavar="NAME|DIR", help="A bundled model (fast, accurate, cnn, gacen), or a model folder.")
 ]
+RememberedModelOption = Annotated[
+    str | None, typer.Option(metavar="NAME|DIR", help="As for extract. By default the collection's, or fast.")
+]
 ModelOutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The model folder to write.")]
 LanguageOption = Annotated[str | None, typer.Option(metavar="CODE", help="By default as the corpus says, or en.")]
 DetectedLanguageOption = Annotated[str | None, typer.Option(metavar="CODE", help="By default detected for each.")]
 ExcludeOption = Annotated[Path | None, typer.Option(help="Phrases to leave out, one a line.")]
 VocabularyOption = Annotated[Path | None, typer.Option(help="Terms to prefer: a list, a CSV or SKOS.")]
+CorrectionsOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="YAML: terms to add, reject, relabel, merge, nest or define.")
+]
 JobsOption = Annotated[int, typer.Option(min=1, help="Processes to extract with.")]
 FolderArgument = Annotated[Path, typer.Argument(exists=True, file_okay=False, metavar="FOLDER")]
 VectorsOption = Annotated[
@@ -36,13 +39,6 @@ def language_code(option: str | None) -> str | None:
         return checked_language(option) if option else None
     except ValueError as error:
         raise typer.BadParameter(f"--language takes a code such as en or it, not {option!r}") from error
-
-
-def extractor_for(
-    model: str, vocabulary: Path | None, exclude: Path | None, language: str | None, max_chars: int = MAX_CHARS
-) -> Extractor:
-    excluded, code = read_terms(exclude) if exclude else (), language_code(language)
-    return Extractor(model, vocabulary=vocabulary, exclude=excluded, language=code, max_chars=max_chars)
 
 
 class Failures:

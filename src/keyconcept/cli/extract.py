@@ -11,7 +11,9 @@ from typing import IO, Annotated, Any, Literal, NoReturn
 import typer
 
 from keyconcept import readers, writers
+from keyconcept.books import book_of
 from keyconcept.cli.console import (
+    CorrectionsOption,
     DetectedLanguageOption,
     ExcludeOption,
     Failures,
@@ -29,8 +31,8 @@ from keyconcept.cli.inputs import (
     MaxFileBytesOption,
     refuse_overwriting,
 )
-from keyconcept.corpus.entries import book_of
-from keyconcept.extractor import Extractor, count_phrases, map_batches, with_options
+from keyconcept.corpus.corrections import located
+from keyconcept.extractor import Extractor, count_phrases, map_all, options_of, with_options
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
 from keyconcept.models.rankers import RankerName
 from keyconcept.output import replaced_file
@@ -69,6 +71,7 @@ def extract(
     vocabulary: VocabularyOption = None,
     vocabulary_only: Annotated[bool, typer.Option("--vocabulary-only", help="Propose no new terms.")] = False,
     exclude: ExcludeOption = None,
+    corrections: CorrectionsOption = None,
     ranker: Annotated[
         RankerName | None, typer.Option(case_sensitive=False, help="In place of the model's own.")
     ] = None,
@@ -115,7 +118,7 @@ def extract(
         raise typer.BadParameter("--corpus-frequencies reads the inputs twice, so it takes no - and no --frequencies")
     if scheduler and (not output or jobs > 1 or format_name not in ("jsonl", "parquet")):
         raise typer.BadParameter("--scheduler needs -o FOLDER and --format jsonl or parquet, and takes no --jobs")
-    refuse_overwriting(output, [*inputs, exclude, vocabulary, frequencies, *Path(model).glob("*.*")])
+    refuse_overwriting(output, [*inputs, exclude, corrections, vocabulary, frequencies, *Path(model).glob("*.*")])
 
     extractor = Extractor(
         model,
@@ -123,12 +126,14 @@ def extract(
         exclude=read_terms(exclude) if exclude else (),
         vocabulary=vocabulary,
         vocabulary_only=vocabulary_only,
+        corrections=corrections,
         language=language_code(language),
         ranker=None if corpus_frequencies else ranker,
         frequencies=frequencies,
         explain=explain or format_name == "heatmap",
         max_chars=max_chars,
     )
+    extractor = _with_documents_located(extractor, inputs)
     reading = ReadOptions(max_file_bytes, max_chars, text_column, title_column, id_column, stdin_format or "text")
     if scheduler and output:
         on_cluster = {
@@ -147,7 +152,7 @@ def extract(
     standard_output: IO[Any] = sys.stdout.buffer if chosen.is_binary else sys.stdout
     with replaced_file(output, binary=chosen.is_binary) if output else nullcontext(standard_output) as stream:
         if format_name == "jsonl":
-            stream.writelines(map_batches(extractor, tracked, partial(_json_lines, with_text), jobs=jobs))
+            stream.writelines(map_all(extractor, tracked, partial(_json_lines, with_text), jobs=jobs))
         elif chosen.takes_book:
             book = book_of(
                 tracked,
@@ -159,10 +164,20 @@ def extract(
             )
             writers.write_book(format_name, book, stream, **options)
         else:
-            writers.write(format_name, extractor.extract_many(tracked, jobs=jobs), stream, **options)
+            writers.write(format_name, map_all(extractor, tracked, Pipeline.results, jobs=jobs), stream, **options)
         if documents.failures and not documents.successes:
             raise typer.Exit(1)  # and so keep the output of an earlier run
     raise typer.Exit(1 if documents.failures else 0)
+
+
+def _with_documents_located(extractor: Extractor, inputs: list[str]) -> Extractor:
+    """A correction for `index.md` is for one file, and not for each of that name in the folders below."""
+    corrections = options_of(extractor).corrections
+    if not any(each.document for each in corrections):
+        return extractor
+    listed = (file for each in inputs for file in (readers.folder_files(each) if Path(each).is_dir() else [each]))
+    files = [str(Path(file).absolute()) for file in listed if isinstance(file, str)]
+    return with_options(extractor, corrections=located(corrections, files, Path()))
 
 
 def _json_lines(with_text: bool, pipeline: Pipeline, batch: TokenBatch) -> list[str]:

@@ -1,67 +1,72 @@
 """`keyconcept index`."""
 
-from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from keyconcept.cli.console import (
+    CorrectionsOption,
     DetectedLanguageOption,
     ExcludeOption,
     Failures,
     FolderArgument,
     JobsOption,
-    ModelOption,
+    RememberedModelOption,
     VocabularyOption,
-    extractor_for,
+    language_code,
     say,
 )
-from keyconcept.cli.inputs import ColumnOption, MaxCharsOption, MaxFileBytesOption
-from keyconcept.errors import InputError
-from keyconcept.extractor import with_options
-from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
-from keyconcept.readers.entry import ReadOptions
-from keyconcept.stages.select import TopTags
+from keyconcept.cli.inputs import ColumnOption
+
+LimitOption = Annotated[int | None, typer.Option(min=1, help="Limit on one document.")]
 
 
 def index(
     folder: FolderArgument,
     db: Annotated[Path, typer.Option(metavar="FILE", dir_okay=False, help="The collection to make or update.")],
-    model: ModelOption = "fast",
+    model: RememberedModelOption = None,
     language: DetectedLanguageOption = None,
     vocabulary: VocabularyOption = None,
     exclude: ExcludeOption = None,
+    corrections: CorrectionsOption = None,
     jobs: JobsOption = 1,
     text_column: ColumnOption = None,
     title_column: ColumnOption = None,
     id_column: ColumnOption = None,
-    max_file_bytes: MaxFileBytesOption = MAX_FILE_BYTES,
-    max_chars: MaxCharsOption = MAX_CHARS,
+    max_file_bytes: LimitOption = None,
+    max_chars: LimitOption = None,
+    forget_options: Annotated[bool, typer.Option("--forget-options", help="Drop the options of earlier runs.")] = False,
     replace_all: Annotated[
         bool, typer.Option("--replace", help="Go on even if the folder holds none of the collection's documents.")
     ] = False,
 ) -> None:
     """Keep a folder's documents and concepts in one file. Run it again to take in what has changed."""
-    from keyconcept.collection import store
-    from keyconcept.collection.indexing import CONCEPTS_KEPT, Indexer
-    from keyconcept.notes.vault import added_tags
+    from keyconcept import Collection
 
-    extractor = extractor_for(model, vocabulary, exclude, language, max_chars)
-    extractor, failures = with_options(extractor, selector=TopTags(CONCEPTS_KEPT, grows=True)), Failures()
-    options = ReadOptions(max_file_bytes, max_chars, text_column, title_column, id_column)
-    with store.opened(db, create=True) as collection:
-        indexer = Indexer(collection, extractor, jobs)
-        changes = indexer.index_folder(folder, options, failures, replace=replace_all)
-        # Only its owner can read the ledger, and indexing does not depend on it.
-        with suppress(InputError):
-            indexer.note_added_tags(added_tags(folder))
-        documents = store.value(collection, "SELECT count(*) FROM documents")
-    if indexer.passed_over:
-        say(f"{folder}: {indexer.passed_over}")
-    if not documents and not failures.count and (indexer.passed_over or changes.unchanged):
+    failures = Failures()
+    changes = Collection(db).index(
+        folder,
+        model=model,
+        language=language_code(language),
+        vocabulary=vocabulary,
+        exclude=exclude,
+        corrections=corrections,
+        text_column=text_column,
+        title_column=title_column,
+        id_column=id_column,
+        max_file_bytes=max_file_bytes,
+        max_chars=max_chars,
+        forget_options=forget_options,
+        replace=replace_all,
+        jobs=jobs,
+        on_error=failures,
+    )
+    if changes.passed_over:
+        say(f"{folder}: {changes.passed_over}")
+    if not changes.documents and not failures.count and (changes.passed_over or changes.unchanged):
         failures(f"{folder}: holds no document of a known format")
-    counts = ", ".join(f"{count:,} {name}" for name, count in asdict(changes).items() if count)
-    say(f"Files: {counts or 'none'}. Documents in {db}: {documents:,}.")
+    kinds = ("new", "changed", "moved", "deleted", "unchanged", "unreadable")
+    counts = ", ".join(f"{count:,} {kind}" for kind in kinds if (count := getattr(changes, kind)))
+    say(f"Files: {counts or 'none'}. Documents in {db}: {changes.documents:,}.")
     failures.exit()

@@ -1,19 +1,14 @@
 """`keyconcept review`."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+import keyconcept
 from keyconcept.cli.answers import DbOption, Format, FormatOption, print_records, print_table
 from keyconcept.cli.console import say
-from keyconcept.cli.inputs import refuse_overwriting
-from keyconcept.output import replaced_file
-
-if TYPE_CHECKING:
-    from keyconcept.collection.review import Action
+from keyconcept.corpus.corrections import Action
 
 review = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Correct a collection's concepts.")
 ConceptArgument = Annotated[str, typer.Argument(metavar="CONCEPT")]
@@ -50,47 +45,53 @@ def merge(concept: ConceptArgument, into: str, db: DbOption) -> None:
     _decide(db, "merge", concept, target=into)
 
 
+@review.command()
+def separate(name: str, db: DbOption) -> None:
+    """Keep an acronym or a longer name apart from the concept that it was taken for."""
+    _decide(db, "separate", name)
+
+
+@review.command()
+def nest(concept: ConceptArgument, parent: str, db: DbOption) -> None:
+    """Put a concept under another."""
+    _decide(db, "nest", concept, target=parent)
+
+
+@review.command()
+def define(concept: ConceptArgument, definition: str, db: DbOption) -> None:
+    """Define a concept in your own words."""
+    _decide(db, "define", concept, target=definition)
+
+
 @review.command("list")
 def list_decisions(db: DbOption, output_format: FormatOption = Format.table) -> None:
     """Show the decisions, oldest first."""
-    from keyconcept.collection import review, store
-
-    with store.reading(db) as collection:
-        decisions = review.decisions(collection)
+    decisions = keyconcept.Collection(db).decisions()
     if output_format is Format.jsonl:
         print_records(decisions)
     else:
-        rows = [(str(d.id), d.action, d.concept, d.target or "", d.document or "") for d in decisions]
-        print_table(("number", "action", "concept", "target", "document"), rows, "><<<<")
+        rows = [(str(d.id), d.action, d.concept, d.target or "", d.document or "", d.source or "") for d in decisions]
+        print_table(("number", "action", "concept", "target", "document", "from"), rows, "><<<<<")
 
 
 @review.command()
 def undo(number: int, db: DbOption) -> None:
     """Take back a decision."""
-    from keyconcept.collection import review, store
-
-    with store.opened(db) as collection:
-        undone = review.undo(collection, number)
+    undone = keyconcept.Collection(db).undo(number)
     say(f"Undone: {undone.action} {undone.concept}")
 
 
 @review.command()
 def export(
-    kind: Annotated[Literal["training", "vocabulary", "rejected"], typer.Argument()],
+    kind: Annotated[Literal["corrections", "training", "vocabulary", "rejected"], typer.Argument()],
     db: DbOption,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")] = None,
 ) -> None:
-    """Write the decisions as JSON Lines to train on, as a CSV for --vocabulary, or as a list for --exclude."""
-    from keyconcept.collection import export, store
-
-    refuse_overwriting(output, [db])
-    with store.reading(db) as collection, replaced_file(output) if output else nullcontext(sys.stdout) as stream:
-        export.EXPORTS[kind](collection, stream)
+    """Write the decisions for --corrections, to train on, for --vocabulary, or for --exclude."""
+    text = keyconcept.Collection(db).export(kind, output)
+    print("" if output else text, end="")
 
 
-def _decide(db: Path, action: "Action", concept: str, **details: Any) -> None:
-    from keyconcept.collection import review, store
-
-    with store.opened(db) as collection:
-        made = review.decide(collection, action, concept, **details)
+def _decide(db: Path, action: Action, concept: str, **details: Any) -> None:
+    made = keyconcept.Collection(db).decide(action, concept, **details)
     say(f"Decision {made.id}: {made.action} {made.concept}" + (f" → {made.target}" if made.target else ""))

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import keyconcept
 from keyconcept.cli.answers import DbOption, Format, FormatOption, LimitOption, print_records, print_table
 from keyconcept.cli.console import say
 from keyconcept.writers.quoting import place_of, printable
 
 if TYPE_CHECKING:
-    from keyconcept.collection.concepts import Defined, Profile
+    from keyconcept.collection.concepts import ConceptDetails, Defined
     from keyconcept.collection.search import Hit
 
 
@@ -20,21 +21,17 @@ def search(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Find documents, each with a passage and its place."""
-    from keyconcept.collection import search, store
-
-    with store.reading(db) as collection:
-        answer = search.find(collection, " ".join(query), limit)
-    hits = answer.hits
-    if answer.corrected:
-        say(f"Searched for: {answer.corrected}")
+    hits = keyconcept.Collection(db).search(" ".join(query), limit=limit)
+    if hits.corrected:
+        say(f"Searched for: {hits.corrected}")
     if output_format is Format.jsonl:
         print_records(hits)
     else:
         print("\n".join(f"{hit.score:.2f}  {_quoted(hit)}" for hit in hits), end="")
     if not hits:
         say("Nothing found.")
-    elif answer.total > len(hits) and output_format is Format.table:
-        say(f"The best {len(hits):,} of {answer.total:,}. For more, raise --limit.")
+    elif hits.total > len(hits) and output_format is Format.table:
+        say(f"The best {len(hits):,} of {hits.total:,}. For more, raise --limit.")
 
 
 def concepts(
@@ -44,15 +41,13 @@ def concepts(
     output_format: FormatOption = Format.table,
 ) -> None:
     """List a collection's concepts, or show one with its definition, related concepts and documents."""
-    from keyconcept.collection import concepts, names, store
-
-    with store.reading(db) as collection:
-        listed = concepts.listed(collection, limit) if name is None else []
-        profile = None if name is None else concepts.profile(collection, names.concept_named(collection, name), limit)
+    collection = keyconcept.Collection(db)
+    listed = list(collection.concepts(limit=limit)) if name is None else []
+    details = None if name is None else collection.concept(name, limit=limit)
     if output_format is Format.jsonl:
-        print_records([profile] if profile else listed)
-    elif profile:
-        _print_profile(profile)
+        print_records([details] if details else listed)
+    elif details:
+        _print_details(details)
     else:
         print_table(("documents", "concept", ""), [(str(c.documents), c.text, c.verdict or "") for c in listed], "><<")
 
@@ -64,10 +59,7 @@ def similar(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Find the documents that are most like one."""
-    from keyconcept.collection import documents, names, store
-
-    with store.reading(db) as collection:
-        found = documents.similar(collection, names.content_named(collection, document), limit)
+    found = keyconcept.Collection(db).similar(document, limit=limit)
     if output_format is Format.jsonl:
         print_records(found)
     else:
@@ -79,11 +71,23 @@ def _quoted(found: "Hit | Defined") -> str:
     return f"{printable(source)}\n      {printable(found.passage.excerpt)}\n"
 
 
-def _print_profile(profile: "Profile") -> None:
-    print(printable(", ".join([profile.text, *profile.aliases]) + (f" ({profile.verdict})" if profile.verdict else "")))
-    if profile.definition:
-        print(f"\nDefined in {_quoted(profile.definition)}", end="")
-    if profile.related:
-        print(f"\nRelated: {printable(', '.join(neighbour.text for neighbour in profile.related))}")
-    print(f"\nDocuments: {profile.documents:,}")
-    print("".join(f"{hit.score:.2f}  {_quoted(hit)}" for hit in profile.mentions), end="")
+def _print_details(details: "ConceptDetails") -> None:
+    print(printable(", ".join([details.text, *details.aliases]) + (f" ({details.verdict})" if details.verdict else "")))
+    if details.definition:
+        passage = details.definition.passage
+        print(
+            f"\nDefined in {_quoted(details.definition)}"
+            if passage.end > passage.start
+            else f"\n{printable(passage.text)}\n",
+            end="",
+        )
+    for heading, labels in (("Under", [details.parent] if details.parent else []), ("Over", details.children)):
+        if labels:
+            print(f"\n{heading}: {printable(', '.join(labels))}")
+    if details.related:
+        print(f"\nRelated: {printable(', '.join(neighbour.text for neighbour in details.related))}")
+    passing = details.mentioned_in - details.documents
+    print(f"\nDocuments: {details.documents:,}" + f", and {passing:,} more that mention it in passing" * bool(passing))
+    print("".join(f"{hit.score:.2f}  {_quoted(hit)}" for hit in details.mentions), end="")
+    if details.mentioned_in > len(details.mentions):
+        say(f"The first {len(details.mentions):,} of {details.mentioned_in:,}. For more, raise --limit.")

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from keyconcept.cli.console import ExcludeOption, ModelOption, VocabularyOption, extractor_for, say
+from keyconcept.cli.console import CorrectionsOption, ExcludeOption, ModelOption, VocabularyOption, say
 from keyconcept.errors import KeyconceptError, require
 from keyconcept.limits import MAX_REQUEST_BYTES
+from keyconcept.readers.terms import read_terms
 
 
 def serve(
@@ -19,6 +20,7 @@ def serve(
     model: ModelOption = "fast",
     vocabulary: VocabularyOption = None,
     exclude: ExcludeOption = None,
+    corrections: CorrectionsOption = None,
     max_request_bytes: Annotated[int, typer.Option(min=1, help="Limit on one request.")] = MAX_REQUEST_BYTES,
 ) -> None:
     """Serve the HTTP API and the page."""
@@ -27,6 +29,7 @@ def serve(
     uvicorn = require("uvicorn", extra="server")
     for module in ("fastapi", "python_multipart"):
         require(module, extra="server")
+    from keyconcept import Collection, Extractor
     from keyconcept.web.app import create_app
     from keyconcept.web.guard import Policy, is_loopback
 
@@ -34,7 +37,13 @@ def serve(
         raise typer.BadParameter(f"{host!r} is not loopback, so it needs --token or KEYCONCEPT_TOKEN")
     names = frozenset(name.lower() for name in [host, *(allow_host or ())])
     policy = Policy(token or None, names, not is_loopback(host), max_request_bytes)
-    app = create_app(extractor_for(model, vocabulary, exclude, None), db, policy)
+    extractor = Extractor(
+        model, vocabulary=vocabulary, exclude=read_terms(exclude) if exclude else (), corrections=corrections
+    )
+    collection = Collection(db) if db else None
+    if collection and corrections:
+        collection.follow(corrections)
+    app = create_app(extractor, collection, policy)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

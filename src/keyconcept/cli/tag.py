@@ -1,7 +1,6 @@
 """`keyconcept tag`."""
 
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,22 +8,20 @@ import typer
 
 from keyconcept.cli.answers import Format, FormatOption, print_records, print_table
 from keyconcept.cli.console import (
+    CorrectionsOption,
     DetectedLanguageOption,
     ExcludeOption,
     Failures,
     FolderArgument,
-    ModelOption,
+    RememberedModelOption,
     VocabularyOption,
-    extractor_for,
+    language_code,
     say,
 )
-from keyconcept.readers import front_matter
 from keyconcept.writers.quoting import printable
 
 if TYPE_CHECKING:
-    from keyconcept.corpus.tags.choosing import Suggestion
-    from keyconcept.notes.tagging import Change
-    from keyconcept.notes.vault import Note
+    from keyconcept.tagging import TagChanges
 
 
 def tag(
@@ -35,62 +32,71 @@ def tag(
     existing_only: Annotated[bool, typer.Option("--existing-only", help="Give only tags that the folder has.")] = False,
     max_tags: Annotated[int | None, typer.Option(min=0, help="The most new tags in the whole folder.")] = None,
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="Follow this collection's review decisions.")] = None,
-    model: ModelOption = "fast",
+    corrections: CorrectionsOption = None,
+    model: RememberedModelOption = None,
     language: DetectedLanguageOption = None,
     vocabulary: VocabularyOption = None,
     exclude: ExcludeOption = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Show the tags that each Markdown note would get in its front matter, or add them."""
-    from keyconcept.corpus.tags.choosing import TagOptions
-    from keyconcept.notes import tagging
-    from keyconcept.notes.locking import locked
-    from keyconcept.notes.suggesting import suggestions
-    from keyconcept.notes.vault import Vault
+    from keyconcept import suggest_tags, undo_tags
 
-    failures, suggested = Failures(), []
-    with locked(folder), front_matter.remembering():
-        vault = Vault(folder, failures)
-        if undo:
-            changes = tagging.take_back(vault, failures)
-        else:
-            extractor = extractor_for(model, vocabulary, exclude, language)
-            suggested = suggestions(vault.notes, extractor, TagOptions(top_n, existing_only, max_tags), db, failures)
-            wanted = [(note, [each.tag for each in its], list[str]()) for note, its in suggested]
-            changes = tagging.plan(vault, wanted, failures)
-            if write:
-                changes = tagging.add_tags(vault, changes, failures)
-    # Only now: a reader that stops early, as `head` does, must not stop the writing.
-    why = {note.name: its for note, its in suggested}
-    if output_format is Format.jsonl:
-        print_records({"id": change.note.name, "tags": change.added or change.removed} for change in changes)
+    failures = Failures()
+    if undo:
+        changes = undo_tags(folder, on_error=failures)
     else:
-        _print_changes(changes, {} if write else why)
+        changes = suggest_tags(
+            folder,
+            write=write,
+            top_n=top_n,
+            existing_only=existing_only,
+            max_tags=max_tags,
+            corrections=corrections,
+            db=db,
+            model=model,
+            language=language_code(language),
+            vocabulary=vocabulary,
+            exclude=exclude,
+            on_error=failures,
+        )
+    if output_format is Format.jsonl:
+        print_records(
+            {"id": each.id, "tags": each.removed if undo else each.tags}
+            | ({"removed": each.removed} if each.removed else {})
+            for each in changes
+        )
+    else:
+        _print_changes(changes, with_reasons=not write)
         if changes and not (write or undo):
-            _print_folder_tags(vault.notes, changes, why)
-    if vault.passed_over:
-        say(f"{folder}: {vault.passed_over}")
-        if not vault.notes:
+            _print_folder_tags(changes)
+    if changes.passed_over:
+        say(f"{folder}: {changes.passed_over}")
+        if not changes.notes:
             failures(f"{folder}: holds no Markdown note")
-    verb = "Took back" if undo else "Added" if write else "With --write, would add"
-    tags = sum(len(change.added or change.removed) for change in changes)
-    say(f"{verb} {tags:,} tags, in {len(changes):,} of {len(vault.notes):,} notes.")
+    added, removed = sum(len(each.tags) for each in changes), sum(len(each.removed) for each in changes)
+    done = (
+        f"Took back {removed:,} tags" if undo else f"{'Added' if write else 'With --write, would add'} {added:,} tags"
+    )
+    if removed and not undo:
+        done += f" and {'took' if write else 'take'} back {removed:,}"
+    say(f"{done}, in {len(changes):,} of {changes.notes:,} notes.")
     failures.exit()
 
 
-def _print_changes(changes: "list[Change]", why: "Mapping[str, list[Suggestion]]") -> None:
+def _print_changes(changes: "TagChanges", *, with_reasons: bool) -> None:
     for change in changes:
-        print(printable(f"{change.note.name}: {', '.join(change.added or change.removed)}"))
-        for each in why.get(change.note.name, ()):
+        print(printable(f"{change.id}: {', '.join([*change.tags, *(f'-{tag}' for tag in change.removed)])}"))
+        for each in change.reasons if with_reasons else ():
             print(printable(f"    {each.tag} ({each.probability:.2f}): {each.reason}"))
 
 
-def _print_folder_tags(notes: "list[Note]", changes: "list[Change]", why: "Mapping[str, list[Suggestion]]") -> None:
+def _print_folder_tags(changes: "TagChanges") -> None:
     """Each tag with the notes that would then have it, and how many of those gain it."""
-    present = Counter(tag for note in notes for tag in dict.fromkeys(note.tags))
-    gained = Counter(tag for change in changes for tag in change.added)
-    new = {each.tag for its in why.values() for each in its if each.is_new} - present.keys()
-    counts = sorted((present + gained).items(), key=lambda pair: (-pair[1], pair[0]))
+    gained = Counter(tag for change in changes for tag in change.tags)
+    after = changes.tag_counts + gained - Counter(tag for change in changes for tag in change.removed)
+    new = {each.tag for change in changes for each in change.reasons if each.is_new} - changes.tag_counts.keys()
+    counts = sorted(after.items(), key=lambda pair: (-pair[1], pair[0]))
     rows = [(f"{n:,}", f"+{gained[tag]:,}" * (tag in gained), tag, "new" * (tag in new)) for tag, n in counts]
     print()
     print_table(("notes", "added", "tag", ""), rows, ">><<")

@@ -1,1 +1,1 @@
-"""A folder's documents and concepts in one SQLite file: indexing, search and review."""
+"""A folder's findings and corrections in one SQLite file. Start at `api.py` and `schema.sql`."""

@@ -1,17 +1,16 @@
-"""Put a document's text and findings into the store, and take them out again."""
+"""Put a document's text into the store, and take it out again."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass, fields
-from enum import IntEnum
 
 import numpy as np
 
-from keyconcept.collection import profiles
+from keyconcept.collection import findings, profiles
 from keyconcept.collection.database import Store, storable, value
-from keyconcept.corpus.identity import name_key
-from keyconcept.records import Concept, Document, Landmark, Layout, Result
+from keyconcept.corpus.findings import Finding, findings_of
+from keyconcept.records import Document, Landmark, Layout
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.sections import MOST_TOKENS_AT_ONCE
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
@@ -23,36 +22,18 @@ TEXT_DIGEST_BYTES = 16
 _PART_TOKENS = 250_000
 
 
-class Origin(IntEnum):
-    """How a finding came about. Stored in `findings.is_added`."""
-
-    EXTRACTED = 0
-    ADDED = 1  # by `review add`
-    KEPT = 2  # the model no longer gives it, but a decision names it and its words are still in the text
-
-
 @dataclass(frozen=True)
 class Extracted:
-    result: Result
+    document: Document  # which states its language
+    findings: list[Finding]
     phrases: bytes
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A concept in one text, as it is stored."""
-
-    label: str
-    score: float
-    definition_score: float | None
-    detail: str
-    vocabulary_id: str | None
 
 
 def extracted(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Extracted]:
     """Phrases are counted as the newest tokenizer sees them, whichever one the model was trained with."""
     newest = default_language(base_language(batch.documents[0].language or pipeline.language.code))
     phrases = phrase_hashes(batch if batch.language == newest else TokenBatch(batch.documents, newest))
-    return map(Extracted, pipeline.results(batch), phrases)
+    return map(Extracted, batch.documents, map(findings_of, pipeline.results(batch)), phrases)
 
 
 def phrase_hashes(batch: TokenBatch) -> list[bytes]:
@@ -86,61 +67,25 @@ def text_digests(digest: bytes) -> tuple[bytes, bytes]:
     return digest[:TEXT_DIGEST_BYTES], digest[:TEXT_DIGEST_BYTES] + b"\xff" * 9
 
 
-def add(store: Store, digest: bytes, recipe: str, found: Extracted) -> int:
+def add(store: Store, digest: bytes, fingerprint: str, found: Extracted) -> int:
     """Content that is already there keeps its number, and has its findings replaced. Its profile is still to add."""
-    result, language = found.result, storable(base_language(found.result.language))
+    document, language = found.document, storable(base_language(found.document.language or ""))
     if content := value(store, "SELECT number FROM contents WHERE digest = ?", digest):
         remove(store, content)
-    row = (content, digest, recipe, language, storable(result.title))
+    row = (content, digest, fingerprint, language, storable(document.title))
     content = store.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
-    store.execute("INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(result.layout), storable(result.text)))
-    store.execute("INSERT INTO phrases VALUES (?, ?, ?)", (content, language, found.phrases))
-    add_findings(store, content, language, result.concepts, Origin.EXTRACTED)
-    return content
-
-
-def add_findings(store: Store, content: int, language: str, concepts: Iterable[Concept], origin: Origin) -> None:
-    for concept in concepts:
-        definition, mentions = concept.definition, [(mention.start, mention.end) for mention in concept.mentions]
-        detail = [concept.in_title, concept.aliases, mentions, definition and (definition.start, definition.end)]
-        defines = definition.score if definition else None
-        finding = Finding(storable(concept.text), concept.score, defines, json.dumps(detail), concept.vocabulary_id)
-        add_finding(store, content, language, finding, concept.aliases, origin)
-
-
-def add_finding(
-    store: Store, content: int, language: str, finding: Finding, aliases: Iterable[str], origin: Origin
-) -> None:
-    """It is filed under its label's key, and not the model's own, which may be of an older tokenizer."""
-    key = name_key(finding.label, language)
-    number = concept_number(store, language, key, finding.label)
     store.execute(
-        "UPDATE concepts SET documents = NULL, vocabulary_id = iif(?, vocabulary_id, ?) WHERE number = ?",
-        (origin, finding.vocabulary_id, number),
+        "INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(document.layout), storable(document.text))
     )
-    row = (content, number, finding.score, finding.definition_score, origin, finding.label, finding.detail)
-    store.execute("INSERT OR IGNORE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-    for alias in () if origin == Origin.ADDED else map(storable, aliases):
-        if (alias_key := name_key(alias, language)) != key:
-            store.execute("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?)", (alias_key, number, content, alias))
-
-
-def concept_number(store: Store, language: str, key: str, label: str) -> int:
-    """Made if it is new."""
-    key = storable(key)
-    if number := value(store, "SELECT number FROM concepts WHERE key = ? AND language = ?", key, language):
-        return number
-    row = (language, key, default_language(language).phrase_hash(label) >> 32, label)
-    return store.execute("INSERT INTO concepts (language, key, probe, label) VALUES (?, ?, ?, ?)", row).lastrowid or 0
+    store.execute("INSERT INTO phrases VALUES (?, ?, ?)", (content, language, found.phrases))
+    findings.add(store, content, found.findings)
+    return content
 
 
 def remove(store: Store, content: int) -> None:
     profiles.remove(store, content)
-    store.execute(
-        "UPDATE concepts SET documents = NULL WHERE number IN (SELECT concept FROM findings WHERE content = ?)",
-        [content],
-    )
-    for table in ("texts", "phrases", "findings", "aliases", "verdicts"):
+    findings.remove(store, "content = ?", content)
+    for table in ("texts", "phrases", "verdicts"):
         store.execute(f"DELETE FROM {table} WHERE content = ?", [content])
     store.execute("DELETE FROM contents WHERE number = ?", [content])
 

@@ -1,5 +1,6 @@
 """The few ways in which all of this package talks to SQLite."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,3 +53,16 @@ def use_write_ahead_log(store: Store) -> None:
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:  # a run beside us is making the same change
             raise
+
+
+def erase_free_space(store: Store) -> None:
+    """Deleted rows are overwritten, but copies of them may lie in the log, and in pages that were rearranged."""
+    if setting(store, "has_deleted_documents"):
+        store.execute("VACUUM")
+        store.execute("DELETE FROM settings WHERE name = 'has_deleted_documents'")
+    store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def note_revision(store: Store) -> None:
+    """Tells whoever keeps something worked out from the documents that they have changed."""
+    save_setting(store, "revision", os.urandom(8))

@@ -1,14 +1,14 @@
 """A collection's documents, with their concepts as the collection ranks and labels them."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from sqlite3 import Row
 
-from keyconcept.collection import contents, neighbours
+from keyconcept.collection import contents, findings, neighbours
 from keyconcept.collection.database import Store, value
 from keyconcept.records import Concept, Definition, Document, Mention, Result
+from keyconcept.text.versions import variant_key
 
 OF_CONCEPT = "variant IN (SELECT :concept UNION SELECT number FROM concepts WHERE merged_into = :concept)"
 MOST_SIMILAR = 100
@@ -53,30 +53,28 @@ def result_of(store: Store, content: int, identifier: str, top_n: int | None = 1
 
 
 def concept_in(store: Store, document: Document, rows: list[Row]) -> Concept:
-    text, layout, label = document.text, document.layout, rows[0]["label"]
-    in_title, names, spans, definitions = False, [], set(), []
-    for row in rows:
-        query = "SELECT label, detail FROM findings WHERE content = ? AND concept = ?"
-        own_label, detail = store.execute(query, (row["content"], row["variant"])).fetchone()
-        is_in_title, aliases, mentions, defined = json.loads(detail)
-        in_title |= is_in_title
-        names += [own_label, *aliases]
-        spans |= set(map(tuple, mentions))
-        definitions += [(row["defines"], *defined)] if defined else []
+    """The record that users see of a concept's findings in one document."""
+    best, text, layout = rows[0], document.text, document.layout
+    found = [findings.one(store, row["content"], row["variant"]) for row in rows]
+    spans = sorted({span for each in found for span in each.mentions})
+    mentions = tuple(Mention(start, end, text[start:end], **layout.landmark_at(start).place) for start, end in spans)
     definition = None
-    if definitions:
-        score, start, end = max(definitions)
+    if best["definition"]:
+        definition = Definition.written(best["definition"], mentions[0] if mentions else None)
+    elif quoted := max((each.definition for each in found if each.definition), default=None):
+        score, start, end = quoted
         inside = min((first for first, _ in spans if first >= start), default=start)
         definition = Definition(start, end, text[start:end], score=score, **layout.landmark_at(inside).place)
+    names = {name.lower(): name for each in found for name in (each.label, *each.aliases)}
     return Concept(
-        text=label,
-        key=rows[0]["key"],
-        score=round(rows[0]["weight"], 4),
-        in_title=in_title,
-        aliases=tuple({name.lower(): name for name in names if name.lower() != label.lower()}.values()),
-        mentions=tuple(Mention(a, b, text[a:b], **layout.landmark_at(a).place) for a, b in sorted(spans)),
+        text=best["label"],
+        key=variant_key(best["label"], best["language"]),
+        score=round(best["weight"], 4),
+        in_title=any(each.in_title for each in found),
+        aliases=tuple(name for lower, name in names.items() if lower != best["label"].lower()),
+        mentions=mentions,
         definition=definition,
-        vocabulary_id=rows[0]["vocabulary_id"],
+        vocabulary_id=best["vocabulary_id"],
     )
 
 

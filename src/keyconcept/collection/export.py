@@ -1,19 +1,21 @@
-"""What a review has taught, as documents to train on and as a vocabulary."""
+"""What a review has taught, as a corrections file, as documents to train on, and as lists of terms."""
 
-import csv
-import json
+from collections import Counter
 from collections.abc import Iterator
-from typing import IO
+from dataclasses import replace
+from typing import IO, Literal
 
-from keyconcept.collection import concepts, contents, documents, names
+from keyconcept.collection import contents, documents, gathering, names
 from keyconcept.collection.database import Store, value
+from keyconcept.corpus.concepts import CorpusConcept
+from keyconcept.corpus.corrections import ACTIONS_WITH_TARGET, Correction
+from keyconcept.corpus.corrections.writing import standing, with_corrections
 from keyconcept.readers.examples import Example
 from keyconcept.text.tokens import prose
+from keyconcept.writers.csv import write_table
 from keyconcept.writers.jsonl import json_line
-from keyconcept.writers.quoting import inert_cell
 
 _TAGS = 10
-_DECIDED = "verdict IS NOT NULL OR renamed IS NOT NULL"
 
 
 def examples(store: Store) -> Iterator[Example]:
@@ -21,10 +23,10 @@ def examples(store: Store) -> Iterator[Example]:
 
     Elsewhere the tags that still stand do, so that rejecting the wrong ones is review enough.
     """
-    query = f"""
+    query = """
         SELECT content, min(id) FROM documents WHERE content IN (
-            SELECT content FROM verdicts UNION SELECT content FROM findings JOIN concepts ON number = concept
-            WHERE {_DECIDED} OR merged_into IN (SELECT number FROM concepts WHERE {_DECIDED})
+            SELECT content FROM verdicts UNION SELECT content FROM weighed JOIN concepts ON number = concept
+            WHERE concepts.verdict IS NOT NULL OR concepts.label != written_label
         ) GROUP BY content ORDER BY 2"""
     for content, identifier in store.execute(query).fetchall():
         tags = documents.ranked(store, content)
@@ -51,28 +53,59 @@ def write_training(store: Store, stream: IO[str]) -> None:
 
 def write_vocabulary(store: Store, stream: IO[str]) -> None:
     """The concepts that were accepted, added, renamed or merged into, as `--vocabulary` reads them."""
-    query = """
-        SELECT number, coalesce(renamed, label), language, vocabulary_id, label FROM concepts
-        WHERE merged_into IS NULL AND verdict IS NOT 'rejected' AND (
-            verdict = 'accepted' OR renamed IS NOT NULL
-            OR number IN (SELECT concept FROM verdicts WHERE verdict = 'accepted')
-            OR number IN (SELECT value FROM json_each(?))
-        ) ORDER BY 2, 3"""
-    mergers = store.execute("SELECT target, language FROM decisions WHERE action = 'merge'").fetchall()
-    merged_into = json.dumps([names.root_of(store, *merger) for merger in mergers])
-    rows = csv.writer(stream)
-    rows.writerow(("id", "label", "aliases", "language"))
-    for concept, label, language, identifier, first_label in store.execute(query, [merged_into]).fetchall():
-        aliases = "|".join(concepts.aliases_of(store, concept, label))
-        rows.writerow(map(inert_cell, (identifier or first_label, label, aliases, language)))
+    wanted = (
+        each for each in _corrected(store) if each.findings and each.verdict != "rejected" and _is_vouched_for(each)
+    )
+    rows = [
+        (each.vocabulary_id or each.written_label, each.label, "|".join(each.aliases), each.language) for each in wanted
+    ]
+    write_table(("id", "label", "aliases", "language"), sorted(rows, key=lambda row: row[1::2]), stream)
 
 
 def write_rejected(store: Store, stream: IO[str]) -> None:
     """The concepts that were rejected everywhere, as `--exclude` reads them."""
-    query = """
-        SELECT own.label FROM concepts own JOIN concepts root ON root.number = coalesce(own.merged_into, own.number)
-        WHERE root.verdict = 'rejected'"""
-    stream.writelines(f"{label}\n" for label in sorted(row[0] for row in store.execute(query)))
+    rejected = (each for each in _corrected(store) if each.verdict == "rejected")
+    stream.writelines(f"{name}\n" for name in sorted({name for each in rejected for name in each.names.values()}))
 
 
-EXPORTS = {"training": write_training, "vocabulary": write_vocabulary, "rejected": write_rejected}
+def corrections(store: Store) -> list[Correction]:
+    """What the decisions come to. A language is named only if it matters. A document that is gone is left out."""
+    found = [each for corpus in gathering.corrected_part(store) for each in standing(corpus)]
+    languages = value(store, "SELECT count(*) FROM languages")
+    said_in = Counter(replace(each, language=None) for each in found)
+    listed = []
+    for each in found:
+        general = replace(each, language=None)
+        if each.document:
+            ids = store.execute("SELECT id FROM documents WHERE content = ? ORDER BY id", [each.document])
+            listed += [replace(general, document=row[0]) for row in ids]
+        else:
+            listed.append(each if said_in[general] < languages and _has_namesake(store, each) else general)
+    return sorted(dict.fromkeys(listed), key=lambda each: (each.concept.casefold(), each.document or ""))
+
+
+def write_corrections(store: Store, stream: IO[str]) -> None:
+    stream.write(with_corrections("", "the export", corrections(store)))
+
+
+def _has_namesake(store: Store, correction: Correction) -> bool:
+    in_its_language = names.concepts_named(store, correction.concept, correction.language)
+    return len(names.concepts_named(store, correction.concept)) > len(in_its_language)
+
+
+def _corrected(store: Store) -> Iterator[CorpusConcept]:
+    return (concept for corpus in gathering.corrected_part(store) for concept in corpus.corrected)
+
+
+def _is_vouched_for(concept: CorpusConcept) -> bool:
+    is_accepted = "accepted" in (concept.verdict, *concept.verdicts.values())
+    return is_accepted or any(each.action in ACTIONS_WITH_TARGET for each in concept.corrections)
+
+
+Kind = Literal["corrections", "training", "vocabulary", "rejected"]
+EXPORTS = {
+    "corrections": write_corrections,
+    "training": write_training,
+    "vocabulary": write_vocabulary,
+    "rejected": write_rejected,
+}

@@ -6,7 +6,6 @@ its work, the next one finishes it, and two at once merely repeat each other.
 
 import hashlib
 import os
-import warnings
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -15,10 +14,12 @@ from itertools import islice
 from pathlib import Path
 
 from keyconcept import readers
-from keyconcept.collection import contents, counting, profiles, replay, terms
+from keyconcept.collection import contents, counting, gathering, moves, profiles
 from keyconcept.collection.contents import Extracted
 from keyconcept.collection.database import (
     Store,
+    erase_free_space,
+    note_revision,
     save_setting,
     setting,
     storable,
@@ -26,30 +27,48 @@ from keyconcept.collection.database import (
     use_write_ahead_log,
     value,
 )
+from keyconcept.corpus.findings import Origin
+from keyconcept.corpus.likeness import follow, sketch_of, whole_sketch_of
 from keyconcept.corpus.notes import NoteFields, is_note, note_fields, titled
-from keyconcept.corpus.tags.facts import CONCEPTS_A_NOTE
 from keyconcept.errors import CollectionError, InputError
-from keyconcept.extractor import Extractor, fingerprint, map_batches
+from keyconcept.extractor import Extractor, fingerprint, map_batches, with_options
 from keyconcept.progress import track
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import stamp
 from keyconcept.readers.folders import PassedOver
 from keyconcept.records import Document
+from keyconcept.stages.select import TopTags
 
 # More are kept than are shown, since the collection's frequencies and the user's decisions reorder them.
-CONCEPTS_KEPT = CONCEPTS_A_NOTE
+CONCEPTS_KEPT = 20
 _STEPS_A_TRANSACTION = 1000
+_TEXTS_COMPARED, _TEXTS_A_PASS = 2000, 200
 _NOTHING = Document("")
 
 
 @dataclass
 class Changes:
+    """The files of a run, by what happened to each."""
+
     new: int = 0
     changed: int = 0
     moved: int = 0
     deleted: int = 0
     unchanged: int = 0
     unreadable: int = 0
+    documents: int = 0  # in the collection afterwards
+    passed_over: str = ""  # a count of the files of other formats
+
+
+@dataclass(frozen=True)
+class Survey:
+    """How a folder differs from the collection. Files go by their names in the collection."""
+
+    folder: Path
+    options: ReadOptions
+    files: int
+    stale: dict[str, tuple[str, str]]  # new or touched, each with its path and stamp
+    gone: set[str]
 
 
 @dataclass(frozen=True)
@@ -69,34 +88,34 @@ class Indexer:
     """When the release, the model or a setting changes, everything is extracted again."""
 
     def __init__(self, store: Store, extractor: Extractor, jobs: int = 1) -> None:
-        self._store, self._extractor, self._recipe, self._jobs = store, extractor, fingerprint(extractor), jobs
-        self.passed_over = PassedOver()
+        self._store, self._jobs = store, jobs
+        self._extractor = with_options(extractor, selector=TopTags(CONCEPTS_KEPT, grows=True))
+        self._fingerprint = fingerprint(self._extractor)
+        self._passed_over = PassedOver()
 
-    def index_folder(
+    def survey(
         self, folder: Path, options: ReadOptions, on_error: Callable[[InputError], None], *, replace: bool = False
-    ) -> Changes:
+    ) -> Survey:
         """A folder with none of the collection's documents is refused, unless it is meant to `replace` them."""
-        store = self._store
-        known = dict(map(tuple, store.execute("SELECT path, stamp FROM files")))
-        found, is_whole = self._survey(folder, options, on_error)
-        stale = {name: place for name, place in found.items() if known.get(name) != place[1]}
+        known = dict(map(tuple, self._store.execute("SELECT path, stamp FROM files")))
+        found, is_whole = self._files(folder, options, on_error)
         gone = known.keys() - found.keys() if is_whole else set()
         if gone and not replace:
             self._check_is_same_folder(folder, found, known, options)
-        use_write_ahead_log(store)
-        before = {name: self._digests(name) for name in (*stale, *gone) if name in known}
-        failed: set[str] = set()
-        self._write(self._folder_steps(stale, options, failed, on_error))
-        if gone or setting(store, "is_unsettled"):
-            self._settle(gone)
-        if setting(store, "folder") != (place := _digest_of_place(folder)):
-            save_setting(store, "folder", place)
-        return self._changes(before, stale, gone, failed, len(found))
+        stale = {name: place for name, place in found.items() if known.get(name) != place[1]}
+        return Survey(folder, options, len(found), stale, gone)
 
-    def index_entries(self, entries: Iterable[Entry]) -> None:
-        """Each as a file that is named by its id."""
-        self._write(self._step(entry.document.id, 0, entry) for entry in track(entries, "Documents"))
-        self._settle(())
+    def take_in(self, survey: Survey, on_error: Callable[[InputError], None]) -> Changes:
+        store, failed = self._store, set[str]()
+        use_write_ahead_log(store)
+        known = (name for name in survey.stale if value(store, "SELECT 1 FROM files WHERE path = ?", name))
+        before = {name: self._digests(name) for name in known}
+        self._write(self._folder_steps(survey.stale, survey.options, failed, on_error))
+        moved = self._settle(survey.gone) if survey.gone or setting(store, "is_unsettled") else {}
+        if setting(store, "folder") != (place := _digest_of_place(survey.folder)):
+            save_setting(store, "folder", place)
+        erase_free_space(store)
+        return self._changes(survey, before, moved, failed)
 
     def note_added_tags(self, added: Mapping[str, Iterable[str]]) -> None:
         """By file, the tags that `keyconcept tag` has written."""
@@ -105,7 +124,7 @@ class Indexer:
             with transaction(store):
                 store.execute("DELETE FROM added_tags")
                 store.executemany("INSERT INTO added_tags VALUES (?, ?)", rows)
-                save_setting(store, "revision", os.urandom(8))
+                note_revision(store)
 
     def _check_is_same_folder(
         self, folder: Path, found: dict[str, tuple[str, str]], known: dict[str, str], options: ReadOptions
@@ -119,30 +138,36 @@ class Indexer:
         shared = found.keys() & known.keys()
         if len(shared) > (0 if is_same_place else len(known) / 2):
             return
-        # By their text alone, which is the same whichever release has read them.
-        texts = {hash(row[0]) for row in store.execute("SELECT text FROM texts") if row[0].strip()}
-        for name in sorted(found, key=lambda name: name not in shared):
-            for entry in readers.folder_file_entries(found[name][0], options):
-                if not isinstance(entry, InputError) and hash(storable(entry.document.text)) in texts:
-                    return
+        # By their words, which are much the same whichever release has read them, and whatever was edited.
+        stored = dict(
+            map(tuple, store.execute("SELECT content, text FROM texts ORDER BY content LIMIT ?", [_TEXTS_COMPARED]))
+        )
+        sketches = {-content: sketch_of(moves.without_front_matter(text)) for content, text in stored.items()}
+        sketches = {content: sketch for content, sketch in sketches.items() if sketch}
+        by_likelihood = sorted(found, key=lambda name: name not in shared)
+        entries = (entry for name in by_likelihood for entry in readers.folder_file_entries(found[name][0], options))
+        texts = (entry.document.text for entry in entries if not isinstance(entry, InputError))
+        while part := list(islice(texts, _TEXTS_A_PASS)):
+            if follow(sketches, dict(enumerate(whole_sketch_of(moves.without_front_matter(text)) for text in part))):
+                return
         raise CollectionError(
             f"{folder}: holds none of the collection's {documents:,} documents, so nothing was changed. "
             "If it is the right folder and they should go, add --replace"
         )
 
-    def _survey(
+    def _files(
         self, folder: Path, options: ReadOptions, on_error: Callable[[InputError], None]
     ) -> tuple[dict[str, tuple[str, str]], bool]:
         """Each file's path and stamp by its name in the collection, and whether every folder could be listed."""
         found, is_whole, prefix = {}, True, len(str(folder / "x")) - 1
         reading = zlib.crc32(ascii(options).encode())
-        for path in readers.folder_files(str(folder), self.passed_over):
+        for path in readers.folder_files(str(folder), self._passed_over):
             if isinstance(path, InputError):
                 on_error(path)
                 is_whole = False
-            elif is_inside(path, folder):
+            else:
                 name = path[prefix:].replace(os.sep, "/").encode(errors="backslashreplace").decode()
-                found[name] = path, f"{self._recipe} {reading} {stamp(path)}"
+                found[name] = path, f"{self._fingerprint} {reading} {stamp(path)}"
         return found, is_whole
 
     def _folder_steps(
@@ -154,7 +179,7 @@ class Indexer:
     ) -> Iterator[_Step]:
         for name, (path, its_stamp) in track(files.items(), "Files", len(files)):
             position = 0
-            for entry in readers.renamed(readers.folder_file_entries(path, options, self.passed_over), path, name):
+            for entry in readers.renamed(readers.folder_file_entries(path, options, self._passed_over), path, name):
                 if isinstance(entry, InputError):
                     on_error(entry)
                     failed.add(name)
@@ -174,11 +199,11 @@ class Indexer:
         while part := list(islice(done, _STEPS_A_TRANSACTION)):
             with transaction(self._store):
                 save_setting(self._store, "is_unsettled", 1)
-                decided = terms.decided_concepts(self._store)
-                added = {content: step for step, found in part if (content := self._apply(step, found, decided))}
+                kept: dict[int, list[str]] = {}
+                added = {content: step for step, found in part if (content := self._apply(step, found, kept))}
                 profiles.add(self._store, [(content, s.document, s.note) for content, s in added.items() if s.document])
-                terms.find_added(self._store, list(added))
-                save_setting(self._store, "revision", os.urandom(8))
+                gathering.find_in_new_contents(self._store, kept)
+                note_revision(self._store)
 
     def _with_findings(self, steps: Iterable[_Step]) -> Iterator[tuple[_Step, Extracted | None]]:
         waiting: deque[_Step] = deque()
@@ -193,8 +218,8 @@ class Indexer:
             step = waiting.popleft()
             yield step, found if step.needs_extracting else None
 
-    def _apply(self, step: _Step, found: Extracted | None, decided: set[int]) -> int | None:
-        """The content's number, if it is new."""
+    def _apply(self, step: _Step, found: Extracted | None, kept: dict[int, list[str]]) -> int | None:
+        """The content's number, if it is new. Then `kept` gains the corrected concepts that it had before."""
         store = self._store
         store.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (step.file, step.stamp))
         if step.document is None:
@@ -204,35 +229,48 @@ class Indexer:
         if (content := self._content(step.digest)) is None:
             # Without findings, it was there when we looked and another run has cleared it away since.
             found = found or next(map_batches(self._extractor, [step.document], contents.extracted))
-            to_keep = terms.decided_labels(store, self._earlier_content(step.file, step.document, step.digest), decided)
-            content = added = contents.add(store, step.digest, self._recipe, found)
-            terms.keep(store, [content], to_keep)
+            corrected = self._corrected_labels(self._earlier_content(step.file, step.document, step.digest))
+            content = added = contents.add(store, step.digest, self._fingerprint, found)
+            kept[content] = corrected
         row = (step.file, step.position, storable(step.document.id), content)
         store.execute("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", row)
         return added
 
-    def _settle(self, gone: Iterable[str]) -> None:
+    def _settle(self, gone: Iterable[str]) -> dict[str, str]:
+        """What depends on the whole collection. Gives the new name of each file whose document has moved."""
         store = self._store
         with transaction(store):
             for name in gone:
                 store.execute("DELETE FROM documents WHERE file = ?", [name])
                 store.execute("DELETE FROM files WHERE path = ?", [name])
+            followed = moves.follow_documents(store)
+            if None in followed.values():
+                save_setting(store, "has_deleted_documents", 1)
             unused = "SELECT number FROM contents WHERE number NOT IN (SELECT content FROM documents)"
-            for (content,) in store.execute(unused).fetchall():
+            removed = store.execute(unused).fetchall()
+            for (content,) in removed:
                 contents.remove(store, content)
-            counting.label_concepts(store)
-            replay.follow_documents(store)
-            replay.replay(store)
-            if terms.keep_missing(store):
-                counting.label_concepts(store)
-                replay.replay(store)
-            counting.count_holders(store)
+            profiles.erase_removed(store)
+            counting.count_languages(store)
+            gathering.gather_changed(store)
+            counting.count_document_frequencies(store)
             profiles.count_terms(store)
-            save_setting(store, "revision", os.urandom(8))
+            note_revision(store)
             store.execute("DELETE FROM settings WHERE name = 'is_unsettled'")
+        return {old[0]: new[0] for old, new in followed.items() if new}
+
+    def _corrected_labels(self, content: int | None) -> list[str]:
+        """A concept that the user decided on stays in a document as long as its words do."""
+        query = """
+            SELECT findings.label FROM findings JOIN concepts own ON own.number = concept
+            JOIN concepts root ON root.number = coalesce(own.merged_into, own.number)
+            WHERE content = ? AND origin != ? AND root.is_corrected"""
+        return [row[0] for row in self._store.execute(query, (content, Origin.ADDED))]
 
     def _content(self, digest: bytes) -> int | None:
-        return value(self._store, "SELECT number FROM contents WHERE digest = ? AND recipe = ?", digest, self._recipe)
+        return value(
+            self._store, "SELECT number FROM contents WHERE digest = ? AND fingerprint = ?", digest, self._fingerprint
+        )
 
     def _earlier_content(self, file: str, document: Document, digest: bytes) -> int | None:
         """The same text under other options or another name, or else the document before it was edited."""
@@ -246,31 +284,23 @@ class Indexer:
         return tuple(row[0][: contents.TEXT_DIGEST_BYTES] for row in self._store.execute(query, [file]))
 
     def _changes(
-        self, before: dict[str, tuple[bytes, ...]], stale: Iterable[str], gone: set[str], failed: set[str], files: int
+        self, survey: Survey, before: dict[str, tuple[bytes, ...]], moved: dict[str, str], failed: set[str]
     ) -> Changes:
-        changes, left = Changes(unreadable=len(failed)), {before[name] for name in gone}
-        for name in set(stale) - failed:
-            now = self._digests(name)
-            if name in before:
-                changes.changed += now != before[name]
-            elif now in left:
-                left.remove(now)
-                changes.moved += 1
-            else:
-                changes.new += 1
-        changes.deleted = len(gone) - changes.moved
-        changes.unchanged = files - changes.new - changes.changed - changes.moved - changes.unreadable
-        return changes
+        new = survey.stale.keys() - failed - before.keys()
+        moves = len(new & {moved[name] for name in survey.gone & moved.keys()})
+        changed = sum(self._digests(name) != digests for name, digests in before.items() if name not in failed)
+        return Changes(
+            new=len(new) - moves,
+            changed=changed,
+            moved=moves,
+            deleted=len(survey.gone) - moves,
+            unchanged=survey.files - len(new) - changed - len(failed),
+            unreadable=len(failed),
+            documents=value(self._store, "SELECT count(*) FROM documents"),
+            passed_over=str(self._passed_over or ""),
+        )
 
 
 def _digest_of_place(folder: Path) -> str:
     """A collection may be passed on, and should not tell where its owner keeps things."""
     return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
-
-
-def is_inside(path: str, folder: Path) -> bool:
-    """A link must not bring a file from elsewhere into a collection that may be served."""
-    if os.path.islink(path) and not Path(path).resolve().is_relative_to(folder.resolve()):  # noqa: PTH114
-        warnings.warn(f"{path}: links to a file outside the folder, and is left out", stacklevel=1)
-        return False
-    return True

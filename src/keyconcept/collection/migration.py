@@ -1,39 +1,58 @@
 """Bring a collection up to this release. Its texts, findings and decisions stay, and the rest is made anew."""
 
 import json
-import os
 import warnings
+from dataclasses import replace
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 
-from keyconcept.collection import contents, counting, profiles, replay
-from keyconcept.collection.contents import Origin
-from keyconcept.collection.database import Store, run_script, save_setting, setting, transaction, value
+from keyconcept.collection import contents, counting, findings, gathering, profiles
+from keyconcept.collection.database import (
+    Store,
+    erase_free_space,
+    note_revision,
+    run_script,
+    save_setting,
+    setting,
+    transaction,
+    value,
+)
+from keyconcept.collection.widening import widen_cut_terms
+from keyconcept.corpus.identity import concept_key
 from keyconcept.corpus.notes import is_note, stored_note_fields
 from keyconcept.models.folder import BUNDLED
 from keyconcept.progress import track
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.versions import NEWEST_VERSION, default_language
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _TEXTS_A_PASS = 500
 _LONG_WAIT = 2000  # texts
+# The tables of formats 1 and 2 that cannot be made again from the others. `from-format-2.sql` reads them.
+_KEPT_TABLES = (
+    "settings",
+    "files",
+    "contents",
+    "texts",
+    "phrases",
+    "documents",
+    "concepts",
+    "findings",
+    "decisions",
+    "added_tags",
+)
 
 
 def create_tables(store: Store) -> None:
-    _add_tables(store, 0)
+    _add_tables(store)
     profiles.reset(store)
     _note_as_current(store)
 
 
 def is_current(store: Store) -> bool:
-    return (
-        value(store, "PRAGMA user_version") == FORMAT_VERSION
-        and setting(store, "key_version") == _key_version()
-        and setting(store, "word_vectors") == _word_vectors()
-        and setting(store, "index_version") == profiles.INDEX_VERSION
-    )
+    is_current_format = value(store, "PRAGMA user_version") == FORMAT_VERSION
+    return is_current_format and all(setting(store, name) == version for name, version in _versions().items())
 
 
 def migrate(store: Store) -> None:
@@ -48,41 +67,51 @@ def migrate(store: Store) -> None:
             warnings.warn(
                 "the collection was made with another release or other extras, and is being updated", stacklevel=1
             )
-        _add_tables(store, value(store, "PRAGMA user_version"))
-        if (
-            setting(store, "word_vectors") != _word_vectors()
-            or setting(store, "index_version") != profiles.INDEX_VERSION
-        ):
+        if value(store, "PRAGMA user_version") < FORMAT_VERSION:
+            _change_format(store)
+        changed = {name for name, version in _versions().items() if setting(store, name) != version}
+        if changed & {"word_vectors", "index_version"}:
             _make_profiles(store, numbers)
-        if setting(store, "key_version") != _key_version():
+        if "key_version" in changed:
             _make_keys(store, numbers)
         _note_as_current(store)
+    erase_free_space(store)
 
 
 @cache
-def _key_version() -> str:
-    """Keys and phrases depend on the tokenizer, and on the extras that it uses."""
+def _versions() -> dict[str, str]:
+    """What the stored keys and the search index were made with."""
     lemmas = find_spec("simplemma") and metadata.version("simplemma")
-    return f"{NEWEST_VERSION} {lemmas} {bool(find_spec('icu4py'))}"
+    return {
+        "key_version": f"{NEWEST_VERSION} {lemmas} {bool(find_spec('icu4py'))}",
+        # Stored meanings can only be compared with a query's if both come from the same vectors.
+        "word_vectors": json.loads((BUNDLED / "fast" / "config.json").read_bytes())["sha256"]["words"],
+        "index_version": str(profiles.INDEX_VERSION),
+    }
 
 
-@cache
-def _word_vectors() -> str:
-    """Stored meanings can only be compared with a query's if both come from the same vectors."""
-    return json.loads((BUNDLED / "fast" / "config.json").read_bytes())["sha256"]["words"]
-
-
-def _add_tables(store: Store, version: int) -> None:
-    for later in range(version + 1, FORMAT_VERSION + 1):
-        run_script(store, f"format-{later}.sql")
+def _add_tables(store: Store) -> None:
+    run_script(store, "schema.sql")
     store.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _note_as_current(store: Store) -> None:
-    save_setting(store, "key_version", _key_version())
-    save_setting(store, "word_vectors", _word_vectors())
-    save_setting(store, "index_version", profiles.INDEX_VERSION)
-    save_setting(store, "revision", os.urandom(8))
+    for name, version in _versions().items():
+        save_setting(store, name, version)
+    note_revision(store)
+
+
+def _change_format(store: Store) -> None:
+    store.execute("CREATE TABLE IF NOT EXISTS added_tags (file, tag)")  # format 1 lacks it
+    store.execute("DROP TABLE words")
+    listed = "SELECT type, name FROM sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY type = 'table'"
+    for kind, name in store.execute(listed).fetchall():
+        store.execute(f"ALTER TABLE {name} RENAME TO old_{name}" if name in _KEPT_TABLES else f'DROP {kind} "{name}"')
+    _add_tables(store)
+    run_script(store, "from-format-2.sql")
+    for name in _KEPT_TABLES:
+        store.execute(f"DROP TABLE old_{name}")
+    widen_cut_terms(store)
 
 
 def _make_profiles(store: Store, numbers: list[int]) -> None:
@@ -96,24 +125,18 @@ def _make_profiles(store: Store, numbers: list[int]) -> None:
 
 
 def _make_keys(store: Store, numbers: list[int]) -> None:
-    """Keys change with the tokenizer. Labels and decisions are words, and so give the new keys."""
-    store.execute("""
-        CREATE TEMP TABLE old_findings AS SELECT findings.*, vocabulary_id
-        FROM findings JOIN concepts ON number = concept ORDER BY content, score DESC""")
-    store.execute("CREATE INDEX temp.old_findings_by_content ON old_findings (content)")
-    for table in ("findings", "aliases", "verdicts", "concepts"):
-        store.execute(f"DELETE FROM {table}")
+    """Labels and decisions are words, and so give the new keys."""
+    added = [(code, concept_key(term, code), term) for code, _, term in store.execute("SELECT * FROM added_terms")]
+    store.execute("DELETE FROM added_terms")
+    store.executemany("INSERT OR IGNORE INTO added_terms VALUES (?, ?, ?)", added)
     for content in track(numbers, "Updating concepts", len(numbers)):
         document = contents.load(store, content)
-        language = document.language or ""
-        (phrases,) = contents.phrase_hashes(TokenBatch([document], default_language(language)))
+        (phrases,) = contents.phrase_hashes(TokenBatch([document], default_language(document.language or "")))
         store.execute("UPDATE phrases SET hashes = ? WHERE content = ?", (phrases, content))
-        for row in store.execute("SELECT * FROM old_findings WHERE content = ?", [content]).fetchall():
-            finding = contents.Finding(row["label"], row["score"], row["defines"], row["detail"], row["vocabulary_id"])
-            contents.add_finding(
-                store, content, language, finding, json.loads(row["detail"])[1], Origin(row["is_added"])
-            )
-    store.execute("DROP TABLE old_findings")
-    counting.label_concepts(store)
-    counting.count_holders(store)
-    replay.replay(store)
+        found = findings.of_content(store, content)
+        findings.remove(store, "content = ?", content)
+        findings.add(store, content, [replace(each, key=concept_key(each.label, each.language)) for each in found])
+    store.execute("UPDATE concepts SET documents = NULL")
+    counting.count_languages(store)
+    gathering.gather_changed(store)
+    counting.count_document_frequencies(store)

@@ -171,8 +171,9 @@ def _with_initials(store: Store, letters: str) -> str | None:
     if not 2 <= len(letters) <= _LONGEST_ACRONYM:
         return None
     query = """
-        SELECT label FROM concepts WHERE key >= :first AND key < :first || char(1114111) AND key GLOB :pattern
-            AND length(key) - length(replace(key, ' ', '')) = :spaces AND verdict IS NOT 'rejected'
+        SELECT label FROM concepts WHERE key >= :first AND key < :first || char(1114111) AND documents
+            AND replace(lower(label), '-', ' ') GLOB :pattern AND verdict IS NOT 'rejected'
+            AND length(label) - length(replace(replace(label, '-', ''), ' ', '')) = :spaces
         ORDER BY documents DESC, key LIMIT 1"""
     pattern = " ".join(f"{letter}*" for letter in letters)
     row = store.execute(query, {"first": letters[0], "pattern": pattern, "spaces": len(letters) - 1}).fetchone()

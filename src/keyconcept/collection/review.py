@@ -1,148 +1,177 @@
-"""Make, list and undo decisions."""
+"""Make and undo decisions, and take in those of a corrections file."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from sqlite3 import Row
 
-from keyconcept.collection import names, replay, tags, terms
-from keyconcept.collection.database import Store, storable, transaction, value
-from keyconcept.corpus.identity import name_key
+from keyconcept.collection import counting, decisions, gathering, names
+from keyconcept.collection.database import Store, transaction, value
+from keyconcept.collection.decisions import Decision, Key
+from keyconcept.corpus.corrections import Correction, checked, located, warn_of_unapplied
+from keyconcept.corpus.identity import concept_key
 from keyconcept.errors import InputError, NotFoundError
 from keyconcept.text.codes import base_language
 
-Action = Literal["accept", "reject", "rename", "merge", "add"]
-_LONGEST_LABEL = 200
-_COLUMNS = "id, action, concept, language, target, document"
+# For a name and a content or None: the tag of that name that is in use or would be written there, and its language.
+TagFinder = Callable[[str, int | None], tuple[str, str] | None]
 
 
-@dataclass(frozen=True)
-class Decision:
-    id: int
-    action: Action
-    concept: str
-    language: str
-    target: str | None  # the new label, or the concept merged into
-    document: str | None  # None for the whole collection
-
-
-def decide(
-    store: Store,
-    action: Action,
-    concept: str,
-    *,
-    target: str | None = None,
-    document: str | None = None,
-    file: str | None = None,
-    language: str | None = None,
-) -> Decision:
-    if (action in ("rename", "merge")) != (target is not None):
-        raise InputError("rename and merge need a target, and no other action takes one")
-    if target is not None and document is not None:
-        raise InputError(f"{action} holds for the whole collection, so it takes no document")
-    concept, target = _label(concept), None if target is None else _label(target)
+def decide(store: Store, correction: Correction, file: str | None, tag_named: TagFinder) -> Decision:
+    """`file` tells apart the documents of two files that use the same id."""
+    correction = checked(correction)
     with transaction(store):
-        content = None if document is None else _only_content(store, document, file)
-        language = value(store, "SELECT language FROM contents WHERE number = ?", content) or language
-        if action == "add":
-            language = base_language(language) if language else _language_holding(store, concept)
-            if content and (meanings := names.meanings_of(store, concept, language, content)):
-                is_ambiguous = len(names.meanings_of(store, concept, language)) > 1
-                concept = _written_label(store, meanings[0]) if is_ambiguous else concept
-        else:
-            try:
-                _check_has(store, content, concept, language)
-                concept, language = _lasting_name(store, concept, language)
-            except NotFoundError:  # a tag need not be in the text of the note that gets it
-                if target is not None or not (tag := tags.tag_named(store, concept, content)):
-                    raise
-                concept, language = tag
-        if target and (action == "merge" or _is_anothers_label(store, target, concept, language)):
-            action, target = "merge", _lasting_name(store, target, language)[0]
-            if target == concept:
-                raise InputError(f"{concept!r} cannot be merged into itself")
-        row = (action, concept, language, target, document and storable(document))
-        digest = value(store, "SELECT digest FROM contents WHERE number = ?", content)
-        insertion = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, '[]')"
-        number = store.execute(insertion, (*row, file and storable(file), digest)).lastrowid or 0
-        replay.follow_documents(store, since=number)
-        if action == "add":
-            terms.refresh_added(store, concept, language)
-            _check_found(store, concept, language, digest)
-        replay.replay(store)
-    return Decision(number, *row)
+        place = None if correction.document is None else names.only_document(store, correction.document, file)
+        content = place["content"] if place else None
+        stated = place["language"] if place else correction.language and base_language(correction.language)
+        correction = replace(correction, document=place["id"] if place else None, language=stated)
+        correction = (
+            _as_added(store, correction)
+            if correction.action == "add"
+            else _as_named(store, correction, content, tag_named)
+        )
+        decision = decisions.add(store, correction, *((place["file"], place["digest"]) if place else ()))
+        if not (content and _set_verdict(store, decision, content)):
+            gathering.gather_keys(store, decisions.keys_of(store, decision.id))
+        if decision.action == "add":
+            _check_found(store, decision, content)
+    return decision
 
 
 def undo(store: Store, number: int) -> Decision:
     with transaction(store):
-        if not (found := [decision for decision in decisions(store) if decision.id == number]):
+        if not (found := decisions.listed(store, "id = ?", number) if 0 < number < 2**63 else []):
             raise NotFoundError(f"the collection has no decision {number}")
-        store.execute("DELETE FROM decisions WHERE id = ?", [number])
-        if found[0].action == "add":
-            terms.refresh_added(store, found[0].concept, found[0].language)
-        replay.replay(store)
-        terms.drop_unneeded(store)
+        if source := found[0].source:
+            raise InputError(f"decision {number} comes from {source}. Delete it there, and index again")
+        keys = decisions.keys_of(store, number)
+        decisions.remove(store, number)
+        gathering.gather_keys(store, keys)
     return found[0]
 
 
-def decisions(store: Store) -> list[Decision]:
-    return [Decision(*row) for row in store.execute(f"SELECT {_COLUMNS} FROM decisions ORDER BY id")]
+def follow_file(store: Store, corrections: Sequence[Correction], folder: Path, *, is_same_file: bool) -> None:
+    """Make the decisions say what a corrections file does. A term whose items have changed there has the last word.
 
-
-def copy_decisions(source: Store, store: Store) -> None:
+    A decision of a review that the file says too is the file's from then on, and goes when it is deleted there.
+    """
     with transaction(store):
-        rows = source.execute("SELECT * FROM decisions")
-        store.executemany("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        if not is_same_file:
+            store.execute("UPDATE decisions SET source = NULL, stated_document = NULL WHERE is_reviewed")
+        earlier = store.execute("SELECT * FROM decisions WHERE source IS NOT NULL ORDER BY id").fetchall()
+        said_before = {_as_stated(row): row for row in earlier if row["digest"] or not row["document"]}
+        changed = {_term(each) for each in said_before.keys() ^ set(corrections)}
+        kept = {said_before[each]["id"]: each for each in corrections if _term(each) not in changed}
+        store.executemany("UPDATE decisions SET source = ? WHERE id = ?", [(_source(it), n) for n, it in kept.items()])
+        keys: set[Key] = set()
+        for row in (row for row in earlier if row["id"] not in kept):
+            keys |= decisions.keys_of(store, row["id"])
+            decisions.remove(store, row["id"])
+        new = [each for each in corrections if _term(each) in changed]
+        ids = [row[0] for row in store.execute("SELECT id FROM documents")] if new else []
+        reviewed = {_meaning(each): each.id for each in decisions.listed(store, "source IS NULL")} if new else {}
+        for stated, correction in zip(new, located(new, ids, folder), strict=True):
+            before = said_before.get(stated)
+            number = _add_from_file(store, stated, correction, before, reviewed.pop(_meaning(correction), None))
+            keys |= decisions.keys_of(store, number)
+        gathering.gather_keys(store, keys)
 
 
-def _label(typed: str) -> str:
-    label = " ".join(storable(typed).replace("\0", " ").split())
-    if not any(map(str.isalnum, label)) or len(label) > _LONGEST_LABEL:
-        raise InputError(f"a concept's name needs a letter or digit, and at most {_LONGEST_LABEL} characters")
-    return label
+def warn_of_file(store: Store, is_tag: Callable[[str], bool]) -> None:
+    """Names the corrections of the file that apply to no document."""
+    if value(store, "SELECT 1 FROM decisions WHERE source IS NOT NULL"):
+        applied = {each.source for corpus in gathering.corrected_part(store) for each in corpus.applied()}
+        from_file = decisions.listed(store, "source IS NOT NULL AND (action = 'reject' OR digest IS NULL)")
+        warn_of_unapplied([each for each in from_file if each.source not in applied and not is_tag(each.concept)])
 
 
-def _only_content(store: Store, document: str, file: str | None) -> int:
-    query = "SELECT count(DISTINCT content) FROM documents WHERE id = ? AND file = coalesce(?, file)"
-    if value(store, query, storable(document), file and storable(file)) > 1:
-        raise InputError(f"several documents have the id {document!r}. Give each its own, or name the file")
-    return names.content_named(store, document, file)
+def _add_from_file(
+    store: Store, stated: Correction, correction: Correction, before: Row | None, same: int | None
+) -> int:
+    """`before` is its row from the last reading, which has followed its document. `same` is a review's decision."""
+    query = "SELECT id, file, digest FROM documents JOIN contents ON number = content WHERE id = ?"
+    place = store.execute(query, [correction.document]).fetchone() or (correction.document, None, None)
+    document, file, digest = (before["document"], before["file"], before["digest"]) if before else place
+    if same:
+        decisions.remove(store, same)
+    number = decisions.add(store, replace(correction, document=document), file, digest).id
+    row = (_source(stated), stated.document, bool(same or (before and before["is_reviewed"])), number)
+    store.execute("UPDATE decisions SET source = ?, stated_document = ?, is_reviewed = ? WHERE id = ?", row)
+    return number
 
 
-def _check_has(store: Store, content: int | None, concept: str, language: str | None) -> None:
-    query = "SELECT 1 FROM weighed WHERE content = ? AND concept = ?"
-    if content and not value(store, query, content, names.concept_named(store, concept, language)):
-        raise NotFoundError(f"{concept!r} is no concept of that document. To make it one, add it")
+def _as_stated(row: Row) -> Correction:
+    return Correction(
+        row["action"], row["concept"], target=row["target"], document=row["stated_document"], language=row["language"]
+    )
 
 
-def _language_holding(store: Store, phrase: str) -> str:
-    """The commonest language in which some document holds the phrase."""
-    languages = [row[0] for row in store.execute("SELECT language FROM languages ORDER BY contents DESC, language")]
-    return next((code for code in languages[:-1] if terms.holders(store, [phrase], code)), ["en", *languages][-1])
+def _term(correction: Correction) -> str:
+    return concept_key(correction.concept, "en")
 
 
-def _lasting_name(store: Store, name: str, language: str | None) -> tuple[str, str]:
-    """The label that the texts give, and its language: a rename may be undone."""
-    query = "SELECT label, language FROM concepts WHERE number = ?"
-    return tuple(store.execute(query, [names.concept_named(store, name, language)]).fetchone())
+def _meaning(correction: Correction) -> tuple[str | None, ...]:
+    return correction.action, _term(correction), correction.target, correction.document
 
 
-def _written_label(store: Store, concept: int) -> str:
-    return value(store, "SELECT label FROM concepts WHERE number = ?", concept)
+def _source(correction: Correction) -> str:
+    return Path(correction.source or "").name
 
 
-def _is_anothers_label(store: Store, label: str, concept: str, language: str) -> bool:
-    """Two concepts under one label would be one to the reader, so such a rename is a merger."""
-    others = names.concepts_named(store, label, language)
-    if not others or names.concept_named(store, concept, language) in others:
+def _set_verdict(store: Store, decision: Decision, content: int) -> bool:
+    """The latest verdict on one document overrides all others, so for most decisions nothing needs to be gathered."""
+    if decision.action == "add" or decisions.keeps_apart(decision.action, decision.concept):
         return False
-    shown = value(store, "SELECT coalesce(renamed, label) FROM concepts WHERE number = ?", others[0])
-    return name_key(shown, language) == name_key(label, language)
+    concepts = names.concepts_named(store, decision.concept, decision.language)
+    if not (concepts and _has(store, content, concepts[0])):
+        return False
+    verdict = "accepted" if decision.action == "accept" else "rejected"
+    store.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?)", (content, concepts[0], verdict))
+    store.execute("UPDATE concepts SET is_corrected = 1 WHERE number = ?", concepts[:1])
+    return True
 
 
-def _check_found(store: Store, label: str, language: str, digest: bytes | None) -> None:
-    query = """
-        SELECT 1 FROM concepts c JOIN findings ON concept = c.number JOIN contents t ON t.number = content
-        WHERE key = ? AND c.language = ? AND digest = coalesce(?, digest)"""
-    if not value(store, query, name_key(label, language), language, digest):
-        raise NotFoundError(
-            f"{label!r} is no phrase of {'that document' if digest else 'any document'}. Take whole words"
-        )
+def _as_added(store: Store, correction: Correction) -> Correction:
+    """Without a language, it takes the commonest in which some document holds the phrase."""
+    languages = [row[0] for row in store.execute("SELECT language FROM languages ORDER BY contents DESC, language")]
+    holding = (code for code in languages[:-1] if counting.contents_holding(store, [correction.concept], code))
+    return replace(correction, language=correction.language or next(holding, ["en", *languages][-1]))
+
+
+def _as_named(store: Store, correction: Correction, content: int | None, tag_named: TagFinder) -> Correction:
+    """With each concept under the label that the texts give it, since a rename may be undone."""
+    action, name, target = correction.action, correction.concept, correction.target
+    meanings = names.concepts_named(store, name, correction.language)
+    if action == "separate":
+        return replace(correction, language=_written(store, names.concept_named(store, name, correction.language))[1])
+    if not (meanings := [each for each in meanings if not content or _has(store, content, each)]):
+        # A tag need not be in the text of the note that gets it.
+        if target is None and (tag := tag_named(name, content)):
+            return replace(correction, concept=tag[0], language=tag[1])
+        names.concept_named(store, name, correction.language)
+        raise NotFoundError(f"{name!r} is no concept of that document. To make it one, add it")
+    label, language = _written(store, meanings[0])
+    if target and action == "rename" and names.concept_labelled(store, target, language) not in (None, meanings[0]):
+        action = "merge"  # two concepts under one label would be one to a reader
+    if target and action in ("merge", "nest"):
+        if (other := names.concept_named(store, target, language)) == meanings[0]:
+            raise InputError(f"{label!r} cannot be {'merged into' if action == 'merge' else 'put under'} itself")
+        if action == "nest" and meanings[0] in names.ancestors(store, other):
+            raise InputError(f"{target!r} is under {label!r}, so it cannot be its parent")
+        target = _written(store, other)[0]
+    return replace(correction, action=action, concept=label, target=target, language=language)
+
+
+def _written(store: Store, concept: int) -> tuple[str, str]:
+    return tuple(store.execute("SELECT written_label, language FROM concepts WHERE number = ?", [concept]).fetchone())
+
+
+def _has(store: Store, content: int, concept: int) -> bool:
+    return bool(value(store, "SELECT 1 FROM weighed WHERE content = ? AND concept = ?", content, concept))
+
+
+def _check_found(store: Store, decision: Decision, content: int | None) -> None:
+    meanings = names.concepts_named(store, decision.concept, decision.language)
+    if not any(not content or _has(store, content, concept) for concept in meanings):
+        where = "that document" if content else "any document"
+        raise NotFoundError(f"{decision.concept!r} is no phrase of {where}. Take whole words")

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from sqlite3 import Row
 
-from keyconcept.collection.contents import Origin
-from keyconcept.collection.store import Store, value
+from keyconcept.collection.database import Store, value
+from keyconcept.corpus.findings import Origin
 
 _TAGS_JUDGED = 5
 
@@ -21,7 +21,7 @@ class Progress:
 def index_digest(store: Store) -> str:
     """Changes when indexing adds, removes, moves or extracts a document, and not with a decision."""
     query = """
-        SELECT group_concat(file || id || hex(digest) || recipe)
+        SELECT group_concat(file || id || hex(digest) || fingerprint)
         FROM documents CROSS JOIN contents ON number = content"""
     return hashlib.sha256((value(store, query) or "").encode()).hexdigest()[:16]
 
@@ -31,10 +31,10 @@ def in_order(store: Store) -> list[int]:
     query = """
         SELECT number FROM contents WHERE number IN (SELECT content FROM documents) ORDER BY (
             SELECT total(score) FROM (
-                SELECT score FROM findings WHERE content = number AND is_added = ? ORDER BY score DESC LIMIT ?
+                SELECT score FROM findings WHERE content = number AND origin = ? ORDER BY score DESC LIMIT ?
             )
         ), digest"""
-    return [row[0] for row in store.execute(query, (Origin.EXTRACTED, _TAGS_JUDGED))]
+    return [row[0] for row in store.execute(query, (Origin.MODEL, _TAGS_JUDGED))]
 
 
 def reviewed(store: Store) -> set[int]:
@@ -55,7 +55,7 @@ def concepts_to_judge(store: Store, content: int) -> list[list[Row]]:
     query = """
         SELECT * FROM weighed WHERE content = :content
             AND (weight > 0 OR concept IN (SELECT concept FROM verdicts WHERE content = :content))
-        ORDER BY score * (1 - share) DESC, key"""
+        ORDER BY score * (1 - share) DESC, label"""
     grouped: dict[int, list[Row]] = {}
     for row in store.execute(query, {"content": content}):
         grouped.setdefault(row["concept"], []).append(row)

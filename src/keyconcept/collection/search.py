@@ -177,7 +177,7 @@ def _why(store: Store, found: _Found, document: Document, finder: PassageFinder 
     """The concept's label, and where it is defined or else first used. Failing that, the query's best sentence."""
     label, body_start = None, profiles.body_start(store, found.content)
     if found.concept is not None:
-        label = value(store, "SELECT coalesce(renamed, label) FROM concepts WHERE number = ?", found.concept)
+        label = value(store, "SELECT label FROM concepts WHERE number = ?", found.concept)
         if findings := documents.findings_of(store, found.content, found.concept):
             concept = documents.concept_in(store, document, findings)
             spans = [(mention.start, mention.end) for mention in concept.mentions]

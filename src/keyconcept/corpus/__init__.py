@@ -1,1 +1,1 @@
-"""Concepts across documents: which of them are the same, what each is called, and how each is spread."""
+"""Concepts across documents. `concepts.gather` makes the `Corpus`, and `entries` and `tags` read it."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
-from keyconcept.corpus.identity import name_key
-from keyconcept.corpus.passages import plain
+from keyconcept.corpus.identity import concept_key
+from keyconcept.corpus.passages import wording
 from keyconcept.records import Document, Entry, Place, Result
 
 Stretch = Sequence[int]  # a document's number, a start and an end
@@ -39,15 +39,17 @@ class Book:
     def wording(self, entry: Entry) -> str:
         """The definition on one line and without markup, or "" if there is none."""
         found = entry.definition
-        return plain(self.documents[found.document], found.start, found.end) if found else ""
+        return wording(self.documents[found.document], found) if found else ""
 
     def without(self, names: Collection[str]) -> "Book":
         """With the entries of these names struck out, and every reference to them. Any form of a name will do."""
-        keys = {(code, name_key(name, code)) for code in {entry.language for entry in self.entries} for name in names}
+        keys = {
+            (code, concept_key(name, code)) for code in {entry.language for entry in self.entries} for name in names
+        }
         struck = {
             entry.name
             for entry in self.entries
-            if any((entry.language, name_key(name, entry.language)) in keys for name in (entry.name, *entry.aliases))
+            if any((entry.language, concept_key(name, entry.language)) in keys for name in (entry.name, *entry.aliases))
         }
         kept = [
             replace(entry, see_also=tuple(name for name in entry.see_also if name not in struck))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import regex
 
-from keyconcept.records import Definition, Document, Result
+from keyconcept.records import Definition, Document, Place, Result
 from keyconcept.text.clues.patterns import REFERS_BACK
 from keyconcept.text.codes import base_language
 from keyconcept.text.sentence_ends import sentence_starts
@@ -28,6 +28,11 @@ def plain(result: Result | Document, start: int, end: int) -> str:
         nearby = set(_WORD.findall(result.text[max(end - _NEARBY_CHARS, 0) : end + _NEARBY_CHARS].lower()))
         text = _WRAPPED_WORD.sub(lambda word: unwrap(word[0].replace("\r", ""), nearby), text)
     return " ".join(text.split())
+
+
+def wording(document: Result | Document, definition: Definition | Place) -> str:
+    """A quoted definition on one line and without markup, or the user's own words."""
+    return plain(document, definition.start, definition.end) if definition.end > definition.start else definition.text
 
 
 def lead_in_start(document: Document, definition: Definition) -> int:

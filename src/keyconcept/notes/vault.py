@@ -71,7 +71,7 @@ class Vault:
 
 
 def added_tags(folder: Path) -> dict[str, list[str]]:
-    """The tags that we added and that are still there, by each note's present name. Changes nothing, and needs no lock.
+    """The tags that we added, even if the user deleted them, by each note's present name. Changes nothing.
 
     Raises InputError if a ledger is damaged, or is another user's.
     """
@@ -91,8 +91,8 @@ def added_tags(folder: Path) -> dict[str, list[str]]:
     for note in notes:
         with suppress(InputError):
             note.settle()
-            if note.added_tags:
-                found[note.name.removeprefix(prefix)] = note.added_tags
+            if note.additions:
+                found[note.name.removeprefix(prefix)] = note.additions.tags
     return found
 
 

@@ -1,4 +1,4 @@
-"""The group stage: one candidate for each key in each document, and acronyms with what they stand for."""
+"""The group stage: one candidate for each key in each document, with its acronym and its closed spelling."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 from keyconcept.arrays import Bools, Floats, Hashes, Ints, locate, offsets_of
 from keyconcept.stages.detect import CERTAIN, Spans, phrase_rows
 from keyconcept.text.acronyms import acronyms
-from keyconcept.text.batch import TokenBatch
+from keyconcept.text.batch import PADDING, TokenBatch
 from keyconcept.text.vocabulary import Matches
 
 UNLISTED = -1
@@ -78,6 +78,7 @@ def group(batch: TokenBatch, detected: Spans, listed: Matches | None = None) -> 
     score = np.zeros(len(start), np.float32)
     score[proposed] = detected.score
     hashes, is_acronym = _expand_acronyms(batch)
+    hashes = _join_compounds(batch, hashes, proposed)
     term = np.full(len(start), UNLISTED)
     if listed is not None and len(listed.start):
         start, stop, hashes, term, score, is_acronym = _with_terms(batch, listed, hashes, score, is_acronym)
@@ -137,3 +138,23 @@ def _expand_acronyms(batch: TokenBatch) -> tuple[Hashes, Bools]:
     hashes[rows[known]] = batch.span_hashes(long_start, long_stop)[first[which[known]]]
     is_acronym[rows[known]] = True
     return hashes, is_acronym
+
+
+def _join_compounds(batch: TokenBatch, hashes: Hashes, proposed: Ints) -> Hashes:
+    """Where a document has both `hash map` and `hashmap`, the second takes the hash of the first."""
+    start, stop, _ = batch.phrases
+    keys = [word.key for word in batch.words]
+    single = {key: form for form, key in enumerate(keys) if " " not in key}
+    rows = proposed[stop[proposed] - start[proposed] <= 2]
+    first = batch.form_id[start[rows]]
+    second = np.where(stop[rows] - start[rows] == 2, batch.form_id[start[rows] + 1], PADDING)
+    is_hyphenated = np.array([" " in key for key in keys])
+    is_compound = (second != PADDING) | is_hyphenated[first]
+    pairs = zip(first[is_compound].tolist(), second[is_compound].tolist(), strict=True)
+    closed = np.array([single.get((keys[one] + keys[two]).replace(" ", ""), PADDING) for one, two in pairs], np.int64)
+    rows, closed = rows[is_compound][closed != PADDING], closed[closed != PADDING]
+    if not len(rows):
+        return hashes
+    known, which = np.unique(batch.localize(batch.form_hashes[closed], batch.document[start[rows]]), return_index=True)
+    place, is_closed = locate(known, batch.localize(hashes, batch.document[start]))
+    return np.where(is_closed, hashes[rows[which[place]]], hashes)

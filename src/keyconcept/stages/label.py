@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from keyconcept.arrays import Ints, offsets_of
-from keyconcept.records import Concept, Definition, Mention, from_columns
+from keyconcept.arrays import Bools, Ints, offsets_of
+from keyconcept.records import Concept, Definition, Mention, from_columns, is_within
 from keyconcept.stages.define import Definer, checked_definitions
 from keyconcept.stages.detect import Detection
 from keyconcept.stages.group import UNLISTED, Candidates
-from keyconcept.stages.label_choice import best_label
+from keyconcept.stages.label_choice import Labeller
 from keyconcept.stages.select import Choice
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.clues.positions import begins_sentence
@@ -27,7 +27,10 @@ def labelled_concepts(
     *,
     explain: bool = False,
 ) -> Iterator[tuple[Concept, ...]]:
-    """Each document's choices, with their definitions. `terms` is the vocabulary, if there is one."""
+    """Each document's choices, with their definitions. `terms` are those that were looked for, if any were.
+
+    A term without an id is no vocabulary's, and takes the label that the text gives it.
+    """
     batch, in_title = candidates.batch, candidates.batch.in_title.data
     chosen = list(chain.from_iterable(choices))
     in_body = [[(start, stop) for start, stop, _ in choice.mentions if not in_title[start]] for choice in chosen]
@@ -61,21 +64,21 @@ def _concepts(
     mentions = _mentions(batch, start[in_body], stop[in_body], explainer)
 
     written = batch.written_spans(start, stop)
-    case_is_forced, acronym_flags = (batch.in_title | begins_sentence(batch))[start].tolist(), is_acronym.tolist()
+    case_is_forced, acronym_flags = _case_is_forced(batch, start, mentions, in_body), is_acronym.astype(bool).tolist()
     keys = batch.span_keys(*(side[numbers] for side in candidates.spelled_out))
-    listed = [terms[number] if terms and number != UNLISTED else None for number in candidates.term[numbers].tolist()]
-    labels, aliases = [], []
-    for row, ((first, last), term) in enumerate(zip(pairwise(bounds.tolist()), listed, strict=True)):
+    found = [terms[number] if terms and number != UNLISTED else None for number in candidates.term[numbers].tolist()]
+    listed = [term if term and term.id else None for term in found]
+    has_vocabulary, labeller, documents = bool(terms and terms[0].id), Labeller(batch), candidates.document[numbers]
+    labels, forced, aliases = [], [], []
+    for row, ((first, last), document) in enumerate(zip(pairwise(bounds.tolist()), documents.tolist(), strict=True)):
         variants = written[first:last]
-        is_varied = variants.count(variants[0]) < len(variants)
-        if term:
-            label, keys[row] = term.label, batch.language.phrase_key(term.label)
-        elif is_varied:
-            label = best_label(variants, case_is_forced[first:last], acronym_flags[first:last], batch.language)
+        if term := listed[row]:
+            label, is_forced, keys[row] = term.label, False, batch.language.phrase_key(term.label)
         else:
-            label = variants[0]
+            label, is_forced = labeller.label(document, variants, case_is_forced[first:last], acronym_flags[first:last])
         labels.append(label)
-        aliases.append(_aliases(label, variants) if is_varied or term else ())
+        forced.append(is_forced)
+        aliases.append(_aliases(label, variants) if variants.count(label) < len(variants) else ())
     return from_columns(
         Concept,
         text=labels,
@@ -86,8 +89,21 @@ def _concepts(
         mentions=[tuple(mentions[first:last]) for first, last in pairwise(body_bounds.tolist())],
         definition=definitions,
         vocabulary_id=[term and term.id for term in listed],
-        is_proposal=[terms is not None and not term for term in listed],
+        is_proposal=[has_vocabulary and not term for term in found],
+        case_is_forced=forced,
     )
+
+
+def _case_is_forced(batch: TokenBatch, start: Ints, mentions: list[Mention], in_body: Bools) -> list[bool]:
+    """For each mention, whether it stands in the title or a heading, or opens a sentence."""
+    is_forced = (batch.in_title | begins_sentence(batch))[start]
+    if any(document.layout.headings for document in batch.documents):
+        headings = (batch.documents[number].layout.headings for number in batch.document[start[in_body]].tolist())
+        in_heading = [
+            each.text[:1].isupper() and is_within(its, each.start) for each, its in zip(mentions, headings, strict=True)
+        ]
+        is_forced[in_body] |= np.array(in_heading, bool)
+    return is_forced.tolist()
 
 
 def _mentions(batch: TokenBatch, start: Ints, stop: Ints, explainer: Detection | None) -> list[Mention]:

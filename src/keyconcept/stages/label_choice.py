@@ -1,6 +1,12 @@
 """Choose a concept's label among the ways in which its document writes it."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
 from keyconcept.text import casing
+from keyconcept.text.batch import TokenBatch
 from keyconcept.text.language import Language
 
 # An English plural that is this many times as common as its singular is the term: `human rights`.
@@ -9,7 +15,46 @@ _SETTLED_PLURAL = 8
 _LANGUAGES_WITH_ONLY_PLURALS, _SETTLING_LEAD = ("es", "fr", "pt"), 3
 
 
-def best_label(variants: list[str], case_is_forced: list[bool], is_acronym: list[int], language: Language) -> str:
+class Labeller:
+    """Labels the concepts of a batch's documents."""
+
+    def __init__(self, batch: TokenBatch) -> None:
+        self._batch = batch
+
+    def label(
+        self, document: int, variants: list[str], case_is_forced: list[bool], is_acronym: list[bool]
+    ) -> tuple[str, bool]:
+        """From how each mention is written. Also tells whether the label's capitals may come from its place alone."""
+        label = variants[0]
+        if variants.count(label) < len(variants):
+            label = best_label(variants, case_is_forced, is_acronym, self._batch.language)
+        if not label[0].isupper():
+            return label, False
+        if not all(forced or acronym for forced, acronym in zip(case_is_forced, is_acronym, strict=True)):
+            return label, False
+        # It stands only in headings or opens sentences. If its words are common ones, the capitals are not its own.
+        words = [
+            word.lower() if word[1:].islower() and self._has(document, word.lower()) else word
+            for word in label.split(" ")
+        ]
+        is_name = any(word.istitle() for word in words[1:])
+        label = label if is_name else " ".join(words)
+        return label, label[0].isupper()
+
+    def _has(self, document: int, form: str) -> bool:
+        numbers, used = self._forms_in_use
+        return form in numbers and document * len(numbers) + numbers[form] in used
+
+    @cached_property
+    def _forms_in_use(self) -> tuple[dict[str, int], set[int]]:
+        batch = self._batch
+        used = np.unique(batch.document * len(batch.forms) + batch.form_id)
+        return {form: number for number, form in enumerate(batch.forms)}, set(used.tolist())
+
+
+def best_label(
+    variants: Sequence[str], case_is_forced: Sequence[bool], is_acronym: Sequence[bool], language: Language
+) -> str:
     """Of a concept's mentions as written, the dictionary form if there is one, and otherwise the commonest."""
     votes = dict.fromkeys(variants, 0.0)
     for written, forced, acronym in zip(variants, case_is_forced, is_acronym, strict=True):

@@ -1,6 +1,6 @@
 """The stages in their order, for text in one language."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,6 +35,8 @@ class Pipeline:
     vocabulary: TermIndex | None = None
     vocabulary_only: bool = False
     explain: bool = False
+    # The last word on each result: the user's corrections.
+    correct: Callable[[Result], Result] | None = None
 
     def run(self, documents: Iterable[Document]) -> Iterator[Result]:
         for part in batches(documents):
@@ -46,13 +48,15 @@ class Pipeline:
         if detection is None and len(batch) > sections.MOST_TOKENS_AT_ONCE and not self.explain:
             batch, detection, ranker = sections.read_in_parts(batch, self.detector, ranker)
         detection = detection or self.detector.detect(batch)
-        candidates = group(batch, detection, self.vocabulary.find(batch) if self.vocabulary else None)
-        scores = self._rank(candidates, detection, ranker)
+        candidates, scores = self.ranked(batch, detection, ranker)
+        if self.selector.ranks_by_section:
+            scores = sections.best_section_scores(candidates, scores, self.detector, self.ranker)
+        scores = np.where(candidates.is_listed, _LISTED_SCORE + (1 - _LISTED_SCORE) * np.sqrt(scores), scores)
         choices = [self._select(ranking) for ranking in self._rankings(candidates, scores)]
         terms = self.vocabulary.terms if self.vocabulary else None
         found = labelled_concepts(candidates, choices, self.definer, detection, terms, explain=self.explain)
         for document, concepts in zip(batch.documents, found, strict=True):
-            yield Result(
+            result = Result(
                 id=document.id,
                 title=document.title,
                 language=document.language or self.language.code,
@@ -60,12 +64,14 @@ class Pipeline:
                 text=document.text,
                 layout=document.layout,
             )
+            yield self.correct(result) if self.correct else result
 
-    def _rank(self, candidates: Candidates, detection: Detection, ranker: Ranker) -> Floats:
-        scores = checked_scores(ranker, candidates, detection)
-        if self.selector.ranks_by_section:
-            scores = sections.best_section_scores(candidates, scores, self.detector, self.ranker)
-        return np.where(candidates.is_listed, _LISTED_SCORE + (1 - _LISTED_SCORE) * np.sqrt(scores), scores)
+    def ranked(
+        self, batch: TokenBatch, detection: Detection, ranker: Ranker | None = None
+    ) -> tuple[Candidates, Floats]:
+        """Group and rank. Tags are selected from these, and a book's entries from those of its sections."""
+        candidates = group(batch, detection, self.vocabulary.find(batch) if self.vocabulary else None)
+        return candidates, checked_scores(ranker or self.ranker, candidates, detection)
 
     def _rankings(self, candidates: Candidates, scores: Floats) -> Iterator[Ranking]:
         batch, is_excluded = candidates.batch, self._is_excluded(candidates)

@@ -38,14 +38,19 @@ class Matches:
     label_hash: Hashes
 
 
+def terms_in_language(terms: Sequence[Term], code: str) -> list[Term]:
+    """Or all of them, if none is in it."""
+    return [term for term in terms if term.language in (None, code)] or list(terms)
+
+
 class TermIndex:
-    """The terms in one language, or all of them if none is in it.
+    """Finds the `terms_in_language`.
 
     A label outranks another term's alias. Any other name that terms share is settled in each document, or goes to none.
     """
 
     def __init__(self, terms: Sequence[Term], language: Language) -> None:
-        self.terms = [term for term in terms if term.language in (None, language.code)] or list(terms)
+        self.terms = terms_in_language(terms, language.code)
         names = [(term.label, number) for number, term in enumerate(self.terms)]
         names += [(alias, number) for number, term in enumerate(self.terms) for alias in term.aliases]
         # The CAT scan is no cat, unless the whole list is written in capitals.

@@ -12,7 +12,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from keyconcept.collection import store
+from keyconcept.collection.api import Collection
 from keyconcept.errors import InputError, KeyconceptError, NotFoundError
 from keyconcept.extractor import Extractor
 from keyconcept.web import collection_routes, extraction_routes, review_routes, takeaway_routes
@@ -35,7 +35,7 @@ class Health(BaseModel):
     max_request_bytes: int
 
 
-def create_app(extractor: Extractor, db: Path | None, policy: Policy) -> FastAPI:
+def create_app(extractor: Extractor, collection: Collection | None, policy: Policy) -> FastAPI:
     release = version("keyconcept")
     # FastAPI's own documentation pages load their scripts from outside.
     app = FastAPI(title="keyconcept", version=release, docs_url=None, redoc_url=None, responses=_PROBLEMS)
@@ -43,15 +43,15 @@ def create_app(extractor: Extractor, db: Path | None, policy: Policy) -> FastAPI
     uploads = Uploads(policy.max_request_bytes)
     app.include_router(extraction_routes.routes(extractor, uploads), dependencies=described)
     app.include_router(takeaway_routes.routes(extractor, uploads))
-    if db:
-        with store.reading(db):  # so that a wrong file is refused at the start
-            app.include_router(collection_routes.routes(db), dependencies=described)
-            app.include_router(review_routes.routes(db))
+    if collection:
+        with collection.reading():  # so that a wrong file is refused at the start
+            app.include_router(collection_routes.routes(collection), dependencies=described)
+            app.include_router(review_routes.routes(collection))
 
     @app.get("/api/health", tags=["health"])
     async def health() -> Health:
         limit = policy.max_request_bytes
-        return Health(status="ok", version=release, collection=db is not None, max_request_bytes=limit)
+        return Health(status="ok", version=release, collection=collection is not None, max_request_bytes=limit)
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:

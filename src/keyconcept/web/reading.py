@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from keyconcept.corpus.passages import plain
+from keyconcept.corpus.passages import wording
 from keyconcept.records import Concept, Result
 from keyconcept.writers.html.text import marked_text, marks_of
 from keyconcept.writers.quoting import place_of
@@ -27,5 +27,5 @@ def _row(result: Result, concept: Concept) -> dict[str, Any]:
         "text": concept.text,
         "names": sorted({name.lower() for name in names}),
         "score": concept.score,
-        "definition": found and {"text": plain(result, found.start, found.end), "place": place_of(found)},
+        "definition": found and {"text": wording(result, found), "place": place_of(found)},
     }

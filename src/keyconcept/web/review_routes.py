@@ -1,13 +1,13 @@
 """The routes that only the page's reviewing needs. They may change with the page."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Response
 
-from keyconcept.collection import concepts, contents, documents, names, review_queue, store, tags
-from keyconcept.collection.store import Store
+from keyconcept.collection import concepts, contents, documents, names, review_queue
+from keyconcept.collection.api import Collection
+from keyconcept.collection.database import Store
 from keyconcept.records import Result
 from keyconcept.web.collection_routes import Limit, Name, Offset, shown
 from keyconcept.web.reading import reading_of
@@ -18,71 +18,70 @@ _FIRST_CONCEPTS = 25
 _SUGGESTIONS = 8
 
 
-def routes(db: Path) -> APIRouter:
+def routes(collection: Collection) -> APIRouter:
     api = APIRouter(prefix="/api/page", include_in_schema=False)
     ordered: tuple[str, list[int]] = ("", [])
 
-    def queue_of(collection: Store) -> list[int]:
+    def queue_of(store: Store) -> list[int]:
         """Ordering reads every finding, so it is done again only after indexing."""
         nonlocal ordered
-        if (digest := review_queue.index_digest(collection)) != ordered[0]:
-            ordered = digest, review_queue.in_order(collection)
+        if (digest := review_queue.index_digest(store)) != ordered[0]:
+            ordered = digest, review_queue.in_order(store)
         return ordered[1]
 
     @api.get("/collection")
     def describe_collection() -> Response:
-        with store.reading(db) as collection:
-            languages = [row[0] for row in collection.execute("SELECT language FROM languages")]
-            return answer({"digest": review_queue.index_digest(collection), "languages": languages})
+        with collection.reading() as store:
+            languages = [row[0] for row in store.execute("SELECT language FROM languages")]
+            return answer({"digest": review_queue.index_digest(store), "languages": languages})
 
     @api.get("/suggestions")
     def suggest_concepts(typed: Name) -> Response:
-        with store.reading(db) as collection:
-            return answer(concepts.starting_with(collection, typed, _SUGGESTIONS))
+        with collection.reading() as store:
+            return answer(concepts.starting_with(store, typed, _SUGGESTIONS))
 
     @api.get("/queue")
     def list_queue(limit: Limit = 50, offset: Offset = 0) -> Response:
-        with store.reading(db) as collection:
-            queue = queue_of(collection)
-            listings = [next(documents.listings(collection, content)) for content in queue[offset : offset + limit]]
+        with collection.reading() as store:
+            queue = queue_of(store)
+            listings = [next(documents.listings(store, content)) for content in queue[offset : offset + limit]]
             return answer(shown(collection, listings), total=len(queue))
 
     @api.get("/progress")
     def get_progress(id: Name | None = None, file: str | None = None) -> Response:
-        with store.reading(db) as collection:
-            current = None if id is None else names.content_named(collection, id, file)
-            progress = review_queue.progress(collection, queue_of(collection), current)
-            following = progress.next and asdict(next(documents.listings(collection, progress.next)))
-            is_reviewed = current in review_queue.reviewed(collection)
+        with collection.reading() as store:
+            current = None if id is None else names.content_named(store, id, file)
+            progress = review_queue.progress(store, queue_of(store), current)
+            following = progress.next and asdict(next(documents.listings(store, progress.next)))
+            is_reviewed = current in review_queue.reviewed(store)
         return answer(asdict(progress) | {"next": following, "is_reviewed": is_reviewed})
 
     @api.get("/document")
     def get_document(id: Name, file: str | None = None, concept: Name = "", all: bool = False) -> Response:
-        with store.reading(db) as collection:
-            return answer(_to_review(collection, names.content_named(collection, id, file), id, concept, all))
+        with collection.reading() as store:
+            return answer(_to_review(store, names.content_named(store, id, file), id, concept, all))
 
     @api.get("/would-write")
-    def list_tags(id: Name, file: str | None = None) -> Response:
-        with store.reading(db) as collection:
-            return answer(tags.would_write(collection, names.content_named(collection, id, file)))
+    def list_tags(id: Name) -> Response:
+        return answer(collection.tags(id))
 
     @api.get("/phrase")
     def get_phrase(id: Name, start: Offset, end: Offset, file: str | None = None) -> Response:
-        with store.reading(db) as collection:
-            document = contents.load(collection, names.content_named(collection, id, file))
+        with collection.reading() as store:
+            document = contents.load(store, names.content_named(store, id, file))
         return answer(selected_phrase(document, start, end))
 
     return api
 
 
-def _to_review(collection: Store, content: int, identifier: str, wanted: str, is_whole: bool) -> dict[str, Any]:
+def _to_review(store: Store, content: int, identifier: str, wanted: str, is_whole: bool) -> dict[str, Any]:
     """The first concepts, all that were judged, and the `wanted` one under whatever name it has now."""
-    document = contents.load(collection, content, identifier)
-    meanings = names.concepts_named(collection, wanted, document.language) if wanted else []
-    every = review_queue.concepts_to_judge(collection, content)
-    chosen = next((number for number in meanings if documents.findings_of(collection, content, number)), None)
+    document = contents.load(store, content, identifier)
+    meanings = names.concepts_named(store, wanted, document.language) if wanted else []
+    every = review_queue.concepts_to_judge(store, content)
+    chosen = next((number for number in meanings if documents.findings_of(store, content, number)), None)
     if chosen and chosen not in (rows[0]["concept"] for rows in every):  # as it is too common to be a tag
-        every.append(documents.findings_of(collection, content, chosen))
+        every.append(documents.findings_of(store, content, chosen))
     listed = [
         rows
         for rank, rows in enumerate(every)
@@ -92,7 +91,7 @@ def _to_review(collection: Store, content: int, identifier: str, wanted: str, is
         id=identifier,
         title=document.title,
         language=document.language or "",
-        concepts=tuple(documents.concept_in(collection, document, rows) for rows in listed),
+        concepts=tuple(documents.concept_in(store, document, rows) for rows in listed),
         text=document.text,
         layout=document.layout,
     )

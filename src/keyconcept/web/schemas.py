@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
-from keyconcept.collection.review import Action
+from keyconcept.corpus.corrections import Action
 from keyconcept.records import Result
 from keyconcept.writers.html.text import marked_text, marks_of
 from keyconcept.writers.jsonl import as_record, json_line, plain_data
@@ -44,7 +44,9 @@ class Batch(Options):
 class NewDecision(_Request):
     action: Action
     concept: str
-    target: str | None = Field(None, description="The new label, or the concept to merge into.")
+    target: str | None = Field(
+        None, description="The new label, the concept to merge into, the parent, or the definition."
+    )
     document: str | None = Field(None, description="The id of the one document that the decision is for.")
     file: str | None = Field(None, description="Tells apart documents that share an id.")
     language: Language | None = None

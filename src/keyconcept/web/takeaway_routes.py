@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from keyconcept import writers
+from keyconcept.books import book_of
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.entries import book_of
-from keyconcept.corpus.identity import name_key
+from keyconcept.corpus.identity import concept_key
 from keyconcept.extractor import Extractor, selector_for, with_options
 from keyconcept.records import Concept, Entry, Result
 from keyconcept.text.codes import base_language
@@ -85,4 +85,4 @@ def _entry_keys(entry: Entry) -> list[str]:
 
 
 def _keys(names: Iterable[str], language: str) -> list[str]:
-    return list(dict.fromkeys(name_key(name, base_language(language)) for name in names))
+    return list(dict.fromkeys(concept_key(name, base_language(language)) for name in names))

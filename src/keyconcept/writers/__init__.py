@@ -6,7 +6,6 @@ from importlib import import_module
 from typing import IO, Any
 
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.entries import book_of
 from keyconcept.records import Result
 from keyconcept.writers.hidden import without_hidden
 
@@ -43,12 +42,8 @@ FORMATS = {
 
 
 def write(format_name: str, results: Iterable[Result], stream: IO[Any], **options: Any) -> None:
-    chosen = FORMATS[format_name]
-    if chosen.takes_book:
-        write_book(format_name, book_of(results), stream, **options)
-    else:
-        results = results if chosen.is_verbatim else map(without_hidden, results)
-        import_module(f"{__name__}.{format_name}").write(results, stream, **options)
+    results = results if FORMATS[format_name].is_verbatim else map(without_hidden, results)
+    import_module(f"{__name__}.{format_name}").write(results, stream, **options)
 
 
 def write_book(format_name: str, book: Book, stream: IO[Any], **options: Any) -> None:

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, TextIO
 
-from keyconcept.corpus.passages import plain
+from keyconcept.corpus.passages import wording
 from keyconcept.records import Result
 from keyconcept.writers.quoting import inert_cell, place_of
 
@@ -43,6 +43,6 @@ def _rows(results: Iterable[Result]) -> Iterator[tuple[object, ...]]:
             cells = (result.id, result.title, rank, concept.text, concept.key, concept.score)
             details = (str(concept.in_title).lower(), "; ".join(concept.aliases), len(concept.mentions), offsets)
             places = " ".join(f"[{place}]" for place in dict.fromkeys(map(place_of, concept.mentions)) if place)
-            definition = plain(result, concept.definition.start, concept.definition.end) if concept.definition else ""
+            definition = wording(result, concept.definition) if concept.definition else ""
             meaning = (places, definition, concept.vocabulary_id or "")
             yield cells + details + meaning

@@ -13,6 +13,7 @@ def write(book: Book, stream: TextIO) -> None:
 
 def as_record(entry: Entry) -> dict[str, Any]:
     return {
+        "name": entry.name,
         "term": entry.term,
         "parent": entry.parent,
         "aliases": entry.aliases,

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from keyconcept.corpus.passages import plain
+from keyconcept.corpus.passages import wording
 from keyconcept.records import Result
 from keyconcept.writers.hidden import shown, without_hidden
 from keyconcept.writers.marking import stretches
@@ -15,7 +15,7 @@ _CELL = '<td style="text-align:left">{}</td>'
 def render(result: Result) -> str:
     result, rows = without_hidden(result), []
     for concept in result:
-        definition = plain(result, concept.definition.start, concept.definition.end) if concept.definition else ""
+        definition = wording(result, concept.definition) if concept.definition else ""
         cells = (f"{concept.score:.2f}", concept.text, str(len(concept.mentions)), definition)
         rows.append("<tr>" + "".join(_CELL.format(escape(cell)) for cell in cells) + "</tr>")
     text = "".join(

@@ -1,98 +1,78 @@
 """Choose the entries of a book or course, as its author would.
 
-`reading` notes every mention, `terms` groups them, `evidence` describes them to the networks, and `choosing` decides.
-`making` then writes each entry out, with its name from `naming`, and its heading and references from `structure`.
+`reading` notes every mention and `findings` labels them, so that they can be gathered. `terms` groups the mentions by
+the corpus's concepts, `evidence` describes them to the networks, and `choosing` decides. `making` then writes each
+entry out, with its heading and references from `structure`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from keyconcept.arrays import Ints
 from keyconcept.corpus.book import Book, Stretch, alphabetical
-from keyconcept.corpus.entries.choosing import NO_MENTION, Choice, bundled_networks, evidence_of
+from keyconcept.corpus.concepts import Corpus
+from keyconcept.corpus.entries.choosing import Choice, bundled_networks, evidence_of
 from keyconcept.corpus.entries.making import EntryMaker
-from keyconcept.corpus.entries.reading import Reading, read_documents
-from keyconcept.corpus.entries.structure import with_parents, with_references
-from keyconcept.corpus.entries.terms import Terms, gathered
-from keyconcept.extractor import Extractor, Options, TopN, map_batches, model_of, options_of, selector_for
-from keyconcept.records import Document, Entry, Result
+from keyconcept.corpus.entries.reading import Reading
+from keyconcept.corpus.entries.structure import under_parent, with_parents, with_references
+from keyconcept.corpus.entries.terms import Terms, terms_of
+from keyconcept.records import Entry
+from keyconcept.stages.define import Definer
 from keyconcept.text.codes import base_language
 
 
-def entries(
-    results: Iterable[Result | Document],
-    *,
-    extractor: Extractor | None = None,
-    top_n: TopN = "auto",
-    every_mention: bool = False,
-) -> list[Entry]:
-    """The entries of the book or course that these documents make up, in alphabetical order.
-
-    They are chosen from the whole texts, so it does not matter how many concepts each result holds, and documents
-    do as well as results. Give `extractor` to use its model, vocabulary and exclusions in place of the defaults.
-    `top_n` is the number of entries, or None for every concept that the model accepts. With `every_mention`,
-    `places` holds all the mentions of an entry, and not only those where it is discussed.
-    """
-    if isinstance(results, Result | Document | str):
-        raise TypeError("entries takes a list of results or documents: for one, write entries([result])")
-    selector_for(top_n)  # refuses a count that makes no sense
-    return list(book_of(results, extractor=extractor, top_n=top_n, every_mention=every_mention).entries)
+@dataclass(frozen=True)
+class EntryOptions:
+    top_n: int | Literal["auto"] | None = "auto"
+    every_mention: bool = False
+    defined_only: bool = False  # so that `top_n` counts the entries of the glossary
+    has_vocabulary: bool = False
+    vocabulary_only: bool = False
 
 
-def book_of(
-    sources: Iterable[Result | Document],
-    *,
-    extractor: Extractor | None = None,
-    top_n: TopN = "auto",
-    every_mention: bool = False,
-    defined_only: bool = False,
-    jobs: int = 1,
-) -> Book:
-    """With `defined_only`, `top_n` counts the entries of the glossary."""
-    extractor = extractor or Extractor()
-    readings = list(map_batches(extractor, map(_document, sources), read_documents, jobs=jobs))
-    documents, options = [reading.document for reading in readings], options_of(extractor)
-    choices = {}
-    for language, terms in _terms_by_language(readings):
+def choose_entries(corpus: Corpus, readings: Sequence[Reading], definer: Definer, options: EntryOptions) -> Book:
+    """`corpus` is gathered from the findings of these readings."""
+    documents, choices = [reading.document for reading in readings], {}
+    for language, terms in _terms_by_language(corpus, readings):
         networks = bundled_networks(has_cues=terms.mentions.cues is not None)
-        choices[language] = Choice(evidence_of(terms, model_of(extractor).definer), networks)
-    chosen = {language: _eligible(choice, top_n, options, defined_only) for language, choice in choices.items()}
-    if top_n is not None and top_n != "auto":
-        chosen = _best(chosen, choices, top_n)
+        choices[language] = Choice(evidence_of(terms, definer), networks)
+    chosen = {language: _eligible(choice, options) for language, choice in choices.items()}
+    if isinstance(options.top_n, int):
+        chosen = _best(chosen, choices, options.top_n)
 
     found: list[Entry] = []
     stretches: dict[tuple[str, str], Sequence[Stretch]] = {}
     for language, choice in choices.items():
-        maker = EntryMaker(documents, choice, language, options.vocabulary)
-        made = maker.entries(chosen[language], stretches, every_mention)
+        maker = EntryMaker(documents, choice, has_vocabulary=options.has_vocabulary)
+        made = maker.entries(chosen[language], stretches, options.every_mention)
         found += with_parents(made, maker.possible_headings()) if language == "en" else made
+    parents = {(each.language, each.label): corpus.parent_of(each) for each in corpus.corrected}
+    found = [
+        under_parent(each, parent) if (parent := parents.get((each.language, each.name))) else each for each in found
+    ]
     found = with_references(found, stretches)
     return Book(documents, sorted(found, key=lambda entry: (alphabetical(entry.name), entry.name)), stretches)
 
 
-def _document(source: Result | Document) -> Document:
-    if isinstance(source, Result):
-        return Document(source.text, title=source.title, id=source.id, language=source.language, layout=source.layout)
-    return source
-
-
-def _terms_by_language(readings: Sequence[Reading]) -> Iterator[tuple[str, Terms]]:
+def _terms_by_language(corpus: Corpus, readings: Sequence[Reading]) -> Iterator[tuple[str, Terms]]:
     numbered: defaultdict[str, list[tuple[int, Reading]]] = defaultdict(list)
     for number, reading in enumerate(readings):
         numbered[base_language(reading.document.language or "")].append((number, reading))
-    return ((language, terms) for language, alike in numbered.items() if (terms := gathered(alike)))
+    return ((language, terms) for language, alike in numbered.items() if (terms := terms_of(corpus, alike)))
 
 
-def _eligible(choice: Choice, top_n: TopN, options: Options, defined_only: bool) -> Ints:
+def _eligible(choice: Choice, options: EntryOptions) -> Ints:
     is_chosen = choice.is_likely()
-    if top_n != "auto":
+    if options.top_n != "auto":
         is_chosen |= choice.terms.by_term.max(choice.terms.mentions.is_accepted)
     if options.vocabulary_only:
         is_chosen &= choice.is_listed
-    if defined_only:
-        is_chosen &= choice.defining != NO_MENTION
+    if options.defined_only:
+        is_chosen &= choice.is_defined
     return np.flatnonzero(is_chosen)
 
 

@@ -109,6 +109,11 @@ class Choice:
     def is_listed(self) -> Bools:
         return self.terms.by_term.max(self.terms.mentions.listed) != UNLISTED
 
+    @cached_property
+    def is_defined(self) -> Bools:
+        """By the text or by the user."""
+        return (self.defining != NO_MENTION) | np.array([bool(each.definition) for each in self.terms.concepts])
+
     def _reaches(self, pairs: tuple[tuple[float, float], ...], wording: Floats) -> Bools:
         return np.logical_or.reduce([(self.marked >= marked) & (wording >= worded) for marked, worded in pairs])
 
@@ -172,7 +177,7 @@ class Choice:
     @cached_property
     def scores(self) -> Floats:
         """For each term. A defined one is worth more than its place in an index alone would say."""
-        defined = np.where(self.defining == NO_MENTION, 0, 0.3)
+        defined = 0.3 * self.is_defined
         return 1 - (1 - self.probabilities) * (1 - defined) * (1 - 0.5 * self.is_listed)
 
     def is_likely(self) -> Bools:

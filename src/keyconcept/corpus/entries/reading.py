@@ -1,26 +1,27 @@
-"""Read a document a section at a time, and note what the choice of entries needs to know of each mention."""
+"""A document's findings for a book: the pipeline ranks each section, and every mention is noted with its evidence."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from keyconcept.arrays import Bools, Hashes, Ints, expand, locate, offsets_of
-from keyconcept.models.books.cues import Cues, read_cues
+from keyconcept.corpus.entries.findings import Acronyms, findings_of_mentions
+from keyconcept.corpus.entries.mentions import Mentions
+from keyconcept.corpus.findings import Finding
+from keyconcept.models.books.cues import read_cues
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.prose import Prose
 from keyconcept.models.fast.detector import FastDetection
 from keyconcept.records import Definition, Document
 from keyconcept.stages.define import checked_definitions
 from keyconcept.stages.detect import Detection
-from keyconcept.stages.group import UNLISTED, group
+from keyconcept.stages.group import UNLISTED
 from keyconcept.stages.pipeline import Pipeline
-from keyconcept.stages.rank import checked_scores
-from keyconcept.stages.sections import MOST_TOKENS_AT_ONCE
 from keyconcept.text import roles
-from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import Span, TokenBatch
 from keyconcept.text.clues.positions import begins_sentence
 from keyconcept.text.tokens import BREAK
@@ -35,64 +36,12 @@ SHORT_TEXT_TOKENS = 3000
 _NO_RANK = 1000
 
 
-@dataclass(frozen=True)
-class Mentions:
-    """A table, with a row for each phrase that the model proposed or that is set apart, in the order of the text."""
-
-    hash: Hashes
-    document: Ints
-    section: Ints
-    position: Ints  # of its first token
-    length: Ints  # in tokens
-    begin: Ints  # in characters
-    end: Ints
-    block: Ints  # `Prose.blocks`
-    listed: Ints  # the number of its term in the vocabulary, or `UNLISTED`
-    score: np.ndarray  # the ranker's, for its phrase in its section
-    rank: Ints  # of its phrase in its section
-    style: Ints
-    is_proposed: Bools
-    is_accepted: Bools
-    is_emphasised: Bools  # if only as a part of something longer
-    in_heading: Bools
-    fills_heading: Bools
-    is_capitalised: Bools
-    case_is_forced: Bools
-    is_short_form: Bools  # it looks like an acronym
-    cues: Cues | None  # only with the learned definer
-
-    def __len__(self) -> int:
-        return len(self.hash)
-
-    def select(self, rows: Ints | Bools) -> "Mentions":
-        columns: dict[str, Any] = {name: getattr(self, name)[rows] for name in _COLUMNS}
-        return Mentions(**columns, cues=self.cues and self.cues.select(rows))
-
-    @classmethod
-    def join(cls, parts: Sequence["Mentions"]) -> "Mentions":
-        if len(parts) == 1:
-            return parts[0]
-        columns: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _COLUMNS}
-        cues = [part.cues for part in parts if part.cues]
-        return cls(**columns, cues=Cues.join(cues) if len(cues) == len(parts) else None)
-
-
-_COLUMNS = [each.name for each in fields(Mentions) if each.name != "cues"]
-
-
 class Occurrences(NamedTuple):
     """Every phrase of a document, proposed or not, since another document may make an entry of it."""
 
     hash: Hashes
     begin: Ints
     end: Ints
-    is_short_form: Bools
-
-
-class Acronym(NamedTuple):
-    text: str
-    hash: int
-    long_form: int
 
 
 @dataclass(frozen=True)
@@ -101,10 +50,9 @@ class Reading:
     mentions: Mentions | None  # None if the document has no words
     occurrences: Occurrences
     section_sizes: Ints
-    acronyms: list[Acronym]
+    findings: dict[int, Finding]  # by the hash that their mentions have
     # By the hash of their phrase, from a definer other than the learned one.
     definitions: dict[int, Definition]
-    lower_case_words: frozenset[str]
 
 
 def read_documents(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Reading]:
@@ -112,30 +60,31 @@ def read_documents(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Reading]:
 
 
 def _read(pipeline: Pipeline, batch: TokenBatch) -> Reading:
-    sections = _sections(batch)
+    sections, introduced = _sections(batch), Acronyms(batch)
     nowhere = np.zeros(0, np.int32)
-    parts, phrases = [], [Occurrences(np.zeros(0, np.uint64), nowhere, nowhere, np.zeros(0, bool))]
+    parts, phrases = [], [Occurrences(np.zeros(0, np.uint64), nowhere, nowhere)]
+    definitions: dict[int, Definition] = {}
     for _, numbers in groupby(range(len(sections)), lambda number: sections[number][0] // _TOKENS_PER_PASS):
         first, *others = numbers
         spans = sections[first : first + 1 + len(others)]
         excerpts = batch.excerpts(0, spans)
         found = _mentions(pipeline, excerpts)
         shift = np.array(spans)[:, 0] - excerpts.body_start
-        parts.append(replace(found, section=found.section + first, position=found.position + shift[found.section]))
+        hashes = introduced.spelled_out(found.hash, found.is_short_form)
+        parts.append(
+            replace(found, hash=hashes, section=found.section + first, position=found.position + shift[found.section])
+        )
         start, stop, hashes = excerpts.phrases
         characters = excerpts.start[start].astype(np.int32), excerpts.end[stop - 1].astype(np.int32)
-        phrases.append(Occurrences(hashes, *characters, _is_short_form(excerpts, start, stop)))
+        phrases.append(Occurrences(introduced.spelled_out(hashes, _is_short_form(excerpts, start, stop)), *characters))
     mentions = Mentions.join(parts) if parts else None
-    definitions = _definitions(pipeline, batch, mentions) if mentions and not mentions.cues else {}
-    return Reading(
-        batch.documents[0],
-        mentions,
-        Occurrences(*map(np.concatenate, zip(*phrases, strict=True))),
-        np.array([stop - start for start, stop in sections], np.int64),
-        _acronyms(batch),
-        definitions,
-        frozenset(filter(str.islower, batch.forms)),
-    )
+    occurrences = Occurrences(*map(np.concatenate, zip(*phrases, strict=True)))
+    if mentions and not mentions.cues:
+        definitions = _definitions(pipeline, batch, mentions, occurrences)
+    sizes = np.array([stop - start for start, stop in sections], np.int64)
+    terms = pipeline.vocabulary.terms if pipeline.vocabulary else []
+    findings = findings_of_mentions(batch, mentions, introduced, terms) if mentions else {}
+    return Reading(batch.documents[0], mentions, occurrences, sizes, findings, definitions)
 
 
 def _sections(batch: TokenBatch) -> list[Span]:
@@ -160,8 +109,7 @@ def _is_short_form(batch: TokenBatch, start: Ints, stop: Ints) -> Bools:
 def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     """Each document of this batch is a section."""
     detection, prose = pipeline.detector.detect(batch), Prose(batch)
-    candidates = group(batch, detection, pipeline.vocabulary.find(batch) if pipeline.vocabulary else None)
-    scores = checked_scores(pipeline.ranker, candidates, detection)
+    candidates, scores = pipeline.ranked(batch, detection)
     order, ranks = np.lexsort((-scores, candidates.document)), np.zeros(len(scores), np.int64)
     ranks[order] = np.arange(len(order)) - np.searchsorted(candidates.document[order], candidates.document[order])
 
@@ -232,27 +180,19 @@ def _is_excluded(pipeline: Pipeline, batch: TokenBatch, start: Ints, stop: Ints,
     return np.isin(hashes, hashes[is_hit]) | (stop <= reach[start])
 
 
-def _acronyms(batch: TokenBatch) -> list[Acronym]:
-    position, start, stop = np.array(sorted(acronyms(batch)), np.int64).reshape(-1, 3).T
-    short, long = batch.span_hashes(position, position + 1).tolist(), batch.span_hashes(start, stop).tolist()
-    return list(map(Acronym, (batch.forms[form] for form in batch.form_id[position].tolist()), short, long))
-
-
-def _definitions(pipeline: Pipeline, batch: TokenBatch, mentions: Mentions) -> dict[int, Definition]:
+def _definitions(
+    pipeline: Pipeline, batch: TokenBatch, mentions: Mentions, occurrences: Occurrences
+) -> dict[int, Definition]:
     """Over the whole document, since it matters to the patterns which mention is the first."""
     is_wanted = (mentions.score >= _WEAKEST_DEFINED) | (len(batch) < SHORT_TEXT_TOKENS) | (mentions.listed != UNLISTED)
-    if len(batch) > MOST_TOKENS_AT_ONCE:
-        wanted = mentions.select(np.flatnonzero(is_wanted)[np.argsort(mentions.hash[is_wanted], kind="stable")])
-        hashes, first = np.unique(wanted.hash, return_index=True)
-        spans = list(zip(wanted.position.tolist(), (wanted.position + wanted.length).tolist(), strict=True))
-        concepts = [spans[begin:end] for begin, end in pairwise([*first.tolist(), len(spans)])]
-        detection = Detection(wanted.position, wanted.position + wanted.length, wanted.score)
-    else:
-        detection = pipeline.detector.detect(batch)
-        candidates = group(batch, detection, pipeline.vocabulary.find(batch) if pipeline.vocabulary else None)
-        numbers = np.flatnonzero(np.isin(candidates.hashes, mentions.hash[is_wanted]))
-        hashes, in_title = candidates.hashes[numbers], batch.in_title.data
-        occurrences = map(candidates.occurrences, numbers.tolist())
-        concepts = [[(start, stop) for start, stop, _ in each if not in_title[start]] for each in occurrences]
-    found = checked_definitions(pipeline.definer, batch, concepts, detection)
-    return {key: definition for key, definition in zip(hashes.tolist(), found, strict=True) if definition}
+    wanted = mentions.select(is_wanted)
+    is_term = np.isin(occurrences.hash, wanted.hash)
+    start, stop, _ = batch.align(0, np.column_stack([occurrences.begin[is_term], occurrences.end[is_term]]))
+    hashes = np.append(occurrences.hash[is_term], wanted.hash)
+    start, stop = np.append(start, wanted.position), np.append(stop, wanted.position + wanted.length)
+    spans: defaultdict[int, set[Span]] = defaultdict(set)
+    for term, span in zip(hashes.tolist(), zip(start.tolist(), stop.tolist(), strict=True), strict=True):
+        spans[term].add(span)
+    detection = Detection(wanted.position, wanted.position + wanted.length, wanted.score)
+    found = checked_definitions(pipeline.definer, batch, list(map(sorted, spans.values())), detection)
+    return {term: definition for term, definition in zip(spans, found, strict=True) if definition}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from keyconcept.corpus.book import Stretch
-from keyconcept.corpus.identity import name_key
+from keyconcept.corpus.identity import concept_key
 from keyconcept.records import Entry
 
 _PREPOSITIONS = frozenset("of in for on by with to from over under at between as per".split())
@@ -19,8 +19,8 @@ _MOST_TIMES_AS_COMMON = 3
 
 def with_parents(entries: Sequence[Entry], possible_headings: Sequence[str]) -> list[Entry]:
     """English only. "linear probing" goes under "probing" if that is an entry, or a possible heading for several."""
-    is_top_level = {name_key(entry.name, "en"): entry.name for entry in entries if _is_simple(entry.name.split(" "))}
-    bare = {name_key(name, "en"): name for name in possible_headings}
+    is_top_level = {concept_key(entry.name, "en"): entry.name for entry in entries if _is_simple(entry.name.split(" "))}
+    bare = {concept_key(name, "en"): name for name in possible_headings}
     splits = [_splits(entry.name) for entry in entries]
     uses = Counter(key for its_splits in splits for key, _ in its_splits[:1])
     headings = {key: name for key, name in bare.items() if uses[key] >= _FEWEST_UNDER_A_BARE_HEADING} | is_top_level
@@ -31,6 +31,12 @@ def with_parents(entries: Sequence[Entry], possible_headings: Sequence[str]) -> 
     # There are two levels, so what would go under a subentry stands on its own.
     subentries = {entry.name for entry in placed if entry.parent}
     return [replace(entry, term=entry.name, parent=None) if entry.parent in subentries else entry for entry in placed]
+
+
+def under_parent(entry: Entry, parent: str) -> Entry:
+    """Where the user put it. It is listed there without the parent's words, if its name ends or begins with them."""
+    rest = dict(_splits(entry.name)).get(concept_key(parent, "en")) if entry.language == "en" else None
+    return replace(entry, term=rest or entry.name, parent=parent)
 
 
 def _is_simple(words: list[str]) -> bool:
@@ -45,10 +51,10 @@ def _splits(name: str) -> list[tuple[str, str]]:
     ):
         return []
     if cut := next((at for at, word in enumerate(words[:-1]) if word in _PREPOSITIONS), 0):
-        return [(name_key(" ".join(words[:cut]), "en"), " ".join(words[cut:]))]
+        return [(concept_key(" ".join(words[:cut]), "en"), " ".join(words[cut:]))]
     if not words[-1].islower():  # a proper name
         return []
-    return [(name_key(" ".join(words[cut:]), "en"), " ".join(words[:cut])) for cut in range(len(words) - 1, 0, -1)]
+    return [(concept_key(" ".join(words[cut:]), "en"), " ".join(words[:cut])) for cut in range(len(words) - 1, 0, -1)]
 
 
 def with_references(entries: Sequence[Entry], stretches: Mapping[tuple[str, str], Sequence[Stretch]]) -> list[Entry]:

@@ -1,6 +1,5 @@
 """The mentions of all the documents in one language, grouped by term and, within a term, by section."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from keyconcept.arrays import Bools, Hashes, Ints, locate, offsets_of
-from keyconcept.corpus.entries.reading import Mentions, Reading
-from keyconcept.corpus.identity import long_forms
+from keyconcept.corpus.concepts import Corpus, CorpusConcept
+from keyconcept.corpus.entries.mentions import Mentions
+from keyconcept.corpus.entries.reading import Reading
+from keyconcept.records import Definition
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Terms:
     section_sizes: Ints
     # Every occurrence of a term, sorted by term: the term's number, its document's, a start and an end.
     occurrences: Ints
+    concepts: Sequence[CorpusConcept]  # for each term
 
     @cached_property
     def by_term(self) -> Groups:
@@ -102,54 +104,63 @@ class Terms:
         return self.occurrences[self.occurrence_bounds[term] : self.occurrence_bounds[term + 1], 1:]
 
 
-def gathered(numbered: Sequence[tuple[int, Reading]]) -> Terms | None:
+def terms_of(corpus: Corpus, numbered: Sequence[tuple[int, Reading]]) -> Terms | None:
     """From the readings of one language, each with its document's number. None if they mention nothing."""
     numbered = sorted(numbered, key=lambda pair: _is_spoken(pair[1]))
     readings, numbers = [reading for _, reading in numbered], np.array([number for number, _ in numbered])
-    in_common = _acronyms_in_common(readings)
+    common_hashes = _CommonHashes(corpus, readings)
     parts, found, sections, tokens = [], [], 0, 0
     for number, reading in enumerate(readings):
-        meanings = in_common | {acronym.hash: acronym.long_form for acronym in reversed(reading.acronyms)}
+        rejected = (each for each in corpus.corrected if each.verdict_in(reading.document.id) == "rejected")
+        hidden = np.array(
+            [common_hashes.of_concept[each] for each in rejected if each in common_hashes.of_concept], np.uint64
+        )
         if mentions := reading.mentions:
-            parts.append(
-                replace(
-                    mentions,
-                    hash=_spelled_out(mentions.hash, mentions.is_short_form, meanings),
-                    document=np.full(len(mentions), number, np.int32),
-                    section=mentions.section + sections,
-                    position=mentions.position - mentions.position[0] + tokens,
-                )
+            mentions = replace(
+                mentions,
+                hash=common_hashes(mentions.hash),
+                document=np.full(len(mentions), number, np.int32),
+                section=mentions.section + sections,
+                position=mentions.position - mentions.position[0] + tokens,
             )
-        found.append(_spelled_out(reading.occurrences.hash, reading.occurrences.is_short_form, meanings))
+            parts.append(mentions.select(~np.isin(mentions.hash, hidden)) if len(hidden) else mentions)
+        hashes = common_hashes(reading.occurrences.hash)
+        found.append(np.where(np.isin(hashes, hidden), np.uint64(0), hashes))
         sections, tokens = sections + len(reading.section_sizes), tokens + int(reading.section_sizes.sum())
-    if not parts:
+    if not any(parts):
         return None
     mentions = Mentions.join(parts)
     mentions = mentions.select(np.argsort(mentions.hash, kind="stable"))
     sizes = np.concatenate([reading.section_sizes for reading in readings])
-    return Terms(mentions, readings, numbers, sizes, _occurrences(mentions, readings, numbers, found))
+    readings = [replace(each, definitions=common_hashes.rekeyed(each.definitions)) for each in readings]
+    in_order = [common_hashes.concepts[its] for its in np.unique(mentions.hash).tolist()]
+    return Terms(mentions, readings, numbers, sizes, _occurrences(mentions, readings, numbers, found), in_order)
+
+
+class _CommonHashes:
+    """Gives all the phrases of a concept one hash: that of the phrase that it is named for."""
+
+    def __init__(self, corpus: Corpus, readings: Sequence[Reading]) -> None:
+        self.of_concept: dict[CorpusConcept, int] = {}
+        self.concepts: dict[int, CorpusConcept] = {}
+        for its_hash, finding in (pair for reading in readings for pair in reading.findings.items()):
+            concept = self.concepts.setdefault(its_hash, corpus.concept_of(finding))
+            if concept not in self.of_concept or finding.key == concept.key:
+                self.of_concept[concept] = its_hash
+        self._changed = {its: one for its, concept in self.concepts.items() if (one := self.of_concept[concept]) != its}
+        self._old, self._new = np.array(sorted(self._changed.items()), np.uint64).reshape(-1, 2).T
+
+    def __call__(self, hashes: Hashes) -> Hashes:
+        rows, is_changed = locate(self._old, hashes)
+        return np.where(is_changed, self._new[rows], hashes) if self._changed else hashes
+
+    def rekeyed(self, definitions: dict[int, Definition]) -> dict[int, Definition]:
+        weakest_first = sorted(definitions.items(), key=lambda pair: pair[1].score)
+        return {self._changed.get(its_hash, its_hash): definition for its_hash, definition in weakest_first}
 
 
 def _is_spoken(reading: Reading) -> bool:
     return any(landmark.time is not None for landmark in reading.document.layout.landmarks[:2])
-
-
-def _acronyms_in_common(readings: Sequence[Reading]) -> dict[int, int]:
-    """What an acronym means in a document that does not spell it out."""
-    introduced = Counter(acronym for reading in readings for acronym in set(reading.acronyms))
-    documents = Counter[int]()
-    for acronym, count in introduced.items():
-        documents[acronym.long_form] += count
-    language = readings[0].document.language or "en"
-    labels = [(acronym.hash, language, acronym.text) for acronym in introduced]
-    aliases = [(acronym.long_form, language, acronym.text) for acronym in introduced]
-    return long_forms(labels, aliases, documents.__getitem__, len(readings))
-
-
-def _spelled_out(hashes: Hashes, is_short_form: Bools, meanings: dict[int, int]) -> Hashes:
-    rows, hashes = np.flatnonzero(is_short_form), hashes.copy()
-    hashes[rows] = np.array([meanings.get(short, short) for short in hashes[rows].tolist()], np.uint64)
-    return hashes
 
 
 def _occurrences(mentions: Mentions, readings: Sequence[Reading], numbers: Ints, hashes: Sequence[Hashes]) -> Ints:
@@ -158,7 +169,7 @@ def _occurrences(mentions: Mentions, readings: Sequence[Reading], numbers: Ints,
     known = mentions.hash[by_term.first]
     for number, reading, its_hashes in zip(numbers.tolist(), readings, hashes, strict=True):
         term, is_known = locate(known, its_hashes)
-        _, begin, end, _ = reading.occurrences
+        _, begin, end = reading.occurrences
         tables.append(
             np.column_stack([term[is_known], np.full(is_known.sum(), number), begin[is_known], end[is_known]])
         )

@@ -1,1 +1,1 @@
-"""A folder's tags: those that it already uses, learned from its tagged notes, and new ones made of its concepts."""
+"""A folder's tags. `facts` reads the corpus, `choosing` proposes tags, and `review` lets the user's word win."""

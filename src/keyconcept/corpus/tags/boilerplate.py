@@ -1,12 +1,13 @@
 """Text that says nothing of a note's topic: the lines of a template, and what is folded away in `<details>`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import regex
 
-from keyconcept.records import Concept, Range, Result, is_within
+from keyconcept.corpus.findings import Finding
+from keyconcept.records import Range, is_within
 
 _FEWEST_NOTES, _SMALLEST_SHARE = 3, 0.01
 _WEIGHT = 0.2  # of a mention in boilerplate
@@ -24,15 +25,15 @@ class Boilerplate:
         uses = Counter(line for lines in notes for line in lines)
         self._lines = {line for line, count in uses.items() if count >= fewest} - {_pattern("")}
 
-    def discounted(self, result: Result) -> list[Concept]:
+    def discounted(self, text: str, findings: Sequence[Finding]) -> list[Finding]:
         """The concepts, best first. Those of the boilerplate sink, and the others rise to take their place."""
-        ranges = tuple(self._template_lines(result.text)), tuple(_details(result.text))
-        if not result.concepts or not any(ranges):
-            return list(result)
-        weights = [_weight(concept, *ranges) for concept in result]
-        best_left = max(concept.score * weight for concept, weight in zip(result, weights, strict=True))
-        rise = min(max(concept.score for concept in result) / (best_left or 1), _LARGEST_RISE)
-        concepts = (replace(c, score=c.score * weight * rise) for c, weight in zip(result, weights, strict=True))
+        ranges = tuple(self._template_lines(text)), tuple(_details(text))
+        if not findings or not any(ranges):
+            return list(findings)
+        weights = [_weight(concept, *ranges) for concept in findings]
+        best_left = max(concept.score * weight for concept, weight in zip(findings, weights, strict=True))
+        rise = min(max(concept.score for concept in findings) / (best_left or 1), _LARGEST_RISE)
+        concepts = (replace(c, score=c.score * weight * rise) for c, weight in zip(findings, weights, strict=True))
         return sorted(concepts, key=lambda concept: -concept.score)
 
     def _template_lines(self, text: str) -> Iterator[Range]:
@@ -56,9 +57,9 @@ def _details(text: str) -> Iterator[Range]:
             yield start, mark.end()
 
 
-def _weight(concept: Concept, template: tuple[Range, ...], details: tuple[Range, ...]) -> float:
+def _weight(concept: Finding, template: tuple[Range, ...], details: tuple[Range, ...]) -> float:
     if not concept.mentions:
         return 1
-    starts = [mention.start for mention in concept.mentions]
+    starts = [start for start, _ in concept.mentions]
     own = concept.in_title + sum(not (is_within(template, start) or is_within(details, start)) for start in starts)
     return _WEIGHT + (1 - _WEIGHT) * (own / (len(starts) + concept.in_title)) ** 0.5

@@ -36,7 +36,7 @@ class TagOptions:
     top_n: int = 5
     existing_only: bool = False
     max_tags: int | None = None  # new ones, in the whole folder
-    excluded: Collection[str] = ()  # tags or phrases
+    excluded: Collection[str] = ()  # names for `FolderTags`, which gives `choose_tags` the keys of their concepts
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,12 @@ class _Choice:
         self._by_new = blend.scored(() if options.existing_only else new.shortlists(), weights["new"])
 
         self._is_tagged = np.isin(np.arange(len(folder)), existing.tagged_notes)
-        languages = {note.language for note in self._notes}
-        self._excluded = {spelling.identity(name, language) for name in options.excluded for language in languages}
+        self._excluded = set(options.excluded)
         self._barred_as_new = self._excluded | new.everywhere
         self._existing_by_identity = dict(zip(existing.identities, existing.tags, strict=True))
         self._subjects = list(map(self._subjects_of, self._notes))
+        self._identities = {tag: concept.identity for each in self._subjects for tag, concept in each}
+        self._identities |= dict(zip([*new.tags, *existing.tags], [*new.identities, *existing.identities], strict=True))
         self._variants = Variants([*existing.tags, *new.tags, *(tag for each in self._subjects for tag, _ in each)])
         for tag in existing.tags:
             self._variants.keep(tag)
@@ -226,8 +227,7 @@ class _Choice:
     def _has_room(self, note: int, tag: str) -> bool:
         """A new tag must also say something that the note's others do not."""
         facts, given = self._notes[note], self._given[note]
-        own = {spelling.identity(each, facts.language) for each in facts.own_tags}
-        if len(given) >= self._options.top_n or tag in given or spelling.identity(tag, facts.language) in own:
+        if len(given) >= self._options.top_n or tag in given or self._identities[tag] in facts.own_tags.values():
             return False
         return tag in self._in_use or not any(self._variants.overlap(tag, other) for other in given)
 

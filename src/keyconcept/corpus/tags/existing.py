@@ -30,13 +30,13 @@ class ExistingTags:
         uses = []
         for place, note in enumerate(folder.notes):
             for tag in filter(spelling.is_topic, note.own_tags):
-                identity = spelling.full_identity(tag, note.language)
+                identity = spelling.full_identity(tag, note.own_tags[tag])
                 spellings[identity][tag] += 1
                 uses.append((place, identity))
         numbers = {identity: number for number, identity in enumerate(sorted(spellings))}
         self._folder = folder
         self.tags = [min(spellings[identity].items(), key=lambda use: (-use[1], use[0]))[0] for identity in numbers]
-        self.identities = [identity.rpartition("/")[2] for identity in numbers]
+        self.identities = [identity.rpartition("/")[2].replace("⁄", "/") for identity in numbers]
         notes, tags = np.array([(place, numbers[identity]) for place, identity in uses], np.int64).reshape(-1, 2).T
         self.given = Pairs.of(notes, tags, np.ones(len(notes)), max(len(numbers), 1))
         self.tagged_notes = np.unique(notes)

@@ -19,7 +19,7 @@ _TITLE_REPEATS = 3
 @dataclass(frozen=True, slots=True)
 class NoteConcept:
     label: str
-    identity: str  # see `spelling.label_identity`
+    identity: str  # the key of its concept in the corpus
     score: float
     in_title: bool = False
     is_listed: bool = False  # in the user's vocabulary
@@ -34,7 +34,7 @@ class NoteFacts:
     language: str
     title: str  # with its aliases
     body: str
-    own_tags: Sequence[str]
+    own_tags: Mapping[str, str]  # each with the key of its concept
     concepts: Sequence[NoteConcept]  # best first
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from keyconcept.arrays import Ints
-from keyconcept.corpus.labels import commonest_label
 from keyconcept.corpus.similarity import highest, nearest
 from keyconcept.corpus.tags import spelling
 from keyconcept.corpus.tags.blend import Columns, Shortlist, first_examples
@@ -36,7 +35,7 @@ class NewTags:
                 languages.setdefault(identity, note.language)
                 weights[identity] += concept.score
         taken = set(existing.identities)
-        shared = {key: commonest_label(uses) for key, uses in labels.items() if uses.total() > 1 and key not in taken}
+        shared = {key: min(uses) for key, uses in labels.items() if uses.total() > 1 and key not in taken}
         usable = (key for key, label in shared.items() if spelling.is_topic(spelling.tag_of(label) or ""))
         self._folder, self._existing = folder, existing
         self.identities = sorted(usable, key=lambda key: (-weights[key], key))[:_MOST_CANDIDATES]

@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import regex
 
-from keyconcept.corpus.identity import name_key
 from keyconcept.text import casing
 
 _SYMBOLS = str.maketrans({"+": " plus ", "#": " sharp ", "&": " and ", "'": "", "’": ""})
@@ -42,22 +41,9 @@ def name_of(tag: str) -> str:
     return _WORD_BOUNDARY.sub(" ", tag.strip("#/").rpartition("/")[2]).strip()
 
 
-@lru_cache(maxsize=100_000)
-def label_identity(label: str, language: str) -> str:
-    """Shared by all the labels that give one tag, in any case or number."""
-    words = (tag_of(label, language) or label).replace("-", " ")
-    return name_key(words, language).replace(" ", "")
-
-
-def identity(tag: str, language: str) -> str:
-    """Shared by all spellings of one tag, and by the labels that give it. Of a nested tag, the last part counts."""
-    return label_identity(name_of(tag) or tag, language)
-
-
-@lru_cache(maxsize=100_000)
-def full_identity(tag: str, language: str) -> str:
-    """Keeps `work/meeting` apart from `club/meeting`."""
-    return "/".join(identity(part, language) for part in tag.strip("#/").split("/"))
+def full_identity(tag: str, identity: str) -> str:
+    """The key of a tag's concept, after any tags that it is nested in: `work/meeting` is not `club/meeting`."""
+    return "/".join([*tag.strip("#/").casefold().split("/")[:-1], identity.replace("/", "⁄")])
 
 
 @lru_cache(maxsize=100_000)
