@@ -41,12 +41,20 @@ def encoding_of(data: bytes, name: str, *, is_page: bool = False) -> str:
     encoding = found["encoding"] or "utf-8"  # the colour codes of a terminal's log look binary to the detector
     if 0 in data and not encoding.startswith(("utf-16", "utf-32")):
         raise InputError(f"{name}: this is binary data (byte {data.index(0) + 1} is zero). Save text as UTF-8")
+    if not encoding.startswith("utf") and _is_damaged_utf8(data):
+        return "utf-8"  # so that decoding names the byte, where a code page would garble every accent
     if found["confidence"] < _CERTAIN and not encoding.startswith("utf"):
         try:
             data.decode()
         except UnicodeDecodeError as error:
             warnings.warn(f"{_bad_byte(error, name)} is not UTF-8, so the file is read as {encoding}", stacklevel=1)
     return encoding
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Text in a code page seldom forms a UTF-8 sequence by chance, and so has far more stray bytes than sequences."""
+    text = data.decode(errors="ignore")
+    return 0 < len(data) - len(text.encode()) <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _bad_byte(error: UnicodeDecodeError, name: str) -> str:
