@@ -121,7 +121,7 @@ def test_tag_on_a_full_disk_and_twice_at_once(notes_before_and_after):
 
 def test_the_next_run_clears_a_killed_runs_scratch_file_but_not_a_live_one(run, write):
     write("a.txt", "Tidal power")
-    assert died(0, "extract", "a.txt", "-o", "a.csv") and len(list(Path().glob(f"{SCRATCH_PREFIX}*"))) == 1
+    assert died(0, "extract", "a.txt", "-o", "a.csv") and list(Path().glob(f"{SCRATCH_PREFIX}*"))
     with replaced_file(Path("live.txt")) as stream:
         stream.write("whole")
         run("extract", "a.txt", "-o", "a.csv")

@@ -13,10 +13,8 @@ from typing import IO, Any
 
 from keyconcept.errors import KeyconceptError
 
-if sys.platform != "win32":
-    import fcntl
-
 SCRATCH_PREFIX = ".keyconcept-scratch-"
+_LOCK_SUFFIX = ".lock"
 _TEXT: dict[str, Any] = {"mode": "w", "encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
 _HEAD_BYTES = 200
 _DATABASE, _LEDGER, _MODEL = "a collection or other database", "a ledger of edits to notes", "part of a model"
@@ -34,7 +32,7 @@ def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
     """A stream that replaces `path` only if the block ends without an error. All output is written through it."""
     how: dict[str, Any] = {"mode": "wb"} if binary else _TEXT
     target = path.resolve()
-    with _named_failures(path):
+    with named_failures(path):
         if path.exists() and not path.is_file():  # a device or a pipe
             with path.open(**how) as stream:
                 yield stream
@@ -54,7 +52,7 @@ def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
 
 def write_private_file(path: Path, data: bytes) -> None:
     """Only its owner may read it. One that root makes belongs to the owner of its folder."""
-    with _named_failures(path), _scratch_file(path.parent, is_private=True) as scratch:
+    with named_failures(path), _scratch_file(path.parent, is_private=True) as scratch:
         _write(scratch, data)
         with suppress(PermissionError):
             _copy_owner(path if path.exists() else path.parent, scratch)
@@ -67,19 +65,18 @@ def is_read_only(path: Path) -> bool:
 
 
 def clear_scratch_files(folder: Path) -> None:
-    """Those that killed runs left. One that is still being written is locked, or on Windows open, and stays."""
-    for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
-        with suppress(OSError):
-            if scratch.is_file():
-                with scratch.open("rb") as file:
-                    _lock(file.fileno())
-                    if sys.platform == "win32":  # an open file cannot be removed there
-                        file.close()
-                    scratch.unlink()
+    """Those that killed runs left. One that is still being written is locked, and stays."""
+    from filelock import FileLock
+
+    for scratch in {found.with_suffix("") for found in folder.glob(f"{SCRATCH_PREFIX}*")}:
+        with suppress(OSError, NotImplementedError):
+            with FileLock(scratch.with_suffix(_LOCK_SUFFIX), timeout=0):
+                scratch.unlink(missing_ok=True)
+            scratch.with_suffix(_LOCK_SUFFIX).unlink(missing_ok=True)
 
 
 @contextmanager
-def _named_failures(path: Path) -> Iterator[None]:
+def named_failures(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -114,26 +111,25 @@ def _check_writable(path: Path) -> None:
 @contextmanager
 def _scratch_file(folder: Path, *, is_private: bool) -> Iterator[Path]:
     """An empty file, locked while the block runs and removed afterwards unless it was renamed."""
+    from filelock import FileLock  # slow to import, and most commands write nothing
+
     while True:
         scratch = folder / f"{SCRATCH_PREFIX}{os.urandom(8).hex()}"
-        descriptor = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if is_private else 0o666)
+        lock_file = scratch.with_suffix(_LOCK_SUFFIX)
+        lock = FileLock(lock_file, timeout=1)
         try:
-            with suppress(OSError):  # not every file system has locks
-                _lock(descriptor, wait=True)
-            if sys.platform == "win32":  # an open file cannot be renamed there
-                os.close(descriptor)
-            if scratch.exists():  # or another run cleared it away before it was locked
+            scratch.touch(0o600 if is_private else 0o666, exist_ok=False)
+            with suppress(OSError, NotImplementedError):  # not every file system has locks
+                lock.acquire()
+            # Another run may have cleared them away before the lock was taken.
+            if scratch.exists() and (lock_file.exists() or not lock.is_locked):
                 yield scratch
                 return
         finally:
             scratch.unlink(missing_ok=True)
-            if sys.platform != "win32":
-                os.close(descriptor)
-
-
-def _lock(descriptor: int, *, wait: bool = False) -> None:
-    if sys.platform != "win32":
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            lock.release()
+            with suppress(OSError):
+                lock_file.unlink()
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -10,15 +10,15 @@ import os
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from io import FileIO
 from itertools import takewhile
 from pathlib import Path
 
-from keyconcept.errors import InputError, KeyconceptError
-from keyconcept.output import is_read_only
+from keyconcept.errors import InputError
+from keyconcept.output import is_read_only, named_failures
 
 PREFIX, COPY_PREFIX = ".keyconcept-journal-", ".keyconcept-copy-"
 _SECTOR = 512  # the least that a disk writes whole
@@ -70,7 +70,7 @@ class Rewrite:
 def rewrite(path: Path, before: bytes, after: bytes) -> None:
     """The file must still hold `before`."""
     journal = path.with_name(PREFIX + hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16])
-    with _named_failures(path):
+    with named_failures(path):
         if is_read_only(path):
             raise OSError(errno.EACCES, "it is read-only")
         if path.stat().st_nlink > 1:
@@ -97,7 +97,7 @@ def rewrite(path: Path, before: bytes, after: bytes) -> None:
 def mend(folder: Path, notes: Sequence[Path]) -> None:
     """Take back the writes that were cut short in this folder, if any. Their notes may now be any of `notes`."""
     for journal in filter(Path.is_file, sorted(folder.glob(f"{PREFIX}*"))):
-        with _named_failures(journal):
+        with named_failures(journal):
             if cut_short := Rewrite.from_bytes(journal.read_bytes()):
                 named = folder / cut_short.name
                 candidates = [named] if named in notes else notes
@@ -169,11 +169,3 @@ def _overwrite(file: FileIO, data: bytes) -> None:
 
         with suppress(OSError):
             fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-
-
-@contextmanager
-def _named_failures(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise KeyconceptError(f"{path}: cannot be written ({error.strerror})") from error
