@@ -7,7 +7,6 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from keyconcept.arrays import Bools, Floats, Ints, reduce_ranges
-from keyconcept.models.books import doubts
 from keyconcept.models.books.context import (
     FAR,
     ContextNetwork,
@@ -21,6 +20,7 @@ from keyconcept.models.fast.tagger import WORD_CLASSES, TaggerOutput
 from keyconcept.text import roles
 from keyconcept.text.clues import patterns
 from keyconcept.text.sentence_ends import END_MARKS
+from keyconcept.text.word_lists import CONNECTORS
 
 # A mention's sentence is read if the mention is set apart, or if an output of the context network reaches these.
 CONTEXT_THRESHOLDS = (0.01, 0.1, 0.15)
@@ -38,6 +38,12 @@ _CLAUSE_OPENING = re.compile(r"(?:^|[,;:.] |\b(?:terms?|words?|expression|phrase
 _NAMED_IN_BRACKETS = re.compile(r"\w \( (?:(?:hereinafter|collectively|together|each) (?:\S+ ){0,4}|the )$")
 _AUXILIARIES = "must should can cannot may might will would could shall has have had was were do does did".split()
 _IDENTIFIER = re.compile(r"[_./\\=]|^\d|[a-z][A-Z]")
+# The most that a part of a longer phrase can score: enough where the author's emphasis speaks for it.
+_PART_CEILING = 0.3
+_ENDS_OPEN = re.compile(r"(?:\? |\b(?:follows|following(?: \w+)?|below|as|by|is|are) : )$")
+_OPENS_GLOSS = re.compile(r"(?:^|\bwhere |\bis .*, (?:and )?)$")
+_SHORT_PREDICATE = re.compile(r"(?:is|are) an? ((?:\S+ ){1,4})\. $")
+_QUALIFIERS = CONNECTORS | {"that", "which", "who"}
 
 
 @dataclass(frozen=True)
@@ -94,17 +100,23 @@ def _ceilings(
     prose: Prose, tagged: TaggerOutput, start: Ints, stop: Ints, style: Ints, sides: list[tuple[str, str]]
 ) -> Floats:
     is_lower_italic = ((style == Style.ITALIC) & prose.have_form(start, str.islower)).tolist()
-    is_empty = np.array(
-        [doubts.says_nothing(*side, is_lower_italic=flag) for side, flag in zip(sides, is_lower_italic, strict=True)],
-        bool,
-    )
+    facts = zip(sides, (style == Style.NONE).tolist(), is_lower_italic, strict=True)
+    is_empty = np.array([_says_nothing(*side, is_plain, is_italic) for side, is_plain, is_italic in facts], bool)
     is_empty |= prose.have_form(start, lambda form: "_" in form)  # a piece of code
     noun_follows = (
         tagged.word_class[stop][:, [WORD_CLASSES.index("noun"), WORD_CLASSES.index("name")]].sum(axis=1) > 0.5
     )
     is_part = (style == Style.NONE) & noun_follows & prose.batch.has_role(roles.STARTS)[stop]
-    is_doubtful = is_part | np.array([doubts.says_little(*side) for side in sides], bool)
-    return np.select([is_empty, is_doubtful], [0, doubts.DOUBTFUL], 1)
+    return np.select([is_empty, is_part], [0, _PART_CEILING], 1)
+
+
+def _says_nothing(before: str, after: str, is_plain: bool, is_lower_italic: bool) -> bool:
+    """Whether a sentence asks or leads into what follows, describes a command's placeholder, or only classifies."""
+    if _ENDS_OPEN.search(after) or (is_lower_italic and after.startswith("is ") and _OPENS_GLOSS.search(before)):
+        return True
+    # A definition gives a class and what sets the term apart in it. `A ... is a ...` is one even without the latter.
+    predicate = is_plain and before.split()[-1:] not in (["a"], ["an"]) and _SHORT_PREDICATE.match(after)
+    return bool(predicate and _QUALIFIERS.isdisjoint(predicate[1].split()))
 
 
 def words_beside(prose: Prose, around: Surroundings) -> list[tuple[str, str]]:

@@ -53,17 +53,13 @@ _NAMING_AFAR = (
     r"\b(?:(?<!(?:may|can|to|will) )call (?:\S+ ){1,20}(?:an?|the|,|\w+s)|"
     r"(?:refers? to|defines?) (?:\S+ ){1,20}(?:as|to be)) "
 )
+# Words that rate or compare a subject, where a definition would give its class.
 _OPINION = (
     r"(?:very|fairly|rather|most|more|less|key|important|good|great|major|main|common|useful|essential|same|only|"
     r"best|first|serious|critical|crucial|significant|popular|powerful|little|lot|example|result|subject|focus|reason|"
-    r"bit (?:of|more|less|like|too|\w+er)|case|way|perfect|necessary|nothing|something|\w+est|"
-    r"another|independent|proportional|different|similar|familiar|likely|subjective|problem(?! solving)|"
-    r"\w+er (?:\S+ ){0,3}than|(?<=\ba )(?:source|component|consequence) of|(?<=is )part of|"
-    r"indicative|applicable|creative|dominant|ultimate|(?:special )?feature of|(?<=the )cause of|term used (?!to|for)|"
+    r"case|way|perfect|necessary|nothing|something|\w+est|another|different|similar|likely|\w+er (?:\S+ ){0,3}than|"
     r"responsible|few|big|large(?!-)|huge|vital|central|fundamental|primary|excellent|interesting|\d\S*)\b"
 )
-# `is a popular topic these days` gives a view of its subject, and then nothing more.
-MERE_OPINION = re.compile(rf"(?:is|are) an? {_OPINION} (?:\S+ ){{0,5}}$")
 _NO_NOUN = (
     r"(?:\w+(?:ly|ed)|not|also|often|in|on|at|of|to|for|by|with|from|so|as|all|both|now|still|then|thus|very|more|less|"
     r"able|found|shown|given|seen|known|made|there|being|about|using|always|never|among|much|just|too|quite|\W)\s"
@@ -79,11 +75,11 @@ _EXPLAINS = (
 )
 _DESCRIBES = (
     r"(?:describes?|involves?|consists? of|measures?|represents?|comprises?|encompass(?:es)?|"
-    r"occurs(?! through)|is concerned with|is viewed as|"
+    r"occurs|is concerned with|is viewed as|"
     r"focus(?:es)? on|examines|"
     r"studies|specifies|determines|(?:shows?|gives?) the (?:relationship|\w+ of)|deals? with|looks at|"
     r"converts?|returns (?:an?|the)|entails|(?:is|are) (?:used (?:to|for|when)|made|composed|formed|"
-    r"based|calculated(?! to be)|produced|created (?:by|when)|caused|designed)) "
+    r"based|calculated|produced|created (?:by|when)|caused|designed)) "
 )
 _THEN_TEXT = r"(?:[^\s,.()]+ ){3}"
 _NO_LIST = r"(?!(?:[^\s,]+ ){1,7}, (?:and|the|an?) )"
