@@ -6,6 +6,8 @@ from PIL import Image
 
 import keyconcept
 from keyconcept import Extractor, InputError
+from keyconcept.readers.pdf.columns import in_reading_order
+from keyconcept.readers.pdf.pages import Line, Page, Word
 from tests.documents import FILLER, column, marked, pdf
 from tests.support import eligible
 
@@ -31,6 +33,15 @@ def test_columns_are_read_in_order_however_they_were_drawn(read, drawn):
     document = read(pdf([[(150, 50, "A Study of Rivers and Their Plains", 20), *drawn]]))
     assert document.title == "A Study of Rivers and Their Plains"
     assert document.text == f"{document.title}\n\n{' '.join(LEFT + RIGHT)}"
+
+
+def test_right_to_left_columns_are_read_from_the_right():
+    def words(text, right):
+        return [Word(text, right - 40 * count - 37, right - 40 * count, None) for count in range(5)]
+
+    lines = [Line(words("ימין", 540) + words("שמאל", 280), 12 * row, 10) for row in range(4)]
+    page = in_reading_order(Page(1, None, lines, has_picture=False, is_landscape=False))
+    assert [line.words[0].text for line in page.lines] == ["ימין"] * 4 + ["שמאל"] * 4
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from keyconcept.readers.pdf.pages import Line, Page
+from keyconcept.readers.pdf.pages import RIGHT_TO_LEFT, Line, Page
 
 _FEWEST_LINES = 3
 # A column of prose is wider than a table's, in units of the type size.
@@ -17,7 +17,8 @@ _WIDEST_PAGE = 15_000
 
 def in_reading_order(page: Page) -> Page:
     """Text across the columns cuts the page into bands. Within a band, each column is read to its end."""
-    if not (gutters := _gutters(page.lines)):
+    is_right_to_left = _is_right_to_left(page)
+    if not (gutters := _gutters(page.lines, is_right_to_left)):
         return page
     across: list[Line] = []
     within: list[Line] = []
@@ -31,14 +32,20 @@ def in_reading_order(page: Page) -> Page:
         return page
     cuts = sorted(line.base for line in across)
 
-    def place(line: Line) -> tuple[int, int]:
+    def place(line: Line) -> tuple[int, bool, int]:
         # A short last line of a paragraph across the columns is first in the band below it, as it should be.
-        return bisect(cuts, line.base), line.column
+        return bisect(cuts, line.base), bool(line.column), -line.column if is_right_to_left else line.column
 
     return replace(page, lines=sorted(across + within, key=place))
 
 
-def _gutters(lines: list[Line]) -> list[float]:
+def _is_right_to_left(page: Page) -> bool:
+    """Whether most of its words are, as in Arabic or Hebrew."""
+    words = [word.text for line in page.lines for word in line.words]
+    return 2 * sum(bool(RIGHT_TO_LEFT.match(word)) for word in words) > len(words)
+
+
+def _gutters(lines: list[Line], is_right_to_left: bool) -> list[float]:
     """The middle of each upright strip that far fewer words cover than on both sides of it."""
     if len(lines) < _FEWEST_LINES:
         return []
@@ -56,9 +63,9 @@ def _gutters(lines: list[Line]) -> list[float]:
     is_low = (cover <= 0.4 * sides) & (sides >= _FEWEST_LINES)
     gutters = []
     for start, stop in np.flatnonzero(np.diff(is_low, prepend=False, append=False)).reshape(-1, 2):
-        # Columns are flush left, so the gutter lies just before the next one begins.
+        # Columns are flush on the side where their lines begin, so the gutter lies just before that side.
         if stop - start >= size * (_NARROWEST_GUTTER - 0.3) and reach < stop < width - reach:
-            gutters.append(float(origin + stop - size * 0.3))
+            gutters.append(float(origin + (start + size * 0.3 if is_right_to_left else stop - size * 0.3)))
     return gutters
 
 
@@ -66,7 +73,7 @@ def _crosses(line: Line, gutters: list[float]) -> bool:
     return any(word.left < gutter < word.right for gutter in gutters for word in line.words) or any(
         one.right <= gutter <= other.left < one.right + _NARROWEST_GUTTER * line.size
         for gutter in gutters
-        for one, other in pairwise(line.words)
+        for one, other in pairwise(sorted(line.words, key=lambda word: word.left))
     )
 
 

@@ -28,6 +28,7 @@ _WORD = regex.compile(r"[^\s\x02\ufffe]++[\x02\ufffe]?")
 _HYPHENS = str.maketrans({"\x02": "-", "\ufffe": "-"} | dict.fromkeys(map(chr, (0, 1, *range(3, 32)))))
 _ACCENTS = dict(zip("´¨ˆ˜ˇ¸˝˚", "\u0301\u0308\u0302\u0303\u030c\u0327\u030b\u030a", strict=True))
 _LOOSE_ACCENT = regex.compile(rf"([{''.join(_ACCENTS)}])(\p{{L}})")
+RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _STREAM = regex.compile(rb"(?<!end)stream\r?\n")
 
 
@@ -54,11 +55,11 @@ class Line:
 
     @property
     def left(self) -> float:
-        return self.words[0].left
+        return min(self.words[0].left, self.words[-1].left)  # Arabic and Hebrew begin at the right
 
     @property
     def right(self) -> float:
-        return self.words[-1].right
+        return max(self.words[0].right, self.words[-1].right)
 
 
 @dataclass(slots=True)
@@ -144,8 +145,9 @@ def _lines(text: Any) -> list[Line]:
     for word in _WORD.finditer(characters):
         first, last = word.start(), word.end() - 1
         pdfium.FPDFText_GetMatrix(text, first, matrix)
-        pdfium.FPDFText_GetCharOrigin(text, first, x, y)
-        pdfium.FPDFText_GetLooseCharBox(text, last, box)
+        leftmost, rightmost = (last, first) if RIGHT_TO_LEFT.match(word[0]) else (first, last)
+        pdfium.FPDFText_GetCharOrigin(text, leftmost, x, y)
+        pdfium.FPDFText_GetLooseCharBox(text, rightmost, box)
         typeface = typefaces.at(first + (last > first and not word[0][0].isalnum()))
         turns = round(math.atan2(matrix.b, matrix.a) / math.pi * 2) % 4
         left, base = ((x.value, -y.value), (y.value, x.value), (-x.value, y.value), (-y.value, -x.value))[turns]
