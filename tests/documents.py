@@ -94,3 +94,11 @@ def presentation(slides, first_number=1):
         members[f"ppt/slides/_rels/slide{n}.xml.rels"] = related(("n", "notesSlide", f"../notesSlides/notes{n}.xml"))
         members[f"ppt/notesSlides/notes{n}.xml"] = f"<p:notes {spaces}>{notes}</p:notes>"
     return archive(members)
+
+
+def prose(document):
+    """On one line, without what is skipped or markup."""
+    characters = list(document.text)
+    for start, end in document.layout.skipped + document.layout.markup:
+        characters[start:end] = " " * (end - start)
+    return " ".join("".join(characters).split())

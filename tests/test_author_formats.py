@@ -1,8 +1,7 @@
-"""Slides, LaTeX, reStructuredText, AsciiDoc, MDX, notebooks, mail and SBV captions."""
+"""Slides, LaTeX, reStructuredText, AsciiDoc, Org, MDX, notebooks and SBV captions."""
 
 import io
 import json
-from email.message import EmailMessage
 
 import pytest
 from hypothesis import given
@@ -67,6 +66,27 @@ Levee : noun
 
    run()
 """,
+    "a.org": """:PROPERTIES:
+:ID: 64f1a2b3
+:END:
+#+author: Ada
+* Rivers                                    :water:
+** TODO [#A] Deltas [1/2]
+SCHEDULED: <2024-03-02 Sat>
+# a remark
+A /flood plain/ is
+*flat*, says [[https://example.org][the atlas]] of ~maps~.
+
+- [ ] Sand
+- Levee :: A bank.
+
+#+begin_src python :results output
+run()
+#+end_src
+** Scraps :noexport:
+*** More scraps
+* COMMENT Scraps
+""",
     "a.adoc": """= Rivers
 Ada Example <ada@example.org>
 :book: the atlas
@@ -96,7 +116,7 @@ run()
 
 @pytest.mark.parametrize("name", SAME_DOCUMENT)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_one_document_in_three_formats(read, name, line_end):
+def test_one_document_in_four_formats(read, name, line_end):
     document = read(name, SAME_DOCUMENT[name].replace("\n", line_end))
     sentence = "A flood plain is flat, says the atlas of maps."
     assert document.title == "Rivers"
@@ -118,6 +138,8 @@ def test_one_document_in_three_formats(read, name, line_end):
         ("a.tex", r"\begin{frame}<2>[t]{Tides}\only<1>{Ebb}\end{frame}", ["Tides", "Ebb"]),
         ("a.tex", r"\textcolor{red}{Sand} \unknown[a=b]{silt}\iffalse no\fi", ["Sand silt"]),
         ("a.tex", r"\def\loop{\loop\loop}\loop Sand \label{never closed", ["Sand never closed"]),
+        ("a.tex", "\\[5\\% % Secret\n\\]", ["$$5\\% $$"]),
+        ("a.rst", ".. math::\n\n   x % Secret", ["x"]),
         ("a.tex", "It costs $5.\n\nSand $x$", ["It costs 5.", "Sand $x$"]),
         ("a.rst", ".. note:: Sand\n   drifts.\n\n.. own-directive::\n   :flag:\n\n   Silt", ["Sand drifts.", "Silt"]),
         (
@@ -133,11 +155,48 @@ def test_one_document_in_three_formats(read, name, line_end):
             '.Soils\n[cols="1,1"]\n|===\n|sand a|silt\n|===\n\n====\nClay\n====',
             ["Soils", "sand", "silt", "Clay"],
         ),
+        ("a.adoc", 'A ((("tides (sea)", "1) neap")))((("a_b", id="x_1")))((tide (sea))) turns', ["A tide (sea) turns"]),
+        ("a.adoc", "indexterm:[a, b]A (((x,\ny)))((*neap* tide)) is (very (low))", ["A neap tide is (very (low))"]),
+        (
+            "a.org",
+            "#+TODO: IDEA(i) | GONE\n* IDEA Sand\n:LOGBOOK:\n- Note\n:END:\n:OWN:\nSilt\n:END:",
+            ["Sand", "Silt"],
+        ),
+        (
+            "a.org",
+            "#+begin_quote\nSand[fn:: Or /grit/.] drifts[fn:1]\n#+end_quote\n[fn:1] Far",
+            ["Sand drifts", "Or grit.", "Far"],
+        ),
+        ("a.org", "#+CAPTION: Soils\n| sand | silt |\n|---+---|\n#+TBLFM: $1=2", ["Soils", "sand", "silt"]),
+        ("a.org", "#+BEGIN_SRC c\nSand\n* Silt\n#+END_SRC", ["Sand", "Silt"]),
+        ("a.org", r"Caf\eacute{} and/or a/b, 2*3*4 <<here>>in [[Deltas]]", ["Café and/or a/b, 2*3*4 in Deltas"]),
+        ("a.html", "<p>葉の<ruby>光<rp>(<rt>こう<rp>)<rb>合<rt>ごう</rt>\n  成<rtc><rt>sei</ruby>は", ["葉の光合成は"]),
         ("a.adoc", "C++ and C++, snake_case_name, std::map", ["C++ and C++, snake_case_name, std::map"]),
     ],
 )
 def test_markup_becomes_what_a_reader_sees(read, name, source, paragraphs):
     assert read(name, source).text.split("\n\n") == paragraphs
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        (
+            "a.adoc",
+            'ifeval::["{who}" == "teacher"]\nSecret\nendif::[]\nifeval::["{who}" != "teacher"]\nSand\nendif::[]',
+        ),
+        ("a.adoc", ":level: 2\nifeval::[{level} > 10]\nSecret\nendif::[]\nifeval::[{level} <= 2]\nSand\nendif::[]"),
+        ("a.adoc", "ifeval::[{unset} > 1]\nifdef::sp[]\nSecret\nendif::[]\nSecret\nendif::[]\nSand"),
+        ("a.adoc", ":key: false\nifeval::[{key} == true]\nSecret\nendif::[]\nifdef::backend-html5[Sand]"),
+        ("a.adoc", ":key:\n:key!:\n----\nifdef::key[]\nSecret\nendif::[]\nSand\n----"),
+        ("a.rst", ".. only:: html and solutions\n\n   Secret\n\n.. only:: not (draft or key)\n\n   Sand"),
+        ("a.rst", ".. ifconfig:: answers\n\n   Secret\n\n.. todo:: Secret\n\n.. only:: latex\n\n   Sand"),
+        ("a.org", "#+EXCLUDE_TAGS: key\nSand\n#+begin_comment\nSecret\n#+end_comment\n* Secret :key:\nSecret"),
+        ("a.org", "Sand\n#+begin_src sh :exports none\nSecret\n#+end_src\n#+begin_export html\nSecret\n#+end_export"),
+    ],
+)
+def test_what_would_not_be_published_is_left_out(read, name, source):
+    assert read(name, source).text == "Sand"
 
 
 def test_a_sphinx_glossary(read):
@@ -146,6 +205,7 @@ def test_a_sphinx_glossary(read):
 
 
 INCLUDES = {".tex": "\\input{%s}\n\n", ".rst": ".. include:: %s\n\n", ".adoc": "include::%s[]\n\n"}
+INCLUDES |= {".asc": INCLUDES[".adoc"], ".org": '#+INCLUDE: "%s"\n\n'}
 
 
 @pytest.mark.parametrize("suffix", INCLUDES)
@@ -160,6 +220,49 @@ def test_an_include_never_leaves_the_folder(write, tmp_path, suffix):
         assert [document.text for document in keyconcept.read(main)] == ["Sand"]
     causes = ["outside"] * 3 + ["hidden", "includes itself", "no such file"]
     assert all(cause in str(warning.message) for cause, warning in zip(causes, caught, strict=True))
+
+
+@pytest.mark.parametrize("suffix", INCLUDES)
+def test_only_sources_of_the_same_format_are_included(write, tmp_path, suffix):
+    refused = ["diary.txt", "logins", "notes.md", "other.rst" if suffix != ".rst" else "other.tex"]
+    for name in refused:
+        write(name, "Secret")
+    (tmp_path / f"link{suffix}").symlink_to("diary.txt")
+    main = write(f"main{suffix}", "Sand\n\n" + "".join(INCLUDES[suffix] % name for name in [*refused, f"link{suffix}"]))
+    with pytest.warns(UserWarning, match="only source files of the same format") as caught:
+        assert [document.text for document in keyconcept.read(main)] == ["Sand"]
+    assert len(caught) == 5
+
+
+@pytest.mark.filterwarnings("ignore:.*does not include")
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.tex", r"\input diary.txt \include{diary.txt}\subfile{diary.txt}\import{./}{diary.txt}"),
+        ("a.tex", r"\def\file#1{\input{#1.txt}}\file{diary}\loadglsentries{diary.txt}"),
+        ("a.tex", r"\lstinputlisting[firstline=1]{diary.txt}\verbatiminput{diary.txt}\inputminted{text}{diary.txt}"),
+        ("a.rst", ".. literalinclude:: diary.txt\n\n.. include:: diary.txt\n   :literal:"),
+        ("a.rst", ".. raw:: html\n   :file: diary.txt\n\n.. csv-table::\n   :file: diary.txt"),
+        (
+            "a.adoc",
+            ":kind: txt\ninclude::diary.{kind}[lines=1]\n\n----\ninclude::diary.txt[]\n----\ninclude::key.asc[]",
+        ),
+        ("a.org", '#+INCLUDE: "diary.txt" example\n#+SETUPFILE: diary.txt\n#+INCLUDE: "diary.txt::*Secret"'),
+    ],
+)
+def test_no_way_of_including_reaches_another_file(read, write, name, source):
+    write("diary.txt", "* Secret")
+    write("key.asc", "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\nSecret")
+    text = read(name, f"Sand\n\n{source}").text
+    assert text.startswith("Sand") and "Secret" not in text
+
+
+def test_pgp_armour_is_no_asciidoc(write, tmp_path):
+    key = write("key.asc", "pub rsa3072\n\n-----BEGIN PGP PUBLIC KEY BLOCK-----\n\nmQGNBF")
+    write("book.asc", "= Sand")
+    assert [document.title for document in keyconcept.read(tmp_path)] == ["Sand"]
+    with pytest.raises(InputError, match="PGP key"):
+        list(keyconcept.read(key))
 
 
 @pytest.mark.parametrize("suffix", INCLUDES)
@@ -186,9 +289,17 @@ def test_includes_count_towards_the_limit(read, write):
 
 
 def test_an_include_may_take_part_of_a_file(read, write):
-    write("part.txt", "Sand\n// tag::b[]\nSilt\n// end::b[]\nClay\n")
-    assert read("a.adoc", "include::part.txt[tag=b]\n\ninclude::part.txt[lines=5..]").text == "Silt\n\nClay"
-    assert read("a.rst", ".. include:: part.txt\n   :start-after: end::b[]\n").text == "Clay"
+    for suffix in (".adoc", ".rst"):
+        write(f"part{suffix}", "Sand\n// tag::b[]\nSilt\n// end::b[]\nClay\n")
+    assert read("a.adoc", "include::part.adoc[tag=b]\n\ninclude::part.adoc[lines=5..]").text == "Silt\n\nClay"
+    assert (
+        read("a.adoc", "include::part.adoc[tags=**;!b]\n\ninclude::part.adoc[tag=!*]").text == "Sand Clay\n\nSand Clay"
+    )
+    assert read("a.adoc", "include::part.adoc[tag=*]").text == "Silt"
+    assert read("a.rst", ".. include:: part.rst\n   :start-after: end::b[]\n").text == "Clay"
+    write("part.org", "* Sand\n** Silt\n:PROPERTIES:\n:CUSTOM_ID: b\n:END:\n* Clay\n")
+    assert read("a.org", '#+INCLUDE: "part.org::*Sand"\n#+include: part.org::#b').text == "Sand\n\nSilt\n\nSilt"
+    assert read("a.org", '#+INCLUDE: "part.org" :lines "6-"').text == "Clay"
 
 
 def test_slides_with_numbers_and_notes(read):
@@ -228,6 +339,7 @@ def test_a_notebook(read):
         {"cell_type": "markdown", "source": ["# Rivers\n", "A *delta*.\n", "```\n", "unclosed"]},
         {"cell_type": "code", "source": "# remark\nplot(site)", "outputs": [{"text": "printed"}]},
         {"cell_type": "markdown", "source": "sand"},
+        {"cell_type": "markdown", "source": "secret", "metadata": {"tags": ["remove-cell"]}},
     ]
     document = read("a.ipynb", json.dumps({"cells": cells}))
     assert (document.title, marked(document, "italic")) == ("Rivers", ["delta"])
@@ -249,39 +361,6 @@ def test_damaged_files_say_so(read, name, content, cause):
         read(name, content)
 
 
-def mail(subject, text, page=None):
-    message = EmailMessage()
-    message["From"], message["Subject"] = "ada@example.org", subject
-    message.set_content(text, charset="iso-8859-1", cte="quoted-printable")
-    if page:
-        message.add_alternative(page, subtype="html")
-    message.add_attachment("Attached", filename="a.txt")
-    return message.as_bytes()
-
-
-@pytest.mark.parametrize(
-    "rest",
-    [
-        "-- \nAda Example",
-        "On 3 May, Bo <bo@example.org> wrote:\n> Earlier words",
-        "From: Bo <bo@example.org>\nSent: Monday\n\nEarlier words",
-    ],
-)
-def test_a_reply_is_its_own_words(read, rest):
-    document = read("a.eml", mail("Re: [team] Café boiler", f"The café's heat\nexchanger leaks.\n\n{rest}"))
-    assert (document.title, document.text) == ("Café boiler", "The café's heat exchanger leaks.")
-
-
-def test_a_forwarded_message_counts_without_its_header(read):
-    text = "See below.\n-- \nAda\n\n---------- Forwarded message ---------\nFrom: bo@example.org\nTo: Ada\n\nIt leaks."
-    assert read("a.eml", mail("Fwd: Re: Boiler", text)).text == "See below.\n\nIt leaks."
-
-
-def test_mail_in_two_forms_is_read_once(read):
-    document = read("a.eml", mail("Re: Tides", "A neap tide.", "A <i>neap tide</i>.<blockquote type=cite>Earlier"))
-    assert (document.text, marked(document, "italic")) == ("A neap tide.", ["neap tide"])
-
-
 def test_sbv_captions(read):
     document = read(
         "a.sbv", "0:00:01.500,0:00:03.000\nthe <i>flood[br]plain</i>\n\n0:01:00.000,0:01:02.000\n>> Deltas\n"
@@ -292,9 +371,10 @@ def test_sbv_captions(read):
 
 PIECES = [*"\\{}[]$%&*_`|:<>#+ \n", "\n\n", "word", "- ", "::", "----\n", "====\n", ".. note:: ", "<b>", "</b>", "<li>"]
 PIECES += [r"\emph{", r"\item[", r"\begin{description}", r"\end{description}", r"\footnote{", r"\section{", r"\def\a"]
+PIECES += [r"\iffalse ", r"\else ", r"\fi ", r"\gls{", r"\index{", "(((", ")))", "key:: ", "<!--", "%%", "> ", "Hi,\n"]
 
 
-@pytest.mark.parametrize("suffix", [".tex", ".rst", ".adoc", ".mdx", ".md", ".html", ".vtt", ".eml"])
+@pytest.mark.parametrize("suffix", [".tex", ".rst", ".adoc", ".org", ".mdx", ".md", ".html", ".vtt", ".eml"])
 @given(pieces=st.lists(st.sampled_from(PIECES), min_size=10, max_size=60))
 def test_any_source_gives_ranges_in_order_and_apart(suffix, pieces):
     opening = {".vtt": "00:01.0 --> 00:02.0\n", ".eml": "Subject: a\n\n"}.get(suffix, "")

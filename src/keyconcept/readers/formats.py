@@ -18,7 +18,8 @@ _SUFFIXES = {
     "jsonl": ".jsonl .ndjson",
     "latex": ".tex .ltx .latex",
     "rst": ".rst",
-    "asciidoc": ".adoc .asciidoc",
+    "asciidoc": ".adoc .asciidoc .asc",
+    "org": ".org",
     "notebook": ".ipynb",
     "pdf": ".pdf",
     "docx": ".docx",
@@ -26,14 +27,15 @@ _SUFFIXES = {
     "epub": ".epub",
     "html": ".html .htm .xhtml",
     "mail": ".eml",
+    "mbox": ".mbox",
     "captions": ".srt .vtt .sbv",
     "table": ".csv .tsv",
     "parquet": ".parquet",
 }
 READERS = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 # These would take anything that we write for a document.
-TEXT_READERS = frozenset({"plain", "markdown", "jsonl", "latex", "rst", "asciidoc"})
-INCLUDING_READERS = frozenset({"latex", "rst", "asciidoc"})
+TEXT_READERS = frozenset({"plain", "markdown", "jsonl", "latex", "rst", "asciidoc", "org"})
+INCLUDING_READERS = frozenset({"latex", "rst", "asciidoc", "org"})
 STDIN_FORMATS = {"text": "plain", "markdown": "markdown", "jsonl": "jsonl", "html": "html", "pdf": "pdf"}
 # Read when named, but not from a folder, where most XML is something else.
 _NAMED_ONLY = {".xml": "mediawiki"}

@@ -6,8 +6,10 @@ from typing import IO
 import regex
 
 from keyconcept.limits import HEADING_CHARS, check_tags
+from keyconcept.readers.archive import without_cdata
 from keyconcept.readers.blocks import Assembler, tidy
 from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.files import format_suffix
 from keyconcept.readers.markup import BLOCK_TAGS, HEADING_LEVELS, Attributes, BlockReader, Listener, prepared
 from keyconcept.readers.plain import decode
 
@@ -42,7 +44,9 @@ _TITLE_CANDIDATES = 5
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
     check_tags(data.count(b"<"), options.max_chars, name)
-    page = prepared(decode(data, name, is_page=True))
+    text = decode(data, name, is_page=True)
+    page = prepared(without_cdata(text) if format_suffix(name) == ".xhtml" else text)
+    del text
     survey, assembler = _Survey(name), Assembler(name, options)
     survey.read(page)
     BlockReader(name, assembler.add, survey.content, survey.is_site).read(page)

@@ -1,19 +1,30 @@
-"""The files that a document includes. They are read only inside the folder that was given."""
+"""The files that a document includes: only sources of its own format, inside the folder that was given.
+
+A document may come from anyone, and what it includes ends up in a report that may be sent back.
+"""
 
 import os
 import warnings
 from collections import deque
 from collections.abc import Container
+from contextlib import suppress
 from pathlib import Path
+
+import regex
 
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars
 from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import format_suffix, opened, read_limited
+from keyconcept.readers.formats import READERS
 from keyconcept.readers.plain import decode
 
 _MOST_INCLUDES = 10_000
 _DEEPEST = 30
+# Keys and signatures share the suffix `.asc` with AsciiDoc. Some programs write a few lines above the armour.
+PGP_ARMOUR = regex.compile(rb"(?:\xef\xbb\xbf|(?:[^\n=]*+\n){0,20}?)-----BEGIN PGP ")
+# LaTeX's packages and classes are its source too, though none is a document.
+PACKAGE_SUFFIXES = (".sty", ".cls")
 
 # A file and those that it is included through, the document itself first.
 Chain = tuple[Path, ...]
@@ -36,9 +47,14 @@ class Includes:
     def document(self) -> Chain:
         return (Path(self._name) if self._folder is None else _resolved(Path(self._name)),)
 
-    def read(self, target: str, chain: Chain, candidates: list[Path], is_whole: bool) -> tuple[str, Chain] | None:
-        """The first of the `candidates` that `target` may mean. What cannot be included is named, and left out."""
-        if format_suffix(candidates[0]) in self._read_apart:
+    def read(
+        self, target: str, chain: Chain, candidates: list[Path], *, is_whole: bool, is_preamble: bool = False
+    ) -> tuple[str, Chain] | None:
+        """The first of the `candidates` that `target` may mean. What cannot be included is named, and left out.
+
+        A preamble is read even if its file is also read apart, since the document needs its definitions.
+        """
+        if format_suffix(candidates[0]) in self._read_apart and not is_preamble:
             return None
         self._count += 1
         if self._count > _MOST_INCLUDES:
@@ -46,7 +62,10 @@ class Includes:
         try:
             path = self._choose(chain, candidates)
             with opened(path) as file:
-                text = decode(read_limited(file, str(path), self._options.max_file_bytes), str(path))
+                data = read_limited(file, str(path), self._options.max_file_bytes)
+            if PGP_ARMOUR.match(data):
+                raise InputError("it is a PGP key, signature or message")
+            text = decode(data, str(path))
         except InputError as error:
             warnings.warn(f"{self._name}: does not include {target[:200]}: {error}", stacklevel=1)
             return None
@@ -54,6 +73,12 @@ class Includes:
         self._chars += len(text)
         check_chars(self._chars, self._options.max_chars, f"{self._name}, with its includes")
         return text, (*chain, path)
+
+    def offers(self, path: Path) -> bool:
+        """Whether this file could be included, for one whose absence is no fault."""
+        with suppress(InputError):
+            return bool(self._choose(self.document, [path]))
+        return False
 
     def _choose(self, chain: Chain, candidates: list[Path]) -> Path:
         if self._folder is None:
@@ -68,8 +93,16 @@ class Includes:
             if path in chain or len(chain) > _DEEPEST:
                 raise InputError("it includes itself" if path in chain else f"includes nest over {_DEEPEST} deep")
             if os.path.isfile(path):  # noqa: PTH113  (`Path.is_file` raises for a name that is too long)
-                return path
+                return self._checked_source(path)
         raise InputError("no such file")
+
+    def _checked_source(self, path: Path) -> Path:
+        """Links have been followed, so one named like a source cannot stand for another kind of file."""
+        own_format = READERS[format_suffix(self._name)]
+        if ("latex" if path.suffix in PACKAGE_SUFFIXES else READERS.get(format_suffix(path))) != own_format:
+            suffixes = ", ".join(suffix for suffix, reader in READERS.items() if reader == own_format)
+            raise InputError(f"only source files of the same format are included ({suffixes})")
+        return path
 
 
 class IncludedLines:
@@ -96,7 +129,7 @@ class IncludedLines:
     def fetch(self, target: str, *, is_whole: bool) -> tuple[str, Chain] | None:
         """A target is relative to the file that names it."""
         chain = self._files[-1][1]
-        return self._includes.read(target, chain, [chain[-1].parent / target], is_whole)
+        return self._includes.read(target, chain, [chain[-1].parent / target], is_whole=is_whole)
 
     def insert(self, lines: list[str], chain: Chain) -> None:
         self._files.append((deque(lines), chain))

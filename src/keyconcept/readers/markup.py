@@ -42,6 +42,11 @@ _MATHS_CLASSES = frozenset({"math", "katex", "MathJax", "arithmatex"})
 _MATHS = regex.compile(rf"(?P<opener>\\[(\[]|\$\$|\\begin\{{(?P<environment>[a-z]{{1,20}}+\*?)\}})|{INLINE_MATHS}")
 _MATHS_CLOSERS = {"\\(": "\\)", "\\[": "\\]", "$$": "$$"}
 _EMPTY_ELEMENT = regex.compile(r"<(title|script|style|textarea|iframe|a|b|i|em|span|code)\b([^<>]{0,1000}+(?<=/))>")
+_RUBY = regex.compile(r"(?is)<ruby\b(?:[^<]++|<(?!/?ruby\b))*+</ruby>")
+# The reading above a word, whose end tags may be left out, and the line ends by which its source is laid out.
+_RUBY_READING = regex.compile(
+    r"(?i)<(?:rtc?|rp)\b(?:[^<]++|<(?!/?(?:r[tpb]|rtc|ruby)\b))*+|</(?:rtc?|rp)>|(?<!\s)[ \t]*+[\r\n]\s*+"
+)
 _END_OF_PAGE = regex.compile(r"(?i)</(?:html|body)\s*+>")
 _WORD_END = regex.compile(r"\p{Ll}{4}")
 # What the parser allows in a tree. Each closing tag is looked for among all that are open.
@@ -51,8 +56,12 @@ _LONGEST_BUTTON = 25
 
 
 def prepared(text: str) -> bytes:
-    """The parser would lose what follows XHTML's `<title/>` or an early `</html>`, though browsers show it."""
+    """The parser would lose what follows XHTML's `<title/>` or an early `</html>`, though browsers show it.
+
+    It also lacks HTML's rules for where a ruby annotation ends, so those are taken out first.
+    """
     text = _EMPTY_ELEMENT.sub(lambda tag: f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", text)
+    text = _RUBY.sub(lambda ruby: _RUBY_READING.sub("", ruby[0]), text)
     return _END_OF_PAGE.sub("", text).encode(errors="replace") + b"<p>"
 
 

@@ -12,6 +12,8 @@ from keyconcept.readers.plain import decode
 from keyconcept.records import Document
 
 _BETWEEN_CELLS = "\n\n"
+# Jupyter Book and nbconvert leave such cells out.
+_REMOVING_TAGS = frozenset({"remove-cell", "remove_cell", "remove-input", "remove_input"})
 
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
@@ -38,6 +40,6 @@ def _cells(notebook: Any) -> Iterator[tuple[str, bool]]:
     for sheet in notebook.get("worksheets") or [notebook]:
         for cell in sheet["cells"]:
             source, kind = "".join(cell.get("source") or cell.get("input") or ""), cell["cell_type"]
-            if source.strip():
+            if source.strip() and _REMOVING_TAGS.isdisjoint(cell.get("metadata", {}).get("tags", ())):
                 marks = "#" * min(cell.get("level", 1), 6) + " " if kind == "heading" else ""
                 yield marks + source.rstrip(), kind in ("markdown", "heading")

@@ -1,7 +1,14 @@
 """What the readers of typed markup share: finding closing marks in linear time, and knowing maths."""
 
-# `$x$`, but not the dollars of "$5 or $6".
-INLINE_MATHS = r"(?<![\w$\\])\$(?!\s|\d[^$\n\\_^]*+[$\n])[^$\n]++(?<!\s)\$"
+import regex
+
+# `$x$`, but not the dollars of "$5 or $6" or "US$". Chinese has no space before it.
+INLINE_MATHS = r"(?<![\p{Latin}\d_$\\])\$(?!\s|\d[^$\n\\_^]*+[$\n])[^$\n]++(?<!\s)\$"
+_TEX_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
+
+
+def without_tex_comments(formula: str) -> str:
+    return _TEX_COMMENT.sub("", formula)
 
 
 class Closers:

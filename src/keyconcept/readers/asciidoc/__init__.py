@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from html import unescape
+from typing import IO
 
 import regex
 
+from keyconcept.errors import InputError
 from keyconcept.readers.asciidoc.inline import runs_of
 from keyconcept.readers.asciidoc.preprocessor import Preprocessor
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
 from keyconcept.readers.entry import Entry, ReadOptions
-from keyconcept.readers.includes import IncludedLines, Includes
+from keyconcept.readers.includes import PGP_ARMOUR, IncludedLines, Includes
 from keyconcept.readers.plain import source_text
+from keyconcept.readers.scanning import without_tex_comments
 
 INCLUDE_MARK = regex.compile(rb"include::")
 _HEADING = regex.compile(r"(?P<marks>={1,6}+|\#{1,6}+)[ \t]++(?P<title>.++)")
@@ -31,9 +34,15 @@ _LONGEST_TERM = 200
 
 
 def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
+    if PGP_ARMOUR.match(data):
+        raise InputError(f"{name}: this is a PGP key, signature or message, and not AsciiDoc")
     lines = Preprocessor(IncludedLines(source_text(data, name, options), includes))
     assembler = Assembler(name, options).extend(_Parser(lines).blocks())
     return assembler.entry(assembler.opening_heading)
+
+
+def holds_documents(file: IO[bytes], name: str, options: ReadOptions) -> bool:
+    return not PGP_ARMOUR.match(file.read(2000))
 
 
 class _Parser:
@@ -103,15 +112,17 @@ class _Parser:
         if delimiter[0] in "|,:!":
             self._in_table = self._in_table != (delimiter[0] != "!")
         elif delimiter[0] in "/+":
-            self._lines.raw_until(delimiter)
+            self._lines.verbatim_until(delimiter)
         elif delimiter.startswith(("----", "....", "```")) or (delimiter == "--" and self._is_styled_as_code()):
-            yield from self._code(self._lines.raw_until("```" if delimiter[0] == "`" else delimiter))
+            yield from self._code(self._lines.verbatim_until("```" if delimiter[0] == "`" else delimiter))
         self._is_attached = False
 
     def _is_styled_as_code(self) -> bool:
         return self._style in _CODE_STYLES or self._style in _UNSEEN_STYLES
 
     def _code(self, lines: list[str]) -> Iterator[Block]:
+        if self._style == "latexmath":
+            lines = [without_tex_comments(line) for line in lines]
         if self._style not in _UNSEEN_STYLES:
             yield Block([Run(" ".join(lines), code=True)])
 

@@ -15,12 +15,13 @@ _MARK = regex.compile(
       | __(?P<italic>[^_]++)__ | (?<!\w)_(?P<italic>[^_\s][^_]*+)(?<=\S)_(?!\w)
       | \#\#(?P<plain>[^\#]++)\#\# | (?<![\w&\#])\#(?P<plain>[^\#\s][^\#]*+)(?<=\S)\#(?!\w)
       )
-    | \(\(\([^()]++\)\)\) | \(\((?P<plain>[^()]++)\)\)                       # index terms, hidden and shown
+    | \(\(\((?&term)\)\)\) | \(\((?P<plain>(?&term))\)\)           # index terms, hidden and shown
     | \[\[\[?[\w:.-]++(?:,[^\[\]]*+)?\]\]\]?                                 # an anchor
     | <<(?:[^<>,]++,\s*+(?P<link>[^<>]++)|(?P<code>[^<>]++))>>
     | (?P<macro>footnote(?:ref)?|\b[a-z]{3,12}+2?):(?P<target>[^\s\[\]]{0,300}+)
       \[(?P<content>(?:[^\[\]]++|\[[^\[\]]*+\])*+)\]
     | (?P<code>\{[\w-]++\})                                                  # an attribute that is not set
+    | (?(DEFINE)(?P<term>(?:[^()"]++|"[^"]{0,300}+"|"|\([^()]*+\))++))(?!)   # it may hold "(BIP)" or "1)"
     """,
     regex.VERBOSE,
 )

@@ -2,18 +2,19 @@
 
 import regex
 
+from keyconcept.readers.asciidoc.expressions import is_true
+from keyconcept.readers.asciidoc.selection import selected_lines, takes_all
 from keyconcept.readers.includes import IncludedLines
 
 _ATTRIBUTE = regex.compile(r":(?P<unset>!)?(?P<name>\w[\w-]*+)(?P<unset>!)?:(?:[ \t]++(?P<value>.*+))?")
 _REFERENCE = regex.compile(r"(?<!\\)\{([\w-]++)\}")
 _INCLUDE = regex.compile(r"include::(?P<target>[^\[]++)\[(?P<options>.*)\]")
 _CONDITION = regex.compile(r"(?P<kind>ifdef|ifndef|ifeval|endif)::(?P<names>[^\[\s]*+)\[(?P<line>.*)\]")
-_OPTION = regex.compile(r'\b(tags?|lines)=("[^"]*+"|[^,]*+)')
-_TAG = regex.compile(r"\b(tag|end)::([\w-]++)\[\]")
-_LINE_RANGE = regex.compile(r"([0-9]{1,9})(\.\.(?:-1|([0-9]{1,9}))?)?")
 _BUILT_IN = {"empty": "", "sp": " ", "nbsp": " ", "zwsp": "", "plus": "+", "cpp": "C++", "amp": "&", "vbar": "/"}
+# Conditions are decided as for a web page.
+_BUILT_IN |= {"backend": "html5", "backend-html5": "", "basebackend": "html", "basebackend-html": "", "asciidoctor": ""}
+_BUILT_IN |= {"doctype": "article"}
 _LONGEST_VALUE = 200
-_MOST_RANGES = 50
 _LONG_DELIMITER = 8
 
 
@@ -34,9 +35,9 @@ class Preprocessor:
             elif attribute := _ATTRIBUTE.fullmatch(line):
                 self._set(attribute)
             elif include := _INCLUDE.fullmatch(line):
-                is_whole = not _OPTION.search(include["options"])
+                is_whole = takes_all(include["options"])
                 if found := self._lines.fetch(self.substituted(include["target"]), is_whole=is_whole):
-                    self._lines.insert(_chosen(found[0].splitlines(), include["options"]), found[1])
+                    self._lines.insert(selected_lines(found[0].splitlines(), include["options"]), found[1])
             else:
                 return line
         return None
@@ -47,11 +48,18 @@ class Preprocessor:
     def peek_raw(self) -> str:
         return (self._lines.peek() or "").rstrip()
 
-    def raw_until(self, delimiter: str) -> list[str]:
+    def verbatim_until(self, delimiter: str) -> list[str]:
         """The lines of a listing or comment. What they include is code, and is not fetched."""
         lines = []
-        while (line := self._lines.pop()) is not None and not _closes(line.rstrip(), delimiter):
-            lines.append(line)
+        while (line := self._lines.pop()) is not None:
+            if not delimiter.startswith("/") and (condition := _CONDITION.fullmatch(line.rstrip())):
+                self._apply(condition)
+            elif self._excluded:
+                continue
+            elif _closes(line.rstrip(), delimiter):
+                break
+            else:
+                lines.append(line)
         return lines
 
     def skip_author_lines(self) -> None:
@@ -79,37 +87,21 @@ class Preprocessor:
             self._attributes[attribute["name"].lower()] = self.substituted(" ".join(parts))[:_LONGEST_VALUE]
 
     def _apply(self, condition: regex.Match[str]) -> None:
-        """An `ifeval` counts as true."""
         kind, names = condition["kind"], condition["names"].lower()
         if kind == "endif":
             self._excluded = max(self._excluded - 1, 0)
             return
-        is_set = (all if "+" in names else any)(name in self._attributes for name in regex.split("[+,]", names))
-        holds = not self._excluded and (kind == "ifeval" or is_set == (kind == "ifdef"))
+        holds = not self._excluded and self._holds(kind, names, condition["line"])
         if kind == "ifeval" or not condition["line"]:
             self._excluded += not holds
-        elif holds and not condition["line"].startswith("if"):
+        elif holds and not _CONDITION.fullmatch(condition["line"]):
             self._lines.put_back(condition["line"])
 
-
-def _chosen(lines: list[str], options: str) -> list[str]:
-    """The lines that an include's `lines` or `tags` ask for."""
-    if not (option := _OPTION.search(options)):
-        return lines
-    if option[1] == "lines":
-        ranges = _LINE_RANGE.findall(option[2])[:_MOST_RANGES]
-        spans = [(int(first), int(last or (len(lines) if dots else first))) for first, dots, last in ranges]
-        return [line for number, line in enumerate(lines, 1) if any(first <= number <= last for first, last in spans)]
-    wanted = set(option[2].strip('"').replace(",", ";").split(";"))
-    if any(name.startswith(("*", "!")) for name in wanted):
-        return lines
-    chosen, depth = [], 0
-    for line in lines:
-        if (tag := _TAG.search(line)) and tag[2] in wanted:
-            depth += 1 if tag[1] == "tag" else -1
-        elif depth > 0:
-            chosen.append(line)
-    return chosen
+    def _holds(self, kind: str, names: str, expression: str) -> bool:
+        if kind == "ifeval":
+            return is_true(_REFERENCE.sub(lambda reference: self._attributes.get(reference[1].lower(), ""), expression))
+        is_set = (all if "+" in names else any)(name in self._attributes for name in regex.split("[+,]", names))
+        return is_set == (kind == "ifdef")
 
 
 def _closes(line: str, delimiter: str) -> bool:

@@ -8,11 +8,15 @@ from keyconcept.readers.blocks import LINE_BREAK, Assembler, Role
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import Includes
 from keyconcept.readers.latex import commands
+from keyconcept.readers.latex.definitions import Definitions
+from keyconcept.readers.latex.glossary import Glossary
 from keyconcept.readers.latex.output import Output
-from keyconcept.readers.latex.source import Macro, Source
+from keyconcept.readers.latex.shorthands import Shorthands
+from keyconcept.readers.latex.source import Source
 from keyconcept.readers.plain import source_text
+from keyconcept.readers.scanning import without_tex_comments
 
-INCLUDE_MARK = regex.compile(rb"\\(?:sub)?(?:input|include(?!graphics)|import|file)")
+INCLUDE_MARK = regex.compile(rb"\\(?:sub)?(?:input|include(?!graphics)|import|file|loadglsentries)")
 _LIGATURE = regex.compile("|".join(commands.LIGATURES))
 # A star, and a slide's overlay such as `<2->`.
 _MODIFIERS = regex.compile(r"\*?(?:<[\w\s,+.|:@()-]{1,40}+>)?")
@@ -20,33 +24,44 @@ _SPACES = regex.compile(r"[ \t]*+")
 _LINE_END = regex.compile(r"[ \t]*+[%\n]")
 _DELIMITER = regex.compile(r"\S")
 _BARE_FILE_NAME = regex.compile(r"[ \t]++([^\s{}%\\]++)")
-_TEX_PARAMETERS = regex.compile(r"[^{}\n]{0,100}+")
+_SHORT_ARGUMENT = regex.compile(r"\{((?:[^{}]|\{[^{}]{0,100}+\}){0,100}+)\}")
+_STYLED_WORD = regex.compile(r"\\(?:emph|textbf|textit|textsl|term|define|keyword)\{")
+# Beamer never shows slide 0.
+_HIDDEN_OVERLAY = regex.compile(r"<(?:presentation:|beamer:|all:)?0(?:\|[^<>]{0,40}+)?>")
 _DIMENSION = regex.compile(r"[ \t]*+=?[ \t]*+-?[\d.]++[ ]?(?:pt|em|ex|[cm]m|in)\b")
-# A macro that uses these is a program, and not a shorthand.
-_PROGRAM = regex.compile(r"@|\\(?:if|csname|expandafter|[egx]?def|let|catcode|newcommand|renewcommand)")
-_SETTINGS = regex.compile(r"[htbpHclr!]{0,5}+\Z|[^=]*+=|fragile|plain")
+_SETTINGS = regex.compile(r"[htbpHclr!]{0,5}+\Z|[^=]*+=|fragile|plain|[\d.]++(?:in|[cm]m|pt)")
 _MATHS_CLOSERS = {"$": "$", "$$": "$$", "(": "\\)", "[": "\\]"}
 
 
 def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
     assembler = Assembler(name, options)
     output = Output(assembler.add)
-    _Typesetter(Source(source_text(data, name, options), includes), output).run()
+    text = source_text(data, name, options)
+    _Typesetter(Source(text, includes), output, Shorthands(text)).run()
     return assembler.entry(output.title or assembler.opening_heading)
 
 
 class _Typesetter:
     """Carries out the commands of the source on the output."""
 
-    def __init__(self, source: Source, output: Output) -> None:
-        self._source, self._output = source, output
-        self._macros: dict[str, Macro] = {}
-        self._code_environments: set[str] = set()
+    def __init__(self, source: Source, output: Output, shorthands: Shorthands) -> None:
+        self._source, self._output, self._shorthands = source, output, shorthands
+        self._definitions, self._glossary = Definitions(source), Glossary(source)
+        self._macros = self._definitions.macros
+        self._class_options = ""
 
     def run(self) -> None:
+        self._read()
+        if not self._output.has_text:
+            self._glossary.list_all()
+        while self._glossary.list_next():
+            self._read()
+
+    def _read(self) -> None:
         while token := self._source.token():
             if token["text"]:
-                self._output.write(_LIGATURE.sub(lambda marks: commands.LIGATURES[marks[0]], token[0]))
+                text = self._shorthands.expanded(token[0])
+                self._output.write(_LIGATURE.sub(lambda marks: commands.LIGATURES[marks[0]], text))
             elif token["command"]:
                 self._command(token["command"])
             elif token["maths"]:
@@ -79,12 +94,16 @@ class _Typesetter:
             if self._output.group.is_table:
                 self._output.end_block()
             self._output.write(LINE_BREAK)
-        elif not name[0].isalpha():
+        elif not name.replace("@", "").isalpha():
             self._output.write(" ")
-        else:
+        elif not self._definitions.conditions.carry_out(name):
+            if name in ("only", "uncover", "visible") and source.take(_HIDDEN_OVERLAY):
+                source.argument()
+                return
             source.take(_MODIFIERS)
-            if not (self._structure(name) or self._declaration(name) or self._expand(name) or self._inline(name)):
-                self._unknown()
+            kinds = self._structure, self._declaration, self._expand, self._glossary.carry_out, self._inline
+            if not any(carry_out(name) for carry_out in kinds):
+                self._unknown(name)
 
     def _structure(self, name: str) -> bool:
         if name == "begin":
@@ -104,37 +123,43 @@ class _Typesetter:
             bare = self._source.take(_BARE_FILE_NAME)
             folder = self._source.argument().strip().rstrip("/") + "/" if name in commands.IMPORTS else ""
             if file := (bare[1] if bare else self._source.argument()).strip(' "'):
-                self._source.include(folder + file)
+                self._source.include(folder + file, is_preamble=self._output.is_muted)
         else:
             return False
         return True
 
     def _declaration(self, name: str) -> bool:
         source = self._source
-        if name in commands.DEFINITIONS:
-            defined, count, default = source.argument(), (source.option() or "").strip(), source.option()
-            self._define(defined, Macro(source.argument(), int(count[0]) if count.isdecimal() else 0, default))
-        elif name in ("def", "gdef", "edef"):
-            defined, parameters = source.argument(), source.take(_TEX_PARAMETERS)
-            self._define(defined, Macro(source.argument(), parameters[0].count("#") if parameters else 0))
-        elif name in ("lstnewenvironment", "DefineVerbatimEnvironment"):
-            self._code_environments.add(source.argument())
-            self._drop_arguments(2)
-        elif name in ("documentclass", "documentstyle"):
-            self._drop_arguments(1)
-            self._output.end_block()
-            self._output.is_muted = self._output.is_muted or source.is_in_preamble()
-        elif name == "iffalse":
-            source.until("\\fi\n") or source.until("\\fi")
+        if name in ("documentclass", "documentstyle"):
+            self._document_class(source.option() or "", source.argument().strip())
+        elif name in ("usepackage", "RequirePackage"):
+            self._packages(source.option() or "", [package.strip() for package in source.argument().split(",")])
+        elif name in ("selectlanguage", "setmainlanguage", "setdefaultlanguage"):
+            options, language = source.option() or "", source.argument()
+            if name == "selectlanguage" or "babelshorthands" in options:
+                self._shorthands.select(language)
         elif name == "endinput" and source.take(_LINE_END):
             source.end_file()
         else:
-            return False
+            return self._definitions.carry_out(name)
         return True
 
-    def _define(self, command: str, macro: Macro) -> None:
-        if not _PROGRAM.search(macro.body):
-            self._macros[command.strip().removeprefix("\\")] = macro
+    def _document_class(self, options: str, name: str) -> None:
+        self._output.end_block()
+        if self._source.is_in_preamble():
+            self._output.is_muted = True
+            self._class_options = options
+            if name == "exam":
+                self._definitions.show_answers("answers" in options.replace(" ", "").split(","))
+            self._source.load_package(f"{name}.cls")
+
+    def _packages(self, options: str, names: list[str]) -> None:
+        if "babel" in names:
+            self._shorthands.select(f"{self._class_options},{options}")
+        elif "german" in names or "ngerman" in names:
+            self._shorthands.select("german")
+        for name in reversed(names) if self._output.is_muted else ():
+            self._source.load_package(f"{name}.sty")
 
     def _expand(self, name: str) -> bool:
         return name in self._macros and name not in ("emph", "index") and self._source.expand(self._macros[name])
@@ -154,38 +179,42 @@ class _Typesetter:
             if source.opens_group():
                 self._output.open(link=True)
         elif name in commands.DROPPED_ARGUMENTS:
-            self._drop_arguments(commands.DROPPED_ARGUMENTS[name])
+            self._source.drop_arguments(commands.DROPPED_ARGUMENTS[name])
+        elif name in commands.FORMULAS:
+            parts = [source.drop_arguments(1) for _ in range(commands.FORMULAS[name])]
+            self._output.write(" ".join(parts).replace("\\", " "), is_code=True)
         elif commands.REFERENCE.fullmatch(name[:30]):
-            self._output.write(f"[{self._drop_arguments(1)}]", is_code=True)
+            self._output.write(f"[{self._source.drop_arguments(1)}]", is_code=True)
         else:
             return False
         return True
 
-    def _unknown(self) -> None:
-        self._source.take(_DIMENSION) or self._source.option()
-        if self._source.opens_group():
+    def _unknown(self, name: str) -> None:
+        """One that touches a word, as the second in `\\define{functor}\\mark{functor}`, is no part of that word."""
+        source = self._source
+        source.take(_DIMENSION) or source.option()
+        before = self._output.last_words
+        touches_word = before[-1:].isalnum()
+        words = source.peek(_SHORT_ARGUMENT) if touches_word else None
+        if words and (commands.INDEX_MARK.search(name) or before.lower().endswith(words[1].lower())):
+            source.argument()
+        elif source.opens_group():
+            self._output.write(", " if touches_word else "")
             self._output.open(self._next_argument)
         else:
             self._output.write(" ")
 
     def _next_argument(self) -> None:
-        """Two arguments are not one word, nor one phrase."""
+        """Two arguments are not one word, nor one phrase. Nor are an argument and a styled word right after it."""
         if self._source.opens_group():
             self._output.write(", ")
             self._output.open(self._next_argument)
-
-    def _drop_arguments(self, count: int) -> str:
-        """With the options before each. Returns the last."""
-        last = ""
-        for _ in range(count):
-            while self._source.option() is not None:
-                pass
-            last = self._source.argument()
-        return last
+        elif self._output.last_words[-1:].isalnum() and self._source.peek(_STYLED_WORD):
+            self._output.write(", ")
 
     def _verbatim(self, name: str) -> None:
         if name == "mintinline":
-            self._drop_arguments(1)
+            self._source.drop_arguments(1)
         elif name == "lstinline":
             self._source.option()
         if opener := self._source.take(_DELIMITER):
@@ -194,6 +223,7 @@ class _Typesetter:
 
     def _maths(self, opener: str) -> None:
         if (formula := self._source.until(_MATHS_CLOSERS[opener], within_paragraph=True)) is not None:
+            formula = without_tex_comments(formula)
             self._output.write(f"${formula.strip()}$" if opener in ("$", "(") else f" $${formula}$$ ", is_code=True)
 
     def _heading(self, level: int) -> None:
@@ -225,17 +255,23 @@ class _Typesetter:
     def _begin(self, environment: str) -> None:
         source, name = self._source, environment.rstrip("*")
         is_maths = name in commands.MATHS
-        is_code = name in self._code_environments or commands.CODE.fullmatch(name[:50])
+        is_code = name in self._definitions.code_environments or commands.CODE.fullmatch(name[:50])
         if not is_maths:
             self._output.end_block()
         if name == "document":
+            self._output.close_all()  # any that the preamble left open
+            self._output.end_block()
             self._output.is_muted = False
+            return
+        if source.take(_HIDDEN_OVERLAY) and source.until(f"\\end{{{environment}}}") is not None:
+            return
+        if (macro := self._definitions.environments.get(environment)) and source.expand(macro, environment):
             return
         if (is_maths or is_code or name in commands.DROPPED) and (
             body := source.until(f"\\end{{{environment}}}")
         ) is not None:
             if is_maths:
-                self._output.write(f" $${body}$$ ", is_code=True)
+                self._output.write(f" $${without_tex_comments(body)}$$ ", is_code=True)
             elif is_code:
                 self._output.write(body, is_code=True)
                 self._output.end_block()
@@ -248,12 +284,12 @@ class _Typesetter:
         source = self._source
         source.take(_MODIFIERS)
         option = source.option()
-        self._drop_arguments(commands.ENVIRONMENT_ARGUMENTS.get(name, 0))
+        self._source.drop_arguments(commands.ENVIRONMENT_ARGUMENTS.get(name, 0))
         if commands.LISTS.fullmatch(name):
             self._output.group.is_description = "desc" in name or name == "labeling"
         elif name == "frame":
             self._heading(commands.HEADING_LEVELS["frametitle"])
-        elif option and not _SETTINGS.match(option):  # the name of a theorem or definition
+        elif option and name != "acronym" and not _SETTINGS.match(option):  # the name of a theorem or definition
             self._paragraph(option)
         elif name.endswith("block") and source.opens_group():
             self._output.open_block()

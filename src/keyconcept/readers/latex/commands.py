@@ -10,12 +10,17 @@ def _each(names: str, value: Any) -> dict[str, Any]:
 
 
 _UPRIGHT = {"bold": False, "italic": False, "code": False}
-# These style their argument. Authors define `\term` and its like in packages, which are not read.
+# These style their argument. Authors define `\term` and its like in packages, whose styles are not read.
 STYLES: dict[str, dict[str, bool]] = (
     _each("emph textit textsl term define defn dfn keyword newterm", {"italic": True})
     | _each("textbf alert", {"bold": True})
     | _each("texttt code ensuremath", {"code": True})
     | _each("textup textnormal", _UPRIGHT)
+    | _each(
+        """textsc textsf textrm textmd text underline uline ul hl mbox hbox fbox textsubscript textsuperscript
+        MakeUppercase MakeLowercase uppercase lowercase""",
+        {},
+    )
 )
 # These style the rest of their group.
 SWITCHES: dict[str, dict[str, bool]] = (
@@ -29,38 +34,44 @@ HEADING_LEVELS |= {"frametitle": 4, "paragraph": 5, "subparagraph": 6}
 # Their argument is a paragraph of its own, read after the one that it stands in.
 NOTES = frozenset("footnote footnotetext endnote sidenote marginnote marginpar caption note framesubtitle".split())
 REFERENCE = regex.compile(r"(?i)\w*cite\w*|(?:auto|c|cpage|eq|name|page|v|sub|fig|sec|chap|thm|lem|tab|eqn)?ref")
-INCLUDES = frozenset("input include subfile".split())
+INCLUDES = frozenset("input include subfile subfileinclude includestandalone loadglsentries".split())
 IMPORTS = frozenset("import subimport inputfrom subinputfrom includefrom subincludefrom".split())
-DEFINITIONS = frozenset("newcommand renewcommand providecommand DeclareRobustCommand".split())
+# Quantities and chemical formulas, with the number of their arguments.
+FORMULAS = _each("si unit num ang ce", 1) | _each("SI qty numrange", 2) | _each("SIrange qtyrange", 3)
+# An unknown command with such a name marks the word before it, and prints nothing.
+INDEX_MARK = regex.compile(r"(?i)index|idx|label")
 VERBATIM = frozenset("verb Verb lstinline mintinline url path nolinkurl".split())
 
 # How many arguments hold no prose. Any further one does, as the second of `\textcolor{red}{words}`.
 DROPPED_ARGUMENTS: dict[str, int] = (
     _each(
-        """label index glossary includegraphics includepdf includeonly includesvg usepackage RequirePackage vspace
-        hspace bibliography bibliographystyle addbibresource nocite pagestyle thispagestyle pagenumbering color
-        textcolor colorbox rowcolor cellcolor pagecolor author date thanks affiliation institute address email
-        lstset lstinputlisting verbatiminput VerbatimInput tikzset hypersetup captionsetup graphicspath usetheme
-        usetikzlibrary stepcounter refstepcounter newcounter newlength cline cmidrule markright parbox raisebox
-        scalebox rotatebox hyperlink hypertarget foreignlanguage selectlanguage hyphenation phantom todo comment
-        enlargethispage linespread theoremstyle geometry setlist fontfamily keywords newif""",
+        """label index glossary includegraphics includepdf includeonly includesvg vspace hspace bibliography
+        bibliographystyle addbibresource nocite pagestyle thispagestyle pagenumbering color textcolor colorbox
+        rowcolor cellcolor pagecolor author date thanks affiliation institute address email lstset lstinputlisting
+        verbatiminput VerbatimInput tikzset hypersetup captionsetup graphicspath usetheme usetikzlibrary stepcounter
+        refstepcounter newcounter newlength cline cmidrule markright parbox raisebox scalebox rotatebox hyperlink
+        hypertarget foreignlanguage hyphenation phantom todo comment enlargethispage linespread theoremstyle geometry
+        setlist fontfamily keywords newif newtoggle providetoggle newbool providebool newboolean provideboolean
+        fancyhead fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot sindex arabic roman Roman alph Alph
+        setacronymstyle setglossarystyle""",
         1,
     )
     | _each(
-        """setlength addtolength setcounter addtocounter rule multicolumn multirow resizebox fontsize markboth let
-        PassOptionsToPackage PassOptionsToClass
-        addtocontents newtheorem newglossaryentry DeclareMathOperator inputminted fcolorbox numberwithin""",
+        """setlength addtolength addtocounter rule multicolumn multirow resizebox fontsize markboth
+        PassOptionsToPackage PassOptionsToClass DeclareOption nomenclature pdfbookmark currentpdfbookmark
+        addtocontents newtheorem DeclareMathOperator inputminted fcolorbox numberwithin""",
         2,
     )
-    | _each("addcontentsline definecolor newacronym newenvironment renewenvironment NewDocumentCommand", 3)
+    | _each("addcontentsline definecolor specialcomment", 3)
 )
 WORDS = (
     {"LaTeX": "LaTeX", "LaTeXe": "LaTeX2e", "TeX": "TeX", "BibTeX": "BibTeX", "textbackslash": "\\", "slash": "/"}
     | {"ss": "ß", "o": "ø", "O": "Ø", "ae": "æ", "AE": "Æ", "oe": "œ", "OE": "Œ", "aa": "å", "AA": "Å", "l": "ł"}
     | {"L": "Ł", "i": "ı", "j": "ȷ", "S": "§", "P": "¶", "pounds": "£", "euro": "€", "copyright": "©"}
     | {"textendash": "–", "textemdash": "—", "textdegree": "°", "textunderscore": "_", "hyp": "-"}
+    | {"glqq": "„", "grqq": "“", "glq": "‚", "grq": "‘", "flqq": "«", "frqq": "»", "og": "«", "fg": "»", "dq": '"'}
     | _each("dots ldots textellipsis", "…")
-    | _each("- / @ ! xspace protect relax allowbreak", "")
+    | _each("- / @ ! xspace protect relax allowbreak expandafter", "")
     | {mark: mark for mark in "%&$#_{}"}
 )
 ACCENTS = dict(

@@ -7,6 +7,8 @@ from typing import Any
 
 from keyconcept.readers.blocks import Block, Role, Run
 
+_LAST_RUNS, _LAST_CHARS = 5, 100
+
 
 @dataclass(slots=True)
 class Group:
@@ -30,6 +32,7 @@ class Output:
         # In the preamble, only the title counts.
         self.is_muted = False
         self.title = ""
+        self.has_text = False
 
     @property
     def group(self) -> Group:
@@ -41,6 +44,12 @@ class Output:
         self._block.runs.append(style._replace(text=text, code=is_code or style.code))
         if text.strip():
             self._block.role = self._block.role or self.group.role
+            self.has_text = self.has_text or not self.is_muted
+
+    @property
+    def last_words(self) -> str:
+        """The end of the open paragraph."""
+        return "".join(run.text[-_LAST_CHARS:] for run in self._block.runs[-_LAST_RUNS:])
 
     def end_block(self) -> None:
         for block in () if self.is_muted else (self._block, *self._notes):

@@ -10,7 +10,7 @@ from keyconcept.limits import HEADING_CHARS
 from keyconcept.readers import front_matter
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import format_suffix
-from keyconcept.readers.markdown import foreign
+from keyconcept.readers.markdown import foreign, metadata
 from keyconcept.readers.markdown.blocks import prose_blocks
 from keyconcept.readers.markdown.inline import InlineScanner, words_of
 from keyconcept.readers.plain import source_text
@@ -35,7 +35,8 @@ def layout_of(text: str, parts: Iterable[Range], *, has_indented_code: bool = Tr
     """For a text whose `parts` are Markdown, with foreign code masked. Also the level-1 heading that opens it."""
     ranges: defaultdict[str, list[Range]] = defaultdict(list)
     landmarks: list[Landmark] = []
-    scanner = InlineScanner(text)
+    prose = foreign.masked(text, metadata.spans(text))
+    scanner = InlineScanner(prose)
     done, title, has_prose = 0, "", False
     for block in (block for part in parts for block in prose_blocks(text, *part, has_indented_code)):
         span = block.start, block.end
@@ -53,7 +54,7 @@ def layout_of(text: str, parts: Iterable[Range], *, has_indented_code: bool = Tr
             if block.level == 1 and not has_prose:
                 title = heading
         # Badges and logos may come before the title.
-        has_prose = has_prose or bool(title or words_of(text[block.start : block.end]))
+        has_prose = has_prose or bool(title or words_of(prose[block.start : block.end]))
         done = block.end
     if done < len(text):
         ranges["skipped"].append((done, len(text)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from keyconcept.readers.markdown.emphasis import emphasis_ranges
+from keyconcept.readers.markdown.raw_latex import command_at
 from keyconcept.readers.scanning import INLINE_MATHS, Closers
 from keyconcept.records import Range
 
@@ -15,14 +16,18 @@ _TAG = r"/?[A-Za-z][\w-]*+(?:\s*+/?|\s[^<>=]{0,40}+=[^<>]*+)>"
 # No repeat can pass its own opener, which keeps the cost linear. The first line only saves time.
 _MARK = regex.compile(
     rf"""
-    (?=[\0\x01`$<%!?{{\[\]&\#*_~=>^\\])(?:
+    (?=[\0\x01`$<%!?{{}}\[\]&\#*_~=>^\\:(@])(?:
       (?P<ticks>(?<![`\\])`++)
     | (?P<opener><!--|<%|\\[(\[]|<(?P<code_tag>code|pre|script|style)\b[^<>]*+>)
+    | (?<!\\)\\(?P<latex>[A-Za-z]{{2,}}+)\*? | (?P<brace>\}})
+    | <r[tp]\b[^<>]*+>[^<>]*+(?:</r[tp]>)?                   # how a word in ruby is pronounced
     | (?P<skipped>
         [\0\x01]++ | \$\$[^$]*+\$\$ | {INLINE_MATHS} | %%[^%]*+%% | (?<![^\r\n])(?:!!!|\?\?\?\+?)\ \w++
-      | \{{\{{[^{{}}]*+\}}\}} | \{{[%\#:.][^{{}}]*+\}} | \{{[\w:-]++\}}(?=`)
+      | \{{\{{[^{{}}]*+\}}\}} | \{{[%\#:.][^{{}}]*+\}} | \{{[\w:-]++\}}(?=`) | :[a-z_]++:(?=`)
+      | \\?\\@ref\([^()\s]*+\) | \(ref:[\w-]++\) | \[-?@[^\[\]]++\](?![(\[])     # bookdown's and Pandoc's references
+      | (?<![\w.])@(?:(?:fig|tbl|sec|eq|lst|thm|lem|cor|prp|def|exm|exr)[-:][\w-]++|[A-Za-z]++\d{{2}}\w*+)
       | !\[\[[^\[\]]*+\]\] | !\[[^\[\]]*+\]{_TARGET}? | \[\^[^\[\]]*+\] | \[![^\[\]]*+\][-+]?
-      | <(?!/?(?:a|b|i|u|em|strong|mark|span|dfn|abbr)\b){_TAG}
+      | <(?!/?(?:a|b|i|u|em|strong|mark|span|dfn|abbr|ruby|rb)\b){_TAG}
       | &\#?\w++;
       )
     | (?P<tag><{_TAG})
@@ -57,12 +62,23 @@ class InlineScanner:
         emphasis_marks: list[Range] = []
         opened: dict[str, int] = {}
         code_spans = None
+        # The offset after the closing brace of each LaTeX command whose argument is read.
+        argument_ends: set[int] = set()
         while mark := _MARK.search(self._text, start, end):
             kind, start = mark.lastgroup, mark.end()
             if kind == "emphasis":
                 emphasis_marks.append(mark.span())
             elif kind == "skipped":
                 yield "skipped", mark.span()
+            elif kind == "latex":
+                if command := command_at(self._text, mark["latex"], *mark.span(), end):
+                    start = command.end
+                    yield command.kind, (mark.start(), start)
+                    if command.words:
+                        argument_ends.add(command.words[1] + 1)
+                        yield from [(command.style, command.words)] if command.style else ()
+            elif kind == "brace":
+                yield from [("markup", mark.span())] if start in argument_ends else ()
             elif kind in ("ticks", "opener"):
                 code_spans = code_spans or _CodeSpans(self._text, start, end)
                 closed = code_spans.end_of(mark) if kind == "ticks" else self._end_of(mark, end)

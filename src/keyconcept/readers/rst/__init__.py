@@ -10,8 +10,10 @@ from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import IncludedLines, Includes
 from keyconcept.readers.plain import source_text
 from keyconcept.readers.rst.inline import Inline
+from keyconcept.readers.rst.only import is_published
+from keyconcept.readers.scanning import without_tex_comments
 
-INCLUDE_MARK = regex.compile(rb"\.\. include::")
+INCLUDE_MARK = regex.compile(rb"(?i)\.\. ++include ?::")
 _ADORNMENT = regex.compile(r"([!-/:-@\[-`{-~])\1++")
 _DIRECTIVE = regex.compile(r"\.\. ++(?P<name>[\w+.-]++(?::[\w+.-]++)*+) ?::(?: ++|$)(?P<argument>.*+)")
 _FOOTNOTE = regex.compile(r"\.\. ++\[(?:\d++|\*|#[\w-]*+)\] ++")
@@ -28,12 +30,12 @@ _CODE = frozenset(
 _DROPPED = frozenset(
     "toctree index raw meta image contents autosummary literalinclude highlight productionlist graphviz digraph"
     " mermaid uml tikz testsetup testcleanup bibliography tabularcolumns sectionauthor moduleauthor codeauthor role"
-    " default-role include".split()
+    " default-role include ifconfig todo comment".split()
 )
 # Their text may begin on the directive's own line.
 _WITH_TEXT = frozenset(
     "note warning tip hint important caution danger attention error admonition seealso topic sidebar rubric centered"
-    " epigraph table list-table csv-table todo definition theorem".split()
+    " epigraph table list-table csv-table definition theorem".split()
 )
 # An unknown directive's argument of more words is taken for text.
 _LONGEST_NAME = 3
@@ -146,9 +148,12 @@ class _Parser:
         if name == "include" and not options.keys() & {"literal", "code"}:
             self._include(argument, options, indent)
         elif name in _CODE:
-            yield _code([*head[:first_option], *self._indented(indent)])
-        elif name in _DROPPED:
+            lines = [*head[:first_option], *self._indented(indent)]
+            yield _code([without_tex_comments(line) for line in lines] if name == "math" else lines)
+        elif name in _DROPPED or (name == "only" and not is_published(" ".join([argument, *head]))):
             self._indented(indent)
+        elif name == "only":
+            return
         elif name == "glossary":
             self._glossary_indent = indent
             self._roles.append((indent, None))
