@@ -122,7 +122,7 @@ def test_nothing_in_the_middle_ends_a_message(read, subject, middle):
         ("Sehr geehrte Frau Dr. Müller, sehr geehrter Herr Maier,\n\n", "Mit freundlichen Grüßen\nAnna Beispiel"),
         ("Hallo zusammen,\n", "Vielen Dank und viele Grüße\nAnna"),
         ("Bonjour à tous,\n\n", "Veuillez agréer, Madame, mes salutations distinguées.\n\nAnne Exemple"),
-        ("Madame, Monsieur,\n\n", "Bien cordialement,\nAnne"),
+        ("Madame, Monsieur,\n\n", "Merci d'avance,\nBien cordialement,\nAnne"),
         ("Estimado señor García:\n\n", "Un cordial saludo,\nAna"),
         ("Добрый день, Борис!\n\n", "С уважением,\nАнна Примерова\nменеджер по продажам"),
         ("Hej Bo\n\n", "Med venlig hilsen\nAne"),

@@ -111,6 +111,13 @@ def test_the_machinery_of_notes_yields_nothing(read, source, phrases, line_end):
     assert eligible(read("a.md", source.replace("\n", line_end))) == phrases
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("comment", ["<!-- a\nb -->", "<!-- a\n\nb\n\n  c -->", "<span hidden>a\n\nb</span>"])
+def test_a_comment_over_several_lines_is_one_stretch(read, comment, line_end):
+    comment = comment.replace("\n", line_end)
+    assert marked(read("a.md", f"enzyme {comment} meadow"), "skipped") == [comment]
+
+
 def test_template_code_is_no_title(read):
     assert read("a.md", "---\ntitle: <% tp.file.title %>\n---\n# {{title}}\n\nprose").title == ""
 

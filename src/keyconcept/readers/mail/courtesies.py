@@ -131,7 +131,8 @@ def _opens_sign_off(lines: list[Line], row: int, headers: Headers) -> bool:
         return True
     below = lines[row + 1].text if row + 1 < len(lines) else ""
     if _is_formula(line.text):
-        return bool(below) and _names_only(below) and not (below.endswith(",") or below.islower())
+        is_name = below and _names_only(below) and not (below.endswith(",") or below.islower())
+        return bool(is_name or _CLOSING.fullmatch(below))
     is_short = len(line.text.split()) <= _LONGEST_NAME and line.text[-1].isalpha() and len(line.text) < _SHORT_LINE
     return is_short and _is_name_of(below, headers.sender_names) and not lines[row + 1].opens_paragraph
 

@@ -58,6 +58,7 @@ def layout_of(text: str, parts: Iterable[Range], *, has_indented_code: bool = Tr
         done = block.end
     if done < len(text):
         ranges["skipped"].append((done, len(text)))
+    ranges["skipped"] = foreign.rejoined(text, ranges["skipped"])
     return Layout(landmarks=tuple(landmarks), **{kind: tuple(found) for kind, found in ranges.items()}), title
 
 

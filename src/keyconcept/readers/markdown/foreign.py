@@ -59,6 +59,7 @@ _BOX_MARKS = (":::", "```", "~~~")
 _BLANK_LINE = regex.compile(r"\n[ \t\r]*+\n")
 _LINE_END = regex.compile(r"[ \t]*+[\r\n]")
 _LINE = regex.compile(r"[^\r\n]++")
+_MASK_GOES_ON = regex.compile(rf"(?<={MASK}\s*+)\s*+{MASK}")
 _DRAWING = regex.compile(
     r"(?m)^(?:==⚠[^\n]*+|\#{1,2} (?:Excalidraw Data|Text Elements)\b"
     r"|\#{1,2} (?:Element Links|Embedded [Ff]iles|Drawing)\r?$(?s:.*+))"
@@ -113,6 +114,16 @@ def masked(text: str, foreign: Iterable[Range]) -> str:
         pieces += [text[done:start], BOX_MASK + mask[1:] if text.startswith(_BOX_MARKS, start) else mask]
         done = end
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def rejoined(text: str, ranges: list[Range]) -> list[Range]:
+    """One range for a masked stretch that was found line by line, so that a comment can be seen whole in it."""
+    joined: list[Range] = []
+    for start, end in ranges:
+        if joined and _MASK_GOES_ON.match(text, last := joined[-1][1]) and not text[last:start].strip():
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
 
 
 def _closes(found: regex.Match[str], fence: str) -> bool:
