@@ -17,13 +17,18 @@ import numpy as np
 
 from keyconcept import Extractor
 from keyconcept.arrays import Bools, Floats, sigmoid
+from keyconcept.corpus.concepts import gather
+from keyconcept.corpus.findings import findings_of
 from keyconcept.corpus.notes import note_fields
-from keyconcept.corpus.tags import spelling
 from keyconcept.corpus.tags.blend import BIAS, WEIGHTS_FILE
 from keyconcept.corpus.tags.existing import ExistingTags
-from keyconcept.corpus.tags.facts import CONCEPTS_A_NOTE, gather_facts
-from keyconcept.corpus.tags.folder import Folder, NoteFacts
+from keyconcept.corpus.tags.facts import CONCEPTS_A_NOTE, note_facts
+from keyconcept.corpus.tags.identity import TagIdentity
+from keyconcept.corpus.tags.folder import NoteFacts
 from keyconcept.corpus.tags.new import NewTags
+from keyconcept.corpus.tags.own import OwnTags
+from keyconcept.corpus.tags.subjects import on_one_scale
+from keyconcept.corpus.tags.vectorized import VectorizedNotes
 from keyconcept.readers import markdown
 from keyconcept.readers.entry import ReadOptions
 
@@ -54,8 +59,10 @@ def read_collection(folder: Path, extractor: Extractor) -> list[NoteFacts]:
     entries = [markdown.parse(note.encode(), f"{number}.md", ReadOptions()) for number, note in enumerate(notes)]
     fields = [note_fields(entry.document, entry.fields) for entry in entries]
     fields = [replace(each, tags=post["keyphrases"], hashtags=()) for each, post in zip(fields, posts, strict=True)]
-    results = extractor.extract_many(entry.document for entry in entries)
-    return gather_facts(results, fields, [post["text"] for post in posts])
+    results = list(extractor.extract_many(entry.document for entry in entries))
+    documents = [replace(entry.document, language=each.language) for entry, each in zip(entries, results, strict=True)]
+    corpus = gather((finding for result in results for finding in findings_of(result)), documents=len(results))
+    return note_facts(corpus, list(zip(documents, fields, strict=True)), TagIdentity(corpus))
 
 
 def simulated_folders(
@@ -74,24 +81,20 @@ def simulated_folders(
 
 
 def examples_of(notes: Sequence[NoteFacts], choices: list[Bools]) -> Iterator[tuple[str, Examples]]:
-    folder = Folder(notes)
-    right = [{spelling.identity(tag, note.language) for tag in note.own_tags} for note in notes]
+    folder = VectorizedNotes(on_one_scale(notes))
+    right = [set(note.own_tags.values()) for note in notes]
     for is_tagged in choices:
-        folder.notes = [
-            note if kept else replace(note, own_tags=()) for note, kept in zip(notes, is_tagged, strict=True)
-        ]
-        existing = ExistingTags(folder)
-        sources = {"existing": existing} | ({"new": NewTags(folder, existing)} if len(choices) > 1 else {})
-        for kind, source in sources.items():
-            for pairs in source.shortlists():
+        own = OwnTags(folder, [note.own_tags if kept else {} for note, kept in zip(notes, is_tagged, strict=True)])
+        sources = [("existing", ExistingTags(folder, own).shortlists(), own.identities)]
+        if len(choices) > 1:  # a mixed folder has no owner whose new tags could be learned
+            new = NewTags(folder, own)
+            sources.append(("new", new.shortlists(), new.identities))
+        for kind, shortlists, identities in sources:
+            for pairs in shortlists:
                 asked = ~is_tagged[pairs.notes]
-                hits = [
-                    source.identities[tag] in right[note] for note, tag in zip(pairs.notes, pairs.tags, strict=True)
-                ]
-                yield (
-                    kind,
-                    Examples({name: each[asked] for name, each in pairs.features.items()}, np.array(hits)[asked]),
-                )
+                hits = [identities[tag] in right[note] for note, tag in zip(pairs.notes, pairs.tags, strict=True)]
+                features = {name: column[asked] for name, column in pairs.features.items()}
+                yield kind, Examples(features, np.array(hits, bool)[asked])
 
 
 def fit(folders: Sequence[Examples]) -> dict[str, float]:

@@ -15,7 +15,12 @@ from keyconcept.records import Document, is_within
 SUFFIXES = (".md", ".markdown")
 # Not a heading's id, as in `{ #intro }`, and not a colour.
 _INLINE_TAG = regex.compile(r"(?<!\S|\{ )#(?![\da-fA-F]{3,8}+[;'\"])([\w/-]++)")
-_SETS_TAG_APART = regex.compile(r",?[ \t]*+(?:[\r\n#]|\Z)")
+# Tags that are no part of a sentence: they follow the start of a line, a colon or a full stop, and precede no word
+# that goes on from them.
+_TAGS_APART = regex.compile(
+    r"(?m)(?:^[^\p{L}\r\n#]*+|(?<=[\p{Sentence_Terminal}:])[*_\"'”’)]*+[ \t]++)"
+    r"(?P<tags>(?:#[\w/-]++,?[ \t]*+)++)(?=\r?$|\p{Lu}\p{Ll})"
+)
 # Jekyll's dates and a Zettelkasten's numbers come first in a name, and Notion's ids last.
 _NOT_OF_TITLE = regex.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6,}+|0\d++)(?:[\s_.-]++|$)|\s[\da-f]{32}$")
 _SAYS_NOTHING = regex.compile(r"(?i)(?:untitled|(?:new )?(?:note|doc|document|file|page)s?|\p{Latin})?[\W\d_]*+")
@@ -26,7 +31,7 @@ _ALIAS_FIELDS, _TAG_FIELDS = ("aliases", "alias"), ("tags", front_matter.TAXONOM
 @dataclass(frozen=True)
 class NoteFields:
     aliases: list[str]
-    tags: list[str]  # of the front matter, and inline ones that end a line or stand with others
+    tags: list[str]  # of the front matter, and inline ones that stand apart from any sentence
     other_values: list[str]  # of the front matter's other fields, such as a description
     body_start: int
     # Within a sentence, where they may be a chat channel or a hashtag that is only spoken of.
@@ -54,9 +59,10 @@ def note_fields(document: Document, fields: Mapping[str, Any]) -> NoteFields:
     with suppress(InputError):
         tags = [tag.removeprefix("#") for tag in front_matter.tags_of(fields)]
     body_start, hashtags = block.end if block else 0, list[str]()
+    apart = tuple(run.span("tags") for run in _TAGS_APART.finditer(document.text, body_start))
     for tag in _INLINE_TAG.finditer(document.text, body_start):
         if any(map(str.isalpha, tag[1])) and not is_within(document.layout.skipped, tag.start()):
-            (tags if _SETS_TAG_APART.match(document.text, tag.end()) else hashtags).append(tag[1])
+            (tags if is_within(apart, tag.start()) else hashtags).append(tag[1])
     # In Hugo and Zola, an alias is an old address.
     aliases = [name for field in _ALIAS_FIELDS for name in _names(fields.get(field)) if not name.startswith("/")]
     others = (value for field, value in fields.items() if field not in ("title", *_ALIAS_FIELDS, *_TAG_FIELDS))
@@ -70,6 +76,10 @@ def stored_note_fields(document: Document) -> NoteFields:
     with suppress(ValueError):
         fields = front_matter.fields_of(block) if block else {}
     return note_fields(document, fields)
+
+
+def without_inline_tags(text: str) -> str:
+    return _INLINE_TAG.sub("", text) if "#" in text else text
 
 
 def _names(value: Any) -> list[str]:

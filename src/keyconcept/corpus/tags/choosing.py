@@ -9,26 +9,29 @@ import numpy as np
 from keyconcept.arrays import Bools, Floats
 from keyconcept.batch_mode import batch_mode
 from keyconcept.corpus.tags import blend, spelling
+from keyconcept.corpus.tags.assignment import Assignment, Suggestion
 from keyconcept.corpus.tags.blend import Scored, Weights
-from keyconcept.corpus.tags.evidence import Evidence
 from keyconcept.corpus.tags.existing import ExistingTags
-from keyconcept.corpus.tags.folder import Folder, NoteConcept, NoteFacts
+from keyconcept.corpus.tags.folder import NoteConcept, NoteFacts
+from keyconcept.corpus.tags.names import TagNames
 from keyconcept.corpus.tags.new import NewTags
-from keyconcept.corpus.tags.variants import Variants
+from keyconcept.corpus.tags.own import OwnTags
+from keyconcept.corpus.tags.subjects import on_one_scale, subjects_of
+from keyconcept.corpus.tags.vectorized import VectorizedNotes
+
+__all__ = ["Suggestion", "TagOptions", "choose_tags"]
 
 # A folder of fewer notes is too small to have shared topics, and each note is tagged with its own subjects.
-SMALL_FOLDER = 25
-_SEVERAL = 3  # notes that a new tag must join
-_MOST_NOTES_SHARE = 0.6  # that a new tag may be given to
-_GIVEN_ONCE_SHARE = 0.25  # of the tags that are given
-_USUAL_TAGS_A_NOTE = 2.8
-_LOWEST_THRESHOLD = 0.1
-# For a note that its owner has already tagged, and where there is little to learn from.
-_HIGH_THRESHOLD = 0.5
-# A subject is a concept with at least this score, and this share of the note's best.
-_SUBJECT_SCORE, _SUBJECT_SHARE = 0.15, 0.6
+_SMALL_FOLDER = 25
 _MOST_SUBJECTS = 3
-_NEGLIGIBLE = 0.005
+_FEWEST_NOTES, _MOST_NOTES_SHARE = 3, 0.6  # that a new tag may be given to for its probability
+_BACKGROUND_SHARE = 0.35  # of the notes, which have a concept such as their owner's name
+# At most this share of the folder's tags are given only once, unless more than that share of the notes have no topic.
+_GIVEN_ONCE_SHARE, _NO_TOPIC_SHARE = 0.25, 0.5
+_USUAL_TAGS_A_NOTE = 2.8
+_LOWEST_THRESHOLD = 0.2
+# For a note that its owner has already filed, for a state, and where there is little to learn from.
+_HIGH_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,6 @@ class TagOptions:
     excluded: Collection[str] = ()  # names for `FolderTags`, which gives `choose_tags` the keys of their concepts
 
 
-@dataclass(frozen=True)
-class Suggestion:
-    tag: str
-    probability: float  # for a note's subject, its score as a concept
-    reason: str
-    is_new: bool
-    verdict: str | None = None
-
-
 def choose_tags(
     notes: Sequence[NoteFacts], options: TagOptions, vectors: Mapping[str, Floats] | None = None
 ) -> list[list[Suggestion]]:
@@ -55,62 +49,76 @@ def choose_tags(
     if not notes:
         return []
     with batch_mode():
-        return _Choice(Folder(notes, vectors), options, blend.bundled_weights()).suggestions()
+        folder = VectorizedNotes(on_one_scale(notes), vectors)
+        return _Choice(folder, options, blend.bundled_weights()).suggestions()
 
 
 def best_threshold(probabilities: Floats, expected_tags: float) -> float:
     """The one under which the expected F1 is highest: half of that F1 (Lipton et al. 2014)."""
     ranked = np.sort(probabilities)[::-1]
     expected_f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + expected_tags)
-    return max(float(expected_f1.max(initial=0)) / 2, _LOWEST_THRESHOLD)
+    return float(expected_f1.max(initial=0)) / 2
 
 
 class _Choice:
-    def __init__(self, folder: Folder, options: TagOptions, weights: Weights) -> None:
-        self._notes, self._options = folder.notes, options
-        self._is_small = len(folder) < SMALL_FOLDER
-        self._existing = existing = ExistingTags(folder)
-        self._new = new = NewTags(folder, existing)
-        self._by_existing = blend.scored(existing.shortlists(), weights["existing"])
+    def __init__(self, folder: VectorizedNotes, options: TagOptions, weights: Weights) -> None:
+        self._notes = notes = folder.notes
+        self._own = own = OwnTags(folder, [note.own_tags for note in notes])
+        self._new = new = NewTags(folder, own)
+        self._by_own = blend.scored(ExistingTags(folder, own).shortlists(), weights["existing"])
         self._by_new = blend.scored(() if options.existing_only else new.shortlists(), weights["new"])
+        self._is_filed = np.isin(np.arange(len(notes)), own.filed_notes)
 
-        self._is_tagged = np.isin(np.arange(len(folder)), existing.tagged_notes)
         self._excluded = set(options.excluded)
-        self._barred_as_new = self._excluded | new.everywhere
-        self._existing_by_identity = dict(zip(existing.identities, existing.tags, strict=True))
-        self._subjects = list(map(self._subjects_of, self._notes))
-        self._identities = {tag: concept.identity for each in self._subjects for tag, concept in each}
-        self._identities |= dict(zip([*new.tags, *existing.tags], [*new.identities, *existing.identities], strict=True))
-        self._variants = Variants([*existing.tags, *new.tags, *(tag for each in self._subjects for tag, _ in each)])
-        for tag in existing.tags:
-            self._variants.keep(tag)
-        self._in_use = set(existing.tags)
-        self._new_kept: set[str] = set()
-        self._given: list[dict[str, Suggestion]] = [{} for _ in self._notes]
+        self._too_common = new.everywhere
+        self._own_by_identity = {identity: number for number, identity in enumerate(own.identities)}
+        self._new_by_identity = dict(zip(new.identities, new.tags, strict=True))
+        self._notes_with = Counter(concept.identity for note in notes for concept in note.concepts)
+        self._subjects = [list(subjects_of(note, self._tag_for, self._is_known)) for note in notes]
+        identities = {tag: concept.identity for each in self._subjects for tag, concept in each}
+        identities |= zip([*new.tags, *own.tags], [*new.identities, *own.identities], strict=True)
+        most_new = 0 if options.existing_only else options.max_tags
+        self._assignment = Assignment(notes, own, identities, options.top_n, most_new)
 
     def suggestions(self) -> list[list[Suggestion]]:
-        threshold = self._threshold()
         self._give_listed_terms()
-        self._give_existing(np.where(self._is_tagged, _HIGH_THRESHOLD, threshold))
-        if self._is_small:
+        if len(self._notes) < _SMALL_FOLDER:
+            self._give_own(np.full(len(self._notes), _HIGH_THRESHOLD))
             self._give_all_subjects()
         else:
-            self._give_shared_new(np.where(self._is_tagged, _HIGH_THRESHOLD, threshold))
-            self._give_existing(np.where(self._bare(), threshold * 2 / 3, 2), most=1)
-            self._cover_with_shared_new()
-            self._cover_with_subjects()
-        return [sorted(given.values(), key=lambda each: -each.probability) for given in self._given]
+            threshold = self._threshold()
+            thresholds = np.where(self._is_filed, _HIGH_THRESHOLD, threshold)
+            self._give_own(thresholds)
+            self._give_likely_new(thresholds)
+            self._give_own(np.where(self._without_topic(), max(threshold * 2 / 3, _LOWEST_THRESHOLD), np.inf), most=1)
+            self._give_shared_subjects()
+            self._give_lone_subjects()
+        return [sorted(given.values(), key=lambda each: -each.probability) for given in self._assignment.given]
 
     def _threshold(self) -> float:
-        if self._is_small:
-            return _HIGH_THRESHOLD
-        untagged = [each.probabilities[~self._is_tagged[each.notes]] for each in (self._by_existing, self._by_new)]
-        tagged = self._is_tagged.sum()
-        tags_a_note = (self._existing.tags_a_note * tagged + _USUAL_TAGS_A_NOTE) / (tagged + 1)
-        return best_threshold(np.concatenate(untagged), tags_a_note * (len(self._notes) - tagged))
+        unfiled = [each.probabilities[~self._is_filed[each.notes]] for each in (self._by_own, self._by_new)]
+        filed = self._is_filed.sum()
+        tags_a_note = (self._own.topics_a_note * filed + _USUAL_TAGS_A_NOTE) / (filed + 1)
+        return max(best_threshold(np.concatenate(unfiled), tags_a_note * (len(self._notes) - filed)), _LOWEST_THRESHOLD)
 
-    def _bare(self) -> Bools:
-        return ~self._is_tagged & np.array([not given for given in self._given])
+    def _without_topic(self) -> Bools:
+        states = {self._own.tags[tag] for tag in _places(self._own.is_state)}
+        return ~self._is_filed & np.array([given.keys() <= states for given in self._assignment.given])
+
+    def _tag_for(self, concept: NoteConcept, language: str) -> str | None:
+        """In the owner's spelling if there is one, and otherwise the same in all notes."""
+        if concept.identity in self._excluded:
+            return None
+        if (own := self._own_by_identity.get(concept.identity)) is not None:
+            # A note on seeds does not get the stage `seed`.
+            return None if self._own.is_state[own] and not self._own.is_rare[own] else self._own.tags[own]
+        if concept.identity in self._too_common and not concept.is_listed:
+            return None
+        tag = self._new_by_identity.get(concept.identity) or spelling.tag_of(concept.label, language)
+        return tag if tag and spelling.has_name(tag) else None
+
+    def _is_known(self, concept: NoteConcept) -> bool:
+        return concept.is_listed or concept.identity in self._own_by_identity
 
     def _give_listed_terms(self) -> None:
         """The terms of a vocabulary are tags wherever they are among a note's subjects."""
@@ -119,68 +127,77 @@ class _Choice:
                 if concept.is_listed:
                     self._give_subject(note, tag, concept)
 
-    def _give_existing(self, thresholds: Floats, most: int | None = None) -> None:
-        pairs, existing = self._by_existing, self._existing
-        for pair in _places(pairs.probabilities >= thresholds[pairs.notes]):
+    def _give_own(self, thresholds: Floats, most: int | None = None) -> None:
+        """`thresholds` has one for each note, and `most` limits the tags that a note has been given in all."""
+        pairs, own = self._by_own, self._own
+        if not own.names:
+            return
+        is_likely = pairs.probabilities >= np.maximum(thresholds[pairs.notes], _HIGH_THRESHOLD * own.is_state[pairs.tags])
+        for pair in _places(is_likely):
             note, tag = pairs.notes[pair], pairs.tags[pair]
-            if existing.identities[tag] not in self._excluded and not (most and len(self._given[note]) >= most):
-                self._give_pair(pairs, pair, existing.tags[tag], existing.evidence)
+            if own.identities[tag] not in self._excluded and not (most and len(self._assignment.given[note]) >= most):
+                self._give_pair(pairs, pair, own.tags[tag], own.names)
 
-    def _give_shared_new(self, thresholds: Floats) -> None:
+    def _give_likely_new(self, thresholds: Floats) -> None:
         """The tags that add most go first, each to all its notes, if those are several."""
         pairs, new = self._by_new, self._new
+        if not new.names:
+            return
         gains = pairs.probabilities - thresholds[pairs.notes]
         pairs_of: defaultdict[int, list[int]] = defaultdict(list)
-        for pair in _places(gains >= 0):
+        likely = np.flatnonzero(gains >= 0)
+        for pair in likely[new.is_well_founded(pairs.notes[likely], pairs.tags[likely], pairs.probabilities[likely])]:
             pairs_of[pairs.tags[pair]].append(pair)
         for candidate in sorted(pairs_of, key=lambda tag: -gains[pairs_of[tag]].sum()):
-            tag = self._variants.kept_for(new.tags[candidate]) or new.tags[candidate]
-            fitting = [pair for pair in pairs_of[candidate] if self._has_room(pairs.notes[pair], tag)]
+            tag, identity = new.tags[candidate], new.identities[candidate]
             if len(pairs_of[candidate]) > _MOST_NOTES_SHARE * len(self._notes):
-                self._barred_as_new.add(new.identities[candidate])
-            is_worth_having = tag in self._new_kept or len(fitting) >= _SEVERAL
-            if is_worth_having and new.identities[candidate] not in self._barred_as_new and self._admit(tag):
+                self._too_common.add(identity)
+            if identity in self._too_common or identity in self._excluded:
+                continue
+            fitting = [pair for pair in pairs_of[candidate] if self._assignment.has_room(pairs.notes[pair], tag)]
+            if len(fitting) >= _FEWEST_NOTES or self._assignment.is_in_use(tag):
                 for pair in fitting:
-                    self._give_pair(pairs, pair, tag, new.evidence)
+                    self._give_pair(pairs, pair, tag, new.names)
 
-    def _cover_with_shared_new(self) -> None:
-        """A note without a tag takes one of its concepts that is a tag by now, or is another note's subject too."""
-        pairs, new = self._by_new, self._new
-        if not new.evidence:
-            return
-        best_scores = np.array([note.concepts[0].score if note.concepts else 1 for note in self._notes])
-        scores = new.evidence.concept_scores.at(pairs.notes, pairs.tags)
-        is_strong = (scores >= np.maximum(_SUBJECT_SHARE * best_scores[pairs.notes], _SUBJECT_SCORE)) | (
-            (new.evidence.in_title.at(pairs.notes, pairs.tags) > 0) & (scores > 0)
-        )
-        is_open = ~self._is_tagged[pairs.notes] & (pairs.probabilities > _NEGLIGIBLE)
-        strong_pairs: defaultdict[int, list[int]] = defaultdict(list)
-        for pair in _places(is_strong & is_open):
-            strong_pairs[pairs.tags[pair]].append(pair)
-        for pair in _places(is_open & self._bare()[pairs.notes] & (scores >= _SUBJECT_SCORE)):
-            candidate = pairs.tags[pair]
-            if self._given[pairs.notes[pair]] or new.identities[candidate] in self._barred_as_new:
-                continue
-            if tag := self._variants.kept_for(new.tags[candidate]):
-                self._give_pair(pairs, pair, tag, new.evidence)
-                continue
-            tag = new.tags[candidate]
-            sharing = [other for other in strong_pairs[candidate] if self._has_room(pairs.notes[other], tag)]
-            if pair in sharing and len(sharing) > 1 and self._admit(tag):
-                for other in sharing:
-                    self._give_pair(pairs, other, tag, new.evidence)
+    def _give_shared_subjects(self) -> None:
+        """A note without a topic takes its best subject that is a tag by now, or another unfiled note's subject too."""
+        sharing: defaultdict[str, list[tuple[int, NoteConcept]]] = defaultdict(list)
+        for note in _places(~self._is_filed):
+            for tag, concept in self._clear_subjects(note):
+                sharing[tag].append((note, concept))
+        is_waiting = self._without_topic()
+        for note in _places(is_waiting):
+            for tag, concept in self._clear_subjects(note) if is_waiting[note] else ():
+                takers = [(note, concept)] if self._assignment.is_in_use(tag) else sharing[tag]
+                takers = [(other, its) for other, its in takers if self._assignment.has_room(other, tag)]
+                if (note, concept) in takers and (len(takers) > 1 or self._assignment.is_in_use(tag)):
+                    for other, its_concept in takers:
+                        is_waiting[other] &= not self._give_subject(other, tag, its_concept)
+                if not is_waiting[note]:
+                    break
 
-    def _cover_with_subjects(self) -> None:
-        """The notes that are still bare take their subject, the plainest first, while few tags are given only once."""
-        uses = Counter(tag for given in self._given for tag in given)
-        once = sum(count == 1 for tag, count in uses.items() if tag in self._new_kept)
-        distinct = len(uses.keys() | self._in_use)
-        firsts = [(note, *self._subjects[note][0]) for note in _places(self._bare()) if self._subjects[note]]
+    def _give_lone_subjects(self) -> None:
+        """The notes still without a topic take their subject, the clearest first, while few tags are given only once."""
+        uses = Counter(tag for given in self._assignment.given for tag in given)
+        once = sum(uses[tag] == 1 for tag in self._assignment.new_tags)
+        distinct = len(uses.keys() | set(self._own.tags))
+        waiting = _places(self._without_topic())
+        missing = len(waiting) - _NO_TOPIC_SHARE * len(self._notes)
+        firsts = [(note, *first) for note in waiting for first in self._clear_subjects(note)[:1]]
         for note, tag, concept in sorted(firsts, key=lambda first: -first[2].score - first[2].in_title):
-            if self._variants.kept_for(tag):
-                self._give_subject(note, tag, concept)
-            elif once + 1 <= _GIVEN_ONCE_SHARE * (distinct + 1) and self._give_subject(note, tag, concept):
-                once, distinct = once + 1, distinct + 1
+            is_wanted = missing > 0 or once + 1 <= _GIVEN_ONCE_SHARE * (distinct + 1)
+            if is_wanted and self._give_subject(note, tag, concept):
+                once, distinct, missing = once + 1, distinct + 1, missing - 1
+
+    def _clear_subjects(self, note: int) -> list[tuple[str, NoteConcept]]:
+        """Those in its title, and those that it repeats, unless they come up all over the folder."""
+        most_notes = _BACKGROUND_SHARE * len(self._notes)
+        return [
+            (tag, concept)
+            for tag, concept in self._subjects[note]
+            if concept.identity not in self._too_common
+            and (concept.in_title or (concept.mentions > 1 and self._notes_with[concept.identity] <= most_notes))
+        ]
 
     def _give_all_subjects(self) -> None:
         """Every note's first subject goes before any note's second, in case the new tags are limited."""
@@ -188,65 +205,22 @@ class _Choice:
             (rank, -concept.score, note, tag, concept)
             for note, subjects in enumerate(self._subjects)
             for rank, (tag, concept) in enumerate(subjects)
-            if rank < _MOST_SUBJECTS or tag in self._in_use
+            if rank < _MOST_SUBJECTS or concept.identity in self._own_by_identity
         ]
         for _, _, note, tag, concept in sorted(ranked, key=lambda each: each[:3]):
             self._give_subject(note, tag, concept)
 
-    def _subjects_of(self, note: NoteFacts) -> list[tuple[str, NoteConcept]]:
-        """Each with its tag, in the folder's own spelling if it has one."""
-        subjects = []
-        best: NoteConcept | None = None
-        for concept in note.concepts:
-            if concept.score < max(_SUBJECT_SCORE, _SUBJECT_SHARE * best.score if best else 0):
-                break
-            identity = concept.identity
-            tag = self._existing_by_identity.get(identity)
-            if tag is None and (identity not in self._barred_as_new or concept.is_listed):
-                tag = spelling.tag_of(concept.label, note.language)
-            if tag and identity not in self._excluded and spelling.is_topic(tag):
-                best = best or concept
-                # Where the title names the subject, what the text mentions only once is said in passing.
-                is_passing = best.in_title and not concept.in_title and concept.mentions < 2
-                is_wanted = concept.is_listed or identity in self._existing_by_identity
-                if is_wanted or not is_passing:
-                    subjects.append((tag, concept))
-        return subjects
-
-    def _admit(self, tag: str) -> bool:
-        """Makes a tag one of the folder's, unless there may be no more new ones."""
-        if tag in self._in_use or tag in self._new_kept:
-            return True
-        limit = 0 if self._options.existing_only else self._options.max_tags
-        if limit is not None and len(self._new_kept) >= limit:
-            return False
-        self._new_kept.add(tag)
-        self._variants.keep(tag)
-        return True
-
-    def _has_room(self, note: int, tag: str) -> bool:
-        """A new tag must also say something that the note's others do not."""
-        facts, given = self._notes[note], self._given[note]
-        if len(given) >= self._options.top_n or tag in given or self._identities[tag] in facts.own_tags.values():
-            return False
-        return tag in self._in_use or not any(self._variants.overlap(tag, other) for other in given)
-
     def _give_subject(self, note: int, tag: str, concept: NoteConcept) -> bool:
-        tag = self._variants.kept_for(tag) or tag
-        if not (self._has_room(note, tag) and self._admit(tag)):
-            return False
         reason = f'"{concept.label}" is ' + ("in the vocabulary" if concept.is_listed else "a subject of the note")
-        self._given[note][tag] = Suggestion(tag, round(concept.score, 4), reason, tag not in self._in_use)
-        return True
+        return self._assignment.give(note, tag, concept.score, reason)
 
-    def _give_pair(self, pairs: Scored, pair: int, tag: str, evidence: Evidence | None) -> None:
-        note = pairs.notes[pair]
-        if evidence and self._has_room(note, tag):
-            reasons = [evidence.words_found(note, pairs.tags[pair])]
-            if examples := [self._notes[other].name for other in pairs.examples[pair] if other >= 0]:
-                reasons.append(f"similar to {' and '.join(examples)}")
-            reason = "; ".join(filter(None, reasons)) or "its words are typical of the notes with this tag"
-            self._given[note][tag] = Suggestion(tag, float(pairs.probabilities[pair]), reason, tag not in self._in_use)
+    def _give_pair(self, pairs: Scored, pair: int, tag: str, names: TagNames) -> None:
+        note = int(pairs.notes[pair])
+        reasons = [names.words_found(note, pairs.tags[pair])]
+        if examples := [self._notes[other].name for other in pairs.examples[pair] if other >= 0]:
+            reasons.append(f"similar to {' and '.join(examples)}")
+        reason = "; ".join(filter(None, reasons)) or "its words are typical of the notes with this tag"
+        self._assignment.give(note, tag, float(pairs.probabilities[pair]), reason)
 
 
 def _places(is_wanted: Bools) -> list[int]:

@@ -11,18 +11,6 @@ _LEADING_DOT = regex.compile(r"(?<!\S)\.(?=\p{L})")
 _NOT_IN_TAG = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
 _WORD_BOUNDARY = regex.compile(r"[-_\s]+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
 _LONGEST_TAG = 200
-# Tags that tell what state a note is in, or what its owner thinks of it. Compared without hyphens and spaces.
-_STATE_GROUPS = frozenset("status state stage priority prio progress rating workflow todo task due action".split())
-_STATES = frozenset(
-    """
-    draft drafts todo todos doing done wip inprogress pending waiting onhold blocked backlog next someday later maybe
-    inbox archive archived active inactive complete completed finished unfinished cancelled canceled deprecated
-    obsolete outdated stub fixme tbd publish published unpublished unlisted private hidden pinned featured starred
-    favorite favorites favourite favourites important urgent unread toread readlater towatch toreview toprocess
-    needsreview reviewed processed unprocessed unsorted uncategorized untagged followup fleeting
-    highpriority lowpriority
-    """.split()
-)
 
 
 def tag_of(label: str, language: str = "en") -> str | None:
@@ -47,10 +35,7 @@ def full_identity(tag: str, identity: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def is_topic(tag: str) -> bool:
-    """False for `status/done`, `draft` and `2024`, which no text could tell, and for a template's code."""
-    parts = [_NOT_IN_TAG.sub("", part) for part in regex.split(r"[/:]", tag.lower())]
-    has_name = any(map(str.isalpha, parts[-1])) and len(tag) <= _LONGEST_TAG and not regex.search(r"<%|\{[{%]", tag)
-    is_in_group = not _STATE_GROUPS.isdisjoint(parts[:-1])
-    is_state = any(parts[-1].removeprefix(group) in _STATES for group in ("", "status"))
-    return has_name and not is_in_group and not is_state
+def has_name(tag: str) -> bool:
+    """False for `2024`, which no text could tell, and for a template's code."""
+    has_letters = any(map(str.isalpha, regex.split(r"[/:]", tag)[-1]))
+    return has_letters and len(tag) <= _LONGEST_TAG and not regex.search(r"<%|\{[{%]", tag)

@@ -1,15 +1,15 @@
 """What a note's own words say for a tag: whether its name stands there, how often, and how close their meanings are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import blake2b
 
 import numpy as np
 
-from keyconcept.arrays import Floats, Hashes, Ints, expand, locate, unit_rows
+from keyconcept.arrays import Bools, Floats, Hashes, Ints, expand, unit_rows
 from keyconcept.corpus.similarity import word_meanings
 from keyconcept.corpus.tags.blend import Columns
-from keyconcept.corpus.tags.folder import Folder
+from keyconcept.corpus.tags.pairs import Pairs
+from keyconcept.corpus.tags.vectorized import VectorizedNotes
 from keyconcept.corpus.words import words_of
 
 _LONGEST_NAME = 5  # words
@@ -17,58 +17,14 @@ _NOTES_A_PASS = 2000
 _HASH_BASE, _HASH_MODULUS = 0x9E3779B97F4A7C15, 2**64
 
 
-@dataclass(frozen=True)
-class Pairs:
-    """A value for some pairs of a note and a tag, and 0 for the others."""
+class TagNames:
+    """Finds the names of some tags in the notes. `names` are written as in text: `hash table`, not `hash-table`."""
 
-    keys: Ints  # note * tags + tag, sorted
-    values: Floats
-    tag_count: int
-
-    @classmethod
-    def of(cls, notes: Ints, tags: Ints, values: Floats, tag_count: int) -> "Pairs":
-        """A pair that is given twice keeps its first value."""
-        keys, first = np.unique(notes.astype(np.int64) * tag_count + tags, return_index=True)
-        return cls(keys, values[first].astype(np.float32), tag_count)
-
-    @property
-    def notes(self) -> Ints:
-        return self.keys // self.tag_count
-
-    @property
-    def tags(self) -> Ints:
-        return self.keys % self.tag_count
-
-    def at(self, notes: Ints, tags: Ints) -> Floats:
-        rows, is_there = locate(self.keys, notes * self.tag_count + tags)
-        return np.where(is_there, self.values[rows], 0) if len(self.keys) else np.zeros(len(rows), np.float32)
-
-    def get(self, note: int, tag: int) -> float:
-        row = self.keys.searchsorted(key := note * self.tag_count + tag)
-        return float(self.values[row]) if row < len(self.keys) and self.keys[row] == key else 0
-
-    def dense(self, notes: Ints) -> Floats:
-        """A row for each of the notes, and a column for each tag."""
-        start, stop = (np.searchsorted(self.keys, first * self.tag_count) for first in (notes, notes + 1))
-        entries, matrix = expand(start, stop), np.zeros((len(notes), self.tag_count), np.float32)
-        matrix[np.repeat(np.arange(len(notes)), stop - start), self.keys[entries] % self.tag_count] = self.values[
-            entries
-        ]
-        return matrix
-
-    def per_tag(self, weights: Floats | None = None) -> Floats:
-        """The number of each tag's pairs, or the sum of a weight for each pair."""
-        return np.bincount(self.tags, weights, self.tag_count).astype(np.float32)
-
-
-class Evidence:
-    """For a list of tags, given by their names as text would write them."""
-
-    def __init__(self, folder: Folder, names: Sequence[str], identities: Sequence[str]) -> None:
+    def __init__(self, folder: VectorizedNotes, names: Sequence[str], identities: Sequence[str]) -> None:
         self._folder, self._names, vocabulary = folder, names, folder.vocabulary
         words = [words_of(name)[:_LONGEST_NAME] or ["?"] for name in names]
         numbers = [vocabulary.numbered(its_words) for its_words in words]
-        stems = list(map(vocabulary.stems, numbers))
+        stems = folder.stems(numbers)
         finder = _NameFinder(vocabulary.stem_texts)
         self.in_title, _ = finder.find(folder.titles, stems)
         self.in_body, self._earliness = finder.find(folder.bodies, stems)
@@ -80,7 +36,7 @@ class Evidence:
         self.concept_scores = _concept_scores(folder, identities)
         meanings = word_meanings([word for its_words in words for word in its_words])
         sums = np.add.reduceat(meanings, np.cumsum([0, *map(len, words[:-1])]))
-        self.meanings, self.specificity = unit_rows(sums), np.linalg.norm(sums, axis=1)
+        self.meanings, self.vector_lengths = unit_rows(sums), np.linalg.norm(sums, axis=1)
         self.lengths = np.array(list(map(len, words)), np.float32)
         self.word_share = self.in_body.per_tag() / len(folder)
         self.title_share = self.in_title.per_tag() / len(folder)
@@ -89,6 +45,11 @@ class Evidence:
         """In meaning, of each of the notes to each tag, beyond that of the folder's average note."""
         meanings = self._folder.body_meanings
         return (meanings[notes] - meanings.mean(axis=0)) @ self.meanings.T
+
+    def are_featured(self, notes: Ints, tags: Ints) -> Bools:
+        """For each pair, whether the tag's name is a concept of the note, is in its title, or recurs in its text."""
+        is_prominent = self.in_title.at(notes, tags) + self.concept_scores.at(notes, tags) > 0
+        return is_prominent | (self.in_body.at(notes, tags) > 1)
 
     def words_found(self, note: int, tag: int) -> str:
         """Where a note has the tag's name, as a user is told. Empty if nowhere."""
@@ -182,7 +143,7 @@ class _NameFinder:
         return np.array(hashes, np.uint64)
 
 
-def _concept_scores(folder: Folder, identities: Sequence[str]) -> Pairs:
+def _concept_scores(folder: VectorizedNotes, identities: Sequence[str]) -> Pairs:
     numbers = {identity: number for number, identity in enumerate(identities)}
     found = [
         (place, tag, concept.score)
