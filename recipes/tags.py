@@ -23,8 +23,8 @@ from keyconcept.corpus.notes import note_fields
 from keyconcept.corpus.tags.blend import BIAS, WEIGHTS_FILE
 from keyconcept.corpus.tags.existing import ExistingTags
 from keyconcept.corpus.tags.facts import CONCEPTS_A_NOTE, note_facts
-from keyconcept.corpus.tags.identity import TagIdentity
 from keyconcept.corpus.tags.folder import NoteFacts
+from keyconcept.corpus.tags.identity import TagIdentity
 from keyconcept.corpus.tags.new import NewTags
 from keyconcept.corpus.tags.own import OwnTags
 from keyconcept.corpus.tags.subjects import on_one_scale

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from keyconcept.corpus.tags.variants import Variants
 from keyconcept.notes.topic_vectors import topic_vectors
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -21,7 +22,6 @@ from keyconcept.corpus.similarity import TermRows
 from keyconcept.corpus.tags import folder, spelling
 from keyconcept.corpus.tags.blend import bundled_weights
 from keyconcept.corpus.tags.choosing import TagOptions, choose_tags
-from keyconcept.corpus.tags.variants import Variants
 from tests.tiny_encoder import save_encoder, untrained_model
 
 TOPICS = {

@@ -22,7 +22,14 @@ class Suggestion:
 
 
 class Assignment:
-    def __init__(self, notes: Sequence[NoteFacts], own: OwnTags, identities: Mapping[str, str], tags_a_note: int, new_tags: int | None) -> None:
+    def __init__(
+        self,
+        notes: Sequence[NoteFacts],
+        own: OwnTags,
+        identities: Mapping[str, str],
+        tags_a_note: int,
+        new_tags: int | None,
+    ) -> None:
         """`identities` has the concept key of every tag. `tags_a_note` and `new_tags` are the most that may be added."""
         self._tags_a_note, self._most_new_tags = tags_a_note, new_tags
         self._notes, self._own_tags, self._identities = notes, set(own.tags), identities

@@ -132,7 +132,9 @@ class _Choice:
         pairs, own = self._by_own, self._own
         if not own.names:
             return
-        is_likely = pairs.probabilities >= np.maximum(thresholds[pairs.notes], _HIGH_THRESHOLD * own.is_state[pairs.tags])
+        is_likely = pairs.probabilities >= np.maximum(
+            thresholds[pairs.notes], _HIGH_THRESHOLD * own.is_state[pairs.tags]
+        )
         for pair in _places(is_likely):
             note, tag = pairs.notes[pair], pairs.tags[pair]
             if own.identities[tag] not in self._excluded and not (most and len(self._assignment.given[note]) >= most):

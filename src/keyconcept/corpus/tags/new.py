@@ -90,7 +90,8 @@ class NewTags:
             "concept_share": np.sqrt(scores.per_tag(scores.values) / len(self._folder)),
             "mean_score": _mean_scores(scores),
             "score_where_found": scores.per_tag(scores.values) / (np.maximum(document_frequency, notes) + 2),
-            "title_where_found": names.in_title.per_tag() / (np.maximum(document_frequency, names.in_title.per_tag()) + 2),
+            "title_where_found": names.in_title.per_tag()
+            / (np.maximum(document_frequency, names.in_title.per_tag()) + 2),
             "repeats_where_found": in_body.per_tag(np.log(in_body.values)) / (document_frequency + 2),
             "length": np.minimum(names.lengths, 3),
             "specificity": _specificity(names),
@@ -104,9 +105,7 @@ class NewTags:
         weights = likeness**2
         weights /= weights.sum(axis=1, keepdims=True) + 1e-9
 
-        scores, in_title, counts = (
-            p.dense(part) for p in (names.concept_scores, names.in_title, names.in_body)
-        )
+        scores, in_title, counts = (p.dense(part) for p in (names.concept_scores, names.in_title, names.in_body))
         nearby = sum(scores[neighbours[:, rank]] * weights[:, rank, None] for rank in range(neighbours.shape[1]))
         promise = scores + nearby + (in_title + np.log1p(counts) / 2) * (rates["score_where_found"] + 0.02)
         best = highest(promise, _SHORTLIST)
