@@ -7,7 +7,8 @@ import numpy as np
 
 from keyconcept.arrays import Ints
 from keyconcept.corpus.book import Stretch, place_in
-from keyconcept.corpus.entries.choosing import NO_MENTION, Choice
+from keyconcept.corpus.entries.choosing import Choice
+from keyconcept.corpus.entries.defining import NO_MENTION
 from keyconcept.corpus.passages import lead_in_start
 from keyconcept.models.books.prose import Style
 from keyconcept.models.books.quoting import Quoter, description_of
