@@ -9,17 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from keyconcept.corpus.tags.variants import Variants
-from keyconcept.notes.topic_vectors import topic_vectors
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import recipes.search
 import recipes.tags
-from keyconcept import Collection, Document, Extractor
+from keyconcept import Collection, Document, Extractor, tagging
 from keyconcept.collection import relevance
 from keyconcept.corpus.notes import note_fields, titled
 from keyconcept.corpus.similarity import TermRows
-from keyconcept.corpus.tags import folder, spelling
+from keyconcept.corpus.tags import folder, vectorized
 from keyconcept.corpus.tags.blend import bundled_weights
 from keyconcept.corpus.tags.choosing import TagOptions, choose_tags
 from tests.tiny_encoder import save_encoder, untrained_model
@@ -63,7 +61,7 @@ def test_notes_get_the_folders_tags_though_their_words_are_not_in_the_text(run, 
 def test_a_large_folder_is_learned_in_parts(run, write, monkeypatch):
     write_folder(write, tagged=8)
     whole = given(run, "--existing-only")
-    monkeypatch.setattr(folder, "PART_SIZE", 20)
+    monkeypatch.setattr(vectorized, "PART_SIZE", 20)
     assert given(run, "--existing-only") == whole
 
 
@@ -162,8 +160,8 @@ def test_the_recipes_run_at_toy_size(write, tmp_path, capsys):
 
 def test_an_encoders_vectors_tell_notes_apart_that_words_do_not():
     notes = [
-        folder.NoteFacts(str(n), "en", "", "The same words.", [["odd", "even"][n % 2 == 0]] * (n < 30), [])
-        for n in range(40)
+        folder.NoteFacts(str(n), "en", "", "The same words.", {tag: tag} if n < 30 else {}, [])
+        for n, tag in enumerate(["even", "odd"] * 20)
     ]
     vectors = {str(n): np.eye(2, dtype=np.float32)[n % 2] for n in range(40)}
     chosen = choose_tags(notes, TagOptions(top_n=1), vectors)
@@ -173,7 +171,7 @@ def test_an_encoders_vectors_tell_notes_apart_that_words_do_not():
 def test_an_accurate_model_lends_its_vectors(run, write, tmp_path):
     untrained_model(save_encoder(tmp_path / "encoder", [text_about("money", 0)])).save(tmp_path / "model", "A card")
     write("notes/a.md", text_about("money", 0))
-    assert list(topic_vectors(Extractor(tmp_path / "model"), [Document("A loan", id="a")])) == ["a"]
+    assert list(tagging._topic_vectors(Extractor(tmp_path / "model"), [Document("A loan", id="a")])) == ["a"]
     assert run("tag", "notes", "--model", tmp_path / "model").status == 0
 
 
@@ -185,17 +183,52 @@ def test_a_stray_hashtag_is_no_tag_of_the_folder(run, write):
     assert (fields.tags, fields.hashtags) == (["mortgage"], ["telescope"])
 
 
-def test_variants_are_one_tag():
-    variants = Variants(["garbage-collection", "garbage-collector", "universe", "university"])
-    variants.keep("garbage-collection")
-    variants.keep("university")
-    assert variants.kept_for("garbage-collector") == "garbage-collection" and variants.kept_for("universe") is None
+@pytest.mark.parametrize(
+    "stages", [("seed", "sapling", "evergreen"), ("росток", "дерево"), ("状態/下書き", "状態/完了")]
+)
+def test_a_note_gets_a_topic_and_no_second_stage(run, write, stages):
+    draw = random.Random(0)
+    for number, topic in enumerate(TOPICS):
+        for seed in range(16):
+            write(f"notes/{number}-{seed}.md", f"---\ntags: [{draw.choice(stages)}]\n---\n" + text_about(topic, seed))
+    found = given(run)
+    assert len(found) >= 44 and not {tag for its in found.values() for tag in its} & set(stages)
 
 
-def test_states_are_no_topics():
-    states = ["status/done", "Draft", "to-do", "priority/high", "status-active", "2024", "<% tp.x %>", "wip"]
-    assert not any(map(spelling.is_topic, states))
-    assert all(map(spelling.is_topic, ["cs/state-machines", "priority-queue", "book-review", "光合作用"]))
+def test_a_note_gets_one_member_of_a_set_of_topics(run, write):
+    write_folder(write, tagged=8)
+    write("notes/both.md", text_about("money", 1) + text_about("science/space", 1))
+    assert len(given(run, "--existing-only").get("both.md", [])) <= 1
+
+
+def test_a_note_with_no_good_tag_gets_none(run, write):
+    write_folder(write, tagged=8)
+    for seed in (8, 9):
+        write(f"notes/2-{seed}.md", text_about("money", seed) + "\nIf in doubt, contact #ops today.\n")
+    write("notes/dress.md", "Wear whatever you like, and be kind.\n")
+    found = given(run)
+    assert "dress.md" not in found and not any("ops" in its for its in found.values())
+
+
+def test_no_new_tag_says_what_another_of_the_notes_tags_does(run, write):
+    text = "# Garbage collection\nA garbage collector frees memory. Garbage collection pauses the garbage collector."
+    write("notes/a.md", text)
+    assert sum(tag.startswith("garbage") for tag in given(run)["a.md"]) == 1
+
+
+def test_notes_in_another_script_get_the_folders_tags(run, write):
+    topics = {
+        "кухня": "чеснок лук масло сковорода соус петрушка суп духовка",
+        "космос": "телескоп галактика комета орбита туманность планета затмение астероид",
+        "деньги": "ипотека пенсия инфляция налог бюджет кредит облигация страховка",
+    }
+    for tag, words in topics.items():
+        for seed in range(12):
+            drawn = random.Random(seed).choices(words.split(), k=8)
+            text = " ".join(f"Это {one}, а это {other}." for one, other in zip(drawn[::2], drawn[1::2], strict=True))
+            write(f"notes/{tag}-{seed}.md", f"---\ntags: [{tag}]\n---\n" * (seed < 8) + text)
+    found = given(run)
+    assert all(found[f"{tag}-{seed}.md"][0] == tag for tag in topics for seed in range(8, 12))
 
 
 @pytest.mark.parametrize(
