@@ -101,8 +101,7 @@ def open_page(browser_named, site):
         yield opened
     for decision in reversed(decisions(site)):
         site.api.delete(f"decisions/{decision['id']}")
-    # Firefox also reports the refusal that one test provokes, though the page has handled it.
-    assert [fault for fault in faults if "is no phrase" not in fault.message] == []
+    assert faults == []
     assert all(address.startswith(("http://127.0.0.1:", "file:", "blob:", "data:")) for address in addresses)
 
 
@@ -241,6 +240,7 @@ def test_a_hit_opens_at_its_passage_and_back_and_reload_keep_the_place(page_in_b
     link(page, "A long walk").click()
     expect(page.locator("mark.found").first).to_be_in_viewport()
     assert "".join(page.locator("mark.found").all_text_contents()) in "met a *spotted"
+    assert "*" not in page.locator(".block", has_text="wombat").inner_text()
     page.go_back()
     expect(page.get_by_label("Search the collection")).to_have_value("met a spotted")
 
@@ -249,7 +249,7 @@ def test_a_hit_opens_at_its_passage_and_back_and_reload_keep_the_place(page_in_b
     link(page, "A long walk").click()
     expect(page.locator("mark.current")).to_have_text("Osmosis")
     expect(page.locator("mark.current")).to_be_in_viewport()
-    elsewhere = page.locator("article .syntax").last
+    elsewhere = page.locator("article .italic").last
     scroll_text_to(page, elsewhere)
     link(page, "Open osmosis").click()
     heading(page, re.compile("osmosis"))
@@ -297,6 +297,61 @@ def test_a_double_click_decides_once_and_labels_follow_a_rename(page, site):
     expect(page.locator(".hits li")).to_contain_text(["Merged", "Renamed", "Accepted “hash map”", "Rejected"])
     heading(page, "4 decisions")
     assert page.locator("img").count() == 0
+
+
+def test_no_row_moves_when_tags_arrive_or_a_verdict_is_given(page, site):
+    held = []
+    page.route("**/would-write*", lambda route: held.append(route))
+    page.goto(f"{site.address}/#/document?id=hashing.md")
+    last = page.locator(".concepts li").last
+    place = last.bounding_box()
+    page.keyboard.type("ja")
+    wait_for(lambda: held, lambda seconds: page.wait_for_timeout(1000 * seconds))
+    held[0].continue_()
+    page.unroute("**/would-write*")
+    expect(page.locator(".tags li").first).to_be_visible()
+    assert decisions(site) == [] and last.bounding_box() == place
+    tags = page.locator(".tags li").count()
+    last.locator(".accept").click()
+    expect(page.locator(".tags li")).to_have_count(tags + 1)
+    assert last.bounding_box() == place
+
+
+def test_a_decision_that_is_not_saved_says_so_and_can_be_tried_again(page, site):
+    page.goto(f"{site.address}/#/document?id=hashing.md")
+    page.route("**/api/decisions", lambda route: route.abort(), times=1)
+    button(page, "Reject hash function").click()
+    expect(page.locator("#notice")).to_contain_text("was not saved")
+    expect(button(page, "Reject hash function")).to_have_attribute("aria-pressed", "false")
+    button(page, "Try again").click()
+    expect(page.locator(".queue")).to_contain_text("✓ done")
+    assert [each["concept"] for each in decisions(site)] == ["hash function"]
+
+
+def test_a_rename_asks_before_it_merges(page, site):
+    page.goto(f"{site.address}/#/concept?name=hash+table")
+    for answer, count in (("Cancel", 0), ("Merge", 1)):
+        button(page, "Rename…").click()
+        page.keyboard.type("hash maps\n")
+        expect(page.locator("#question")).to_contain_text("“hash map” is already a concept")
+        button(page, answer).click()
+        expect(page.locator("h1")).to_contain_text("hash map" if count else "hash table")
+        assert len(decisions(site)) == count
+
+
+def test_a_link_finds_its_words_after_an_edit_and_a_move(page, site):
+    page.goto(f"{site.address}/#/search?q=wombat")
+    address = link(page, "A long walk").get_attribute("href")
+    old, new = site.folder / "notes" / "long.md", site.folder / "notes" / "walk.md"
+    old.rename(new).write_text(DOCUMENTS["long.md"].replace("walk\n", "walk\nOne more line.\n"), "utf-8")
+    try:
+        site.index()
+        go_within(page, address)
+        expect(page.locator("mark.found, mark.current")).to_have_text("wombat")
+        assert "id=walk.md" in page.url
+    finally:
+        new.rename(old).write_text(DOCUMENTS["long.md"], "utf-8")
+        site.index()
 
 
 def test_a_selection_across_markup_is_added_without_its_punctuation(page, site):

@@ -75,7 +75,7 @@ def test_the_queue_starts_with_the_least_certain_and_comes_round_to_what_was_ski
         api.post("/api/decisions", json={"action": "reject", "concept": before[0]["text"], "document": name})
         after = api.get(f"/api/page/document?id={name}").json()["concepts"]
         assert after == [before[0] | {"verdict": "rejected"}, *before[1:]]
-    assert [listing["id"] for listing in api.get("/api/page/queue").json()] == queue
+    assert [listing["id"] for listing in api.get("/api/page/queue").json()] == [queue[0], queue[-1], *queue[1:-1]]
     for current, following in [(queue[0], queue[-1]), (queue[-1], queue[0])]:
         progress = api.get(f"/api/page/progress?id={current}").json()
         assert (progress["reviewed"], progress["total"], progress["next"]["id"]) == (3, 5, following)

@@ -13,7 +13,7 @@ from rdflib.namespace import SKOS
 
 import keyconcept
 from keyconcept import Concept, Definition, Mention, Result, writers
-from keyconcept.corpus.passages import plain
+from keyconcept.text.excerpts import plain
 from tests.support import EXAMPLE
 
 EXAMPLE_BODY = EXAMPLE.read_text().split("---\n")[-1]

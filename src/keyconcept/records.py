@@ -68,6 +68,11 @@ class Layout:
     # A definition list's terms, and the paragraphs that describe them. A term's description is the first after it.
     terms: tuple[Range, ...] = ()
     descriptions: tuple[Range, ...] = ()
+    # Parts of what is skipped: code without its fences, and formulas in TeX with their dollars.
+    code: tuple[Range, ...] = ()
+    maths: tuple[Range, ...] = ()
+    # The rest of it that a reader of the finished page does not see as words: front matter, comments, images, fences.
+    unseen: tuple[Range, ...] = ()
 
     def landmark_at(self, offset: int) -> Landmark:
         before = bisect_right(self.landmarks, offset, key=_START)

@@ -13,7 +13,7 @@ from keyconcept.collection.passages import Passage
 from keyconcept.collection.search import Hit, concept_hits
 from keyconcept.corpus.findings import Origin, find_by_words
 from keyconcept.corpus.identity import concept_key
-from keyconcept.corpus.passages import wording
+from keyconcept.text.excerpts import wording
 
 _DOCUMENTS_COMPARED = 100
 _LISTED = """

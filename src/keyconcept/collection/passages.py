@@ -11,15 +11,13 @@ import regex
 from keyconcept.collection.folding import FoldedText, folded
 from keyconcept.collection.identifiers import LETTER, inner_words
 from keyconcept.collection.query import Query
-from keyconcept.corpus.passages import plain
 from keyconcept.corpus.words import WORD, stems_of
 from keyconcept.records import Document, Range, is_within
-from keyconcept.text.sentence_ends import sentence_starts
+from keyconcept.text.excerpts import plain
+from keyconcept.text.quoting import Quoter
 from keyconcept.text.tokens import UNSPACED
 
 _CONTEXT_CHARS = 220
-# A blank line, and the edges of a heading, a list item, a quotation or a table's row.
-_BLOCK_EDGE = regex.compile(r"(?m)\n\s*\n|\n(?=[-*#>|])|^#[^\n]*+\K\n")
 _WORD_FROM_ITS_START = regex.compile(f"[{UNSPACED}]|(?<!{LETTER}){LETTER}++", regex.V1)
 _MOST_MATCHES, _PLACES_COMPARED = 500, 3
 _ADJACENT_CHARS = 5
@@ -52,11 +50,16 @@ class _Match(NamedTuple):
 
 def around(document: Document, match: Range | None, body_start: int = 0) -> Passage:
     """The sentence around the match, cut at words if it is long. Without a match, the opening."""
-    opening = document.text[body_start : body_start + _CONTEXT_CHARS]
-    first, last = match or (body_start + len(opening) - len(opening.lstrip()),) * 2
-    start, end = _sentence(document, first, last, body_start)
+    first, last = match or _opening(document, body_start)
+    start, end = Quoter(document, (first, last), _CONTEXT_CHARS).sentence()
     place = document.layout.landmark_at(first).place
     return Passage(start, end, document.text[start:end], plain(document, start, end), match, **place)
+
+
+def _opening(document: Document, body_start: int) -> Range:
+    """The first letter that a reader sees."""
+    letters = (found.span() for found in regex.finditer(LETTER, document.text, regex.V1, body_start))
+    return next((span for span in letters if not is_within(document.layout.unseen, span[0])), (body_start, body_start))
 
 
 class PassageFinder:
@@ -88,7 +91,7 @@ class PassageFinder:
             return matches[bisect_left(starts, start) : bisect_left(starts, end)]
 
         def in_sentence(match: _Match) -> list[_Match]:
-            return within(*_sentence(document, match.start, match.end, body_start))
+            return within(*Quoter(document, (match.start, match.end), _CONTEXT_CHARS).sentence())
 
         def thickness(match: _Match) -> float:
             following = within(match.start, match.start + _CONTEXT_CHARS)
@@ -163,18 +166,3 @@ def _inner_words_at(position: int, text: str) -> Iterator[tuple[str, Range]]:
     for start, end in inner_words(text[begin:limit]):
         if begin + start == position and (word := WORD.match(text, position, begin + end)):
             yield folded(word[0]), word.span()
-
-
-def _sentence(document: Document, first: int, last: int, body_start: int) -> Range:
-    text = document.text
-    begin, limit = max(first - _CONTEXT_CHARS, min(body_start, first)), min(last + _CONTEXT_CHARS, len(text))
-    window = text[begin:limit]
-    edges = [edge.span() for edge in _BLOCK_EDGE.finditer(window)]
-    for start in sentence_starts(window, document.language or "en"):
-        edges += [(len(window[:start].rstrip()), start)] * (start > 0)
-    starts = [begin + start for _, start in edges if begin + start <= first]
-    ends = [begin + end for end, _ in edges if begin + end >= max(last, first + 1)]
-    is_cut_before, is_cut_after = begin > body_start, limit < len(text)
-    start = max(starts, default=max(text.find(" ", begin, first) + 1, begin) if is_cut_before else begin)
-    end = min(ends, default=text.rfind(" ", last, limit) if is_cut_after and " " in text[last:limit] else limit)
-    return start + len(text[start:first]) - len(text[start:first].lstrip()), last + len(text[last:end].rstrip())

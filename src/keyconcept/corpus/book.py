@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import PurePath
 
 from keyconcept.corpus.identity import concept_key
-from keyconcept.corpus.passages import wording
 from keyconcept.records import Document, Entry, Place, Result
+from keyconcept.text.excerpts import wording
 
 Stretch = Sequence[int]  # a document's number, a start and an end
 

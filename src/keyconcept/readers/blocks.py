@@ -21,6 +21,7 @@ _PLAIN_LETTERS = str.maketrans(
     | dict.fromkeys("\0\u00ad\u200b\u2060\ufeff")
 )
 _BLOCKS_BEFORE_TITLE = 3
+_FORMULA = regex.compile(r"\$.+\$|\\[(\[].+\\[)\]]|\\begin\{.+\}", regex.DOTALL)
 
 
 class Run(NamedTuple):
@@ -172,7 +173,7 @@ class Assembler:
 def _kinds(run: Run) -> list[str]:
     """The fields of `Layout` that list this run."""
     if run.code:
-        return ["skipped"]
+        return ["skipped", "maths" if _FORMULA.fullmatch(run.text.strip()) else "code"]
     return [kind for kind, is_so in (("bold", run.bold), ("italic", run.italic), ("links", run.link)) if is_so]
 
 

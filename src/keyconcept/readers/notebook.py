@@ -7,7 +7,8 @@ from typing import Any
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars
 from keyconcept.readers.entry import Entry, ReadOptions
-from keyconcept.readers.markdown import foreign, layout_of
+from keyconcept.readers.markdown import layout_of
+from keyconcept.readers.markdown.verbatim import UNSHOWN_LISTING
 from keyconcept.readers.plain import decode
 from keyconcept.records import Document
 
@@ -26,12 +27,14 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
         raise InputError(f"{name}: not a notebook, or a damaged one: it has no list of cells with sources") from error
     text = _BETWEEN_CELLS.join(source for source, _ in cells)
     check_chars(len(text), options.max_chars, name)
-    parts, start = [], 0
+    parts, listings, start = [], [], 0
     for source, is_markdown in cells:
-        parts += [(start, start + len(source))] if is_markdown else []
+        if is_markdown:
+            parts.append((start, start + len(source)))
+        elif not UNSHOWN_LISTING.search(source):
+            listings.append((start, start + len(source)))
         start += len(source) + len(_BETWEEN_CELLS)
-    masked = (foreign.masked(source, foreign.spans(source, 0) if is_markdown else ()) for source, is_markdown in cells)
-    layout, heading = layout_of(_BETWEEN_CELLS.join(masked), parts)
+    layout, heading = layout_of(text, parts, listings)
     return Entry(Document(text, title=stated if isinstance(stated, str) else heading, id=name, layout=layout), name)
 
 

@@ -4,11 +4,11 @@ import regex
 
 # `$x$`, but not the dollars of "$5 or $6" or "US$". Chinese has no space before it.
 INLINE_MATHS = r"(?<![\p{Latin}\d_$\\])\$(?!\s|\d[^$\n\\_^]*+[$\n])[^$\n]++(?<!\s)\$"
-_TEX_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
+TEX_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
 
 
 def without_tex_comments(formula: str) -> str:
-    return _TEX_COMMENT.sub("", formula)
+    return TEX_COMMENT.sub("", formula)
 
 
 class Closers:

@@ -13,8 +13,8 @@ from keyconcept.stages.detect import Detection
 from keyconcept.text import roles
 from keyconcept.text.batch import PADDING, Span, TokenBatch
 from keyconcept.text.clues import patterns
+from keyconcept.text.quoting import Quoter
 from keyconcept.text.sentence_ends import ABBREVIATIONS, END_MARKS
-from keyconcept.text.sentences import sentence_around
 from keyconcept.text.tokens import BREAK
 
 _CONTEXT_TOKENS = 24
@@ -97,7 +97,7 @@ class _PatternSearch:
                 earlier += 1
         if chosen is None:
             return None
-        begin, end = sentence_around(self._batch, *chosen)
+        begin, end = Quoter(document, (self._offsets[chosen[0]], int(self._batch.end[chosen[1] - 1]))).statement()
         place = layout.landmark_at(self._offsets[chosen[0]]).place
         return Definition(begin, end, document.text[begin:end], score=round(best / _HIGHEST_SCORE, 2), **place)
 

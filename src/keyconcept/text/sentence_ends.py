@@ -10,11 +10,21 @@ ABBREVIATIONS = frozenset("fig figs eq al vs cf approx dr mr mrs ms st".split())
 # The splitter takes more than linear time on a long paragraph, so it is given slices that overlap.
 _SLICE_CHARS, _OVERLAP_CHARS = 200_000, 2000
 # Line wraps and Markdown's emphasis would mislead the splitter.
-_BLANKS = str.maketrans("\r\n*_", "    ")
+_BLANKS = str.maketrans("\r\n*_\xa0", "     ")
 # Ends that the splitter passes over: a stop inside a bracket or quotation, and one after a symbol, as in `radius r.`
 _HIDDEN_END = regex.compile(
     r"""\.[)”"]++\s++(?=[(“"]?\p{Lu})"""
     r"|(?<=[\s/]\p{L} ?)\.\s++(?=(?:The|This|These|An?|Another|Each|In|It|If|As|For|We|When|Because|However,)\s)"
+)
+# Model-written. These stand before what they speak of, so none ends a sentence. The splitter's own lists lack them.
+_LEADING = """approx ca esp excl incl resp viz abzgl bspw bzgl bzw einschl evtl exkl ggf inkl insb lt sog
+    vgl zzgl env aprox ecc bijv ong tzw tzn np m.in tj""".split()
+_FALSE_END = regex.compile(
+    r"(?<=\b\L<leading>\.\s+) | (?<=\b\p{L}{1,6}\.\s+)(?=\d+[.,]\d)", regex.VERBOSE, leading=_LEADING
+)
+_WRITE_ORDINALS_WITH_A_STOP = frozenset("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr".split())
+_FALSE_END_WITH_ORDINALS = regex.compile(
+    rf"{_FALSE_END.pattern} | (?<=\p{{Ll}}\s\d\d?\.\s+)", regex.VERBOSE, leading=_LEADING
 )
 
 
@@ -22,7 +32,9 @@ def sentence_starts(text: str, code: str) -> list[int]:
     """The offsets at which sentences begin, in order. Line breaks are read as spaces."""
     text = text.translate(_BLANKS)
     found = {start for start in _splitter_starts(text, code) if not text.startswith(")", start)}
-    return sorted(found.union(end.end() for end in _HIDDEN_END.finditer(text)))
+    found.update(end.end() for end in _HIDDEN_END.finditer(text))
+    false_end = _FALSE_END_WITH_ORDINALS if code in _WRITE_ORDINALS_WITH_A_STOP else _FALSE_END
+    return sorted(start for start in found if not false_end.match(text, start))
 
 
 def _splitter_starts(text: str, code: str) -> list[int]:

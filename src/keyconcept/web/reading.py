@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from keyconcept.corpus.passages import wording
 from keyconcept.records import Concept, Result
+from keyconcept.text.excerpts import wording
 from keyconcept.writers.html.text import marked_text, marks_of
 from keyconcept.writers.quoting import place_of
 

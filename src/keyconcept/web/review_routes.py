@@ -8,11 +8,12 @@ from fastapi import APIRouter, Response
 from keyconcept.collection import concepts, contents, documents, names, review_queue
 from keyconcept.collection.api import Collection
 from keyconcept.collection.database import Store
-from keyconcept.records import Result
+from keyconcept.corpus.notes import is_note
+from keyconcept.records import Document, Result
 from keyconcept.web.collection_routes import Limit, Name, Offset, shown
 from keyconcept.web.reading import reading_of
 from keyconcept.web.schemas import answer
-from keyconcept.web.selection import selected_phrase
+from keyconcept.web.selection import nearest, selected_phrase
 
 _FIRST_CONCEPTS = 25
 _SUGGESTIONS = 8
@@ -43,7 +44,7 @@ def routes(collection: Collection) -> APIRouter:
     @api.get("/queue")
     def list_queue(limit: Limit = 50, offset: Offset = 0) -> Response:
         with collection.reading() as store:
-            queue = queue_of(store)
+            queue = sorted(queue_of(store), key=review_queue.reviewed(store).__contains__)
             listings = [next(documents.listings(store, content)) for content in queue[offset : offset + limit]]
             return answer(shown(collection, listings), total=len(queue))
 
@@ -57,26 +58,40 @@ def routes(collection: Collection) -> APIRouter:
         return answer(asdict(progress) | {"next": following, "is_reviewed": is_reviewed})
 
     @api.get("/document")
-    def get_document(id: Name, file: str | None = None, concept: Name = "", all: bool = False) -> Response:
+    def get_document(
+        id: Name, file: str | None = None, concept: Name = "", all: bool = False, at: Offset = 0, words: Name = ""
+    ) -> Response:
+        """Under its present name. `passage` is where the `words` now stand that were `at` an offset."""
         with collection.reading() as store:
-            return answer(_to_review(store, names.content_named(store, id, file), id, concept, all))
+            place = names.documents_named(store, id, file)[0]
+            document = contents.load(store, place["content"], place["id"])
+            passage = nearest(document.text, words, at)
+            facts = {"file": place["file"], "is_note": is_note(place["file"]), "passage": passage}
+            return answer(_to_review(store, place["content"], document, concept, all) | facts)
+
+    @api.get("/labelled")
+    def get_labelled(label: Name, language: Name) -> Response:
+        """The concept that already has this label, if any."""
+        with collection.reading() as store:
+            number = names.concept_labelled(store, label, language)
+            return answer(number and concepts.summary(store, number))
 
     @api.get("/would-write")
     def list_tags(id: Name) -> Response:
         return answer(collection.tags(id))
 
     @api.get("/phrase")
-    def get_phrase(id: Name, start: Offset, end: Offset, file: str | None = None) -> Response:
+    def get_phrase(id: Name, at: Offset, words: Name, file: str | None = None) -> Response:
         with collection.reading() as store:
             document = contents.load(store, names.content_named(store, id, file))
-        return answer(selected_phrase(document, start, end))
+        selected = nearest(document.text, words, at)
+        return answer(selected_phrase(document, *selected) if selected else "")
 
     return api
 
 
-def _to_review(store: Store, content: int, identifier: str, wanted: str, is_whole: bool) -> dict[str, Any]:
+def _to_review(store: Store, content: int, document: Document, wanted: str, is_whole: bool) -> dict[str, Any]:
     """The first concepts, all that were judged, and the `wanted` one under whatever name it has now."""
-    document = contents.load(store, content, identifier)
     meanings = names.concepts_named(store, wanted, document.language) if wanted else []
     every = review_queue.concepts_to_judge(store, content)
     chosen = next((number for number in meanings if documents.findings_of(store, content, number)), None)
@@ -88,7 +103,7 @@ def _to_review(store: Store, content: int, identifier: str, wanted: str, is_whol
         if is_whole or rank < _FIRST_CONCEPTS or rows[0]["verdict"] or rows[0]["concept"] == chosen
     ]
     result = Result(
-        id=identifier,
+        id=document.id,
         title=document.title,
         language=document.language or "",
         concepts=tuple(documents.concept_in(store, document, rows) for rows in listed),

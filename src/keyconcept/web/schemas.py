@@ -52,7 +52,7 @@ class NewDecision(_Request):
     language: Language | None = None
 
 
-class Passage(BaseModel):
+class Quotation(BaseModel):
     start: int
     end: int
     text: str
@@ -69,8 +69,8 @@ class Concept(BaseModel):
     in_title: bool
     aliases: list[str]
     vocabulary_id: str | None
-    definition: Passage | None = None
-    mentions: list[Passage]
+    definition: Quotation | None = None
+    mentions: list[Quotation]
     verdict: str | None = Field(None, description="Only in a collection.")
 
 

@@ -2,8 +2,8 @@
 
 import regex
 
-from keyconcept.corpus.passages import plain
-from keyconcept.records import Document, is_within
+from keyconcept.records import Document, Range, is_within
+from keyconcept.text.excerpts import plain
 from keyconcept.text.tokens import UNSPACED
 
 _LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}--[{UNSPACED}]]"
@@ -11,6 +11,13 @@ _INSIDE_WORD = regex.compile(rf"(?<={_LETTER})(?={_LETTER})", regex.V1)
 # From the first letter to the last, with the signs that belong to names such as .NET, C++ and F#.
 _PHRASE = regex.compile(r"(?:(?<![\w.])\.(?=\p{Lu}))?[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?(?:\+\+?|#)?")
 _POSSESSIVE = regex.compile(r"['’]s$")
+
+
+def nearest(text: str, words: str, offset: int) -> Range | None:
+    """Where the words stand, closest to where they stood. The text may have been edited since."""
+    starts = [start for start in (text.find(words, offset), text.rfind(words, 0, offset + len(words))) if start >= 0]
+    start = min(starts, key=lambda start: abs(start - offset), default=None)
+    return (start, start + len(words)) if words and start is not None else None
 
 
 def selected_phrase(document: Document, start: int, end: int) -> str:

@@ -8,8 +8,8 @@ from xml.sax.saxutils import escape
 import regex
 
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.passages import plain
 from keyconcept.records import Entry
+from keyconcept.text.excerpts import plain
 from keyconcept.writers.quoting import printable
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'

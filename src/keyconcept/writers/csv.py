@@ -6,8 +6,8 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, TextIO
 
-from keyconcept.corpus.passages import wording
 from keyconcept.records import Result
+from keyconcept.text.excerpts import wording
 from keyconcept.writers.quoting import inert_cell, place_of
 
 _COLUMNS = ("id", "title", "rank", "concept", "key", "score", "in_title", "aliases", "mentions", "offsets")

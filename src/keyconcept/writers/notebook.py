@@ -2,8 +2,8 @@
 
 from html import escape
 
-from keyconcept.corpus.passages import wording
 from keyconcept.records import Result
+from keyconcept.text.excerpts import wording
 from keyconcept.writers.hidden import shown, without_hidden
 from keyconcept.writers.marking import stretches
 

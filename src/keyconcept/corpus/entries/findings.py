@@ -9,13 +9,13 @@ from keyconcept.arrays import Bools, Hashes
 from keyconcept.corpus.entries.mentions import Mentions
 from keyconcept.corpus.findings import Finding
 from keyconcept.corpus.identity import concept_key, implied_names
-from keyconcept.corpus.passages import plain
 from keyconcept.records import Document
 from keyconcept.stages.group import UNLISTED
 from keyconcept.stages.label_choice import Labeller
 from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.codes import base_language
+from keyconcept.text.excerpts import plain
 from keyconcept.text.vocabulary import Term
 
 

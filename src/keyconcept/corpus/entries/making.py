@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import regex
 
 from keyconcept.arrays import Ints
 from keyconcept.corpus.book import Stretch, place_in
 from keyconcept.corpus.entries.choosing import Choice
 from keyconcept.corpus.entries.defining import NO_MENTION
-from keyconcept.corpus.passages import lead_in_start
 from keyconcept.models.books.prose import Style
-from keyconcept.models.books.quoting import Quoter, description_of
 from keyconcept.records import Document, Entry, Place
+from keyconcept.text.quoting import Quoter, description_of
 
 # A word this likely to be an entry may head several subentries, even if it is not one.
 _POSSIBLE_HEADING = 0.08
 _CLEAR_WORDING = 0.5
+_POINTS_BACK = regex.compile(r"^\W*+(?:It|They|That|Those)\b|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as| that))\b")
 
 
 class EntryMaker:
@@ -68,12 +69,10 @@ class EntryMaker:
     def _quotation(self, row: int) -> Place | None:
         mentions, (number, begin, end) = self._mentions, self._stretch(row)
         document = self._documents[number]
-        if not mentions.cues:
-            found = self._terms.readings[mentions.document[row]].definitions[int(mentions.hash[row])]
-            quoted: tuple[int, int] | None = lead_in_start(document, found), found.end
-        elif mentions.style[row] == Style.LISTED:
+        if mentions.style[row] == Style.LISTED:
             quoted = description_of(document, end)
         else:
-            quoter = Quoter(document, mentions.block[row].tolist(), (begin, end))
-            quoted = quoter.self_contained(is_clear=self._choice.defines[row] >= _CLEAR_WORDING)
+            quoter = Quoter(document, (begin, end))
+            points_back = bool(_POINTS_BACK.search(document.text[quoter.sentence()[0] : begin]))
+            quoted = quoter.statement(before=points_back, after=self._choice.defines[row] < _CLEAR_WORDING)
         return place_in(self._documents, number, *quoted, cited_at=begin) if quoted else None

@@ -9,7 +9,6 @@ from keyconcept.arrays import Arrays, Floats, Ints
 from keyconcept.models.books.context import ContextNetwork
 from keyconcept.models.books.cues import HAS_CLEAR_PATTERN, IS_SUBJECT, STRENGTH, Cues, read_cues, wording_columns
 from keyconcept.models.books.prose import Prose, Style
-from keyconcept.models.books.quoting import Quoter, description_of
 from keyconcept.models.books.weights import bundled_arrays, joined, part
 from keyconcept.models.fast.detector import FastDetection
 from keyconcept.models.folder import Contents, ModelFolder
@@ -18,6 +17,7 @@ from keyconcept.records import Definition
 from keyconcept.stages.define import PatternDefiner
 from keyconcept.stages.detect import Detection
 from keyconcept.text.batch import Span, TokenBatch
+from keyconcept.text.quoting import Quoter, description_of
 
 NAME, _FILE = "learned", "definer"
 THRESHOLD = 0.45
@@ -74,15 +74,11 @@ class LearnedDefiner:
         rows = rows[np.argsort(-claim[rows], kind="stable")]
         rows = rows[np.unique(concept[rows], return_index=True)[1]]
         definitions: list[Definition | None] = [None] * len(concepts)
-        for row, block in zip(rows.tolist(), prose.blocks(start[rows], stop[rows]).tolist(), strict=True):
+        for row in rows.tolist():
             document = batch.documents[batch.document[start[row]]]
             mention = int(batch.start[start[row]]), int(batch.end[stop[row] - 1])
             is_listed = style[row] == Style.LISTED
-            if (
-                quoted := description_of(document, mention[1])
-                if is_listed
-                else Quoter(document, block, mention).sentence()
-            ):
+            if quoted := description_of(document, mention[1]) if is_listed else Quoter(document, mention).statement():
                 place = document.layout.landmark_at(mention[0]).place
                 score = round(float(probabilities[row]), 2)
                 definitions[concept[row]] = Definition(*quoted, document.text[slice(*quoted)], score=score, **place)

@@ -1,7 +1,7 @@
 """Markdown and MDX. The text stays as it is in the file; the layout says which parts are prose."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import regex
@@ -10,7 +10,7 @@ from keyconcept.limits import HEADING_CHARS
 from keyconcept.readers import front_matter
 from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import format_suffix
-from keyconcept.readers.markdown import foreign, metadata
+from keyconcept.readers.markdown import foreign, metadata, verbatim
 from keyconcept.readers.markdown.blocks import prose_blocks
 from keyconcept.readers.markdown.inline import InlineScanner, words_of
 from keyconcept.readers.plain import source_text
@@ -23,28 +23,38 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
     text = source_text(data, name, options)
     fields, body_start = _front_matter(text, name)
     is_mdx = format_suffix(name) == ".mdx"
-    masked = foreign.masked(text, foreign.spans(text, body_start, is_mdx=is_mdx))
-    if "excalidraw-plugin" in fields:
-        masked = foreign.masked(masked, foreign.drawing_spans(masked))
-    layout, opening_heading = layout_of(masked, [(body_start, len(text))], has_indented_code=not is_mdx)
+    source = foreign.masked(text, foreign.drawing_spans(text)) if "excalidraw-plugin" in fields else text
+    layout, opening_heading = layout_of(source, [(body_start, len(text))], is_mdx=is_mdx)
     title = _TEMPLATE_CODE.sub("", str(fields.get("title") or "")).strip() or opening_heading
     return Entry(Document(text, title=title, id=name, layout=layout), name, fields)
 
 
-def layout_of(text: str, parts: Iterable[Range], *, has_indented_code: bool = True) -> tuple[Layout, str]:
-    """For a text whose `parts` are Markdown, with foreign code masked. Also the level-1 heading that opens it."""
+def layout_of(
+    source: str, parts: Sequence[Range], listings: Sequence[Range] = (), *, is_mdx: bool = False
+) -> tuple[Layout, str]:
+    """For a text whose `parts` are Markdown and whose `listings` are code. Also the level-1 heading that opens it."""
+    marks = [
+        (start + first, start + last)
+        for start, end in parts
+        for first, last in foreign.spans(source[start:end], is_mdx=is_mdx)
+    ]
+    text, listings = foreign.masked(source, marks), list(listings)
     ranges: defaultdict[str, list[Range]] = defaultdict(list)
     landmarks: list[Landmark] = []
     prose = foreign.masked(text, metadata.spans(text))
     scanner = InlineScanner(prose)
     done, title, has_prose = 0, "", False
-    for block in (block for part in parts for block in prose_blocks(text, *part, has_indented_code)):
+    for block in (block for part in parts for block in prose_blocks(text, *part, has_indented_code=not is_mdx)):
         span = block.start, block.end
+        if block.is_listing:
+            listings += [span] if foreign.MASK not in text[block.start : block.end] else []
+            continue
         if block.start > done:
             ranges["skipped"].append((done, block.start))
         for kind, marked in sorted(scanner.ranges(*span)):
             if not ranges[kind] or ranges[kind][-1][1] <= marked[0]:
                 ranges[kind].append(marked)
+                marks += [marked] if kind == "skipped" else []
         if block.role:
             ranges[block.role.value].append(span)
         if block.level:
@@ -59,6 +69,7 @@ def layout_of(text: str, parts: Iterable[Range], *, has_indented_code: bool = Tr
     if done < len(text):
         ranges["skipped"].append((done, len(text)))
     ranges["skipped"] = foreign.rejoined(text, ranges["skipped"])
+    ranges |= verbatim.sorted_out(source, ranges["skipped"], set(marks), listings)
     return Layout(landmarks=tuple(landmarks), **{kind: tuple(found) for kind, found in ranges.items()}), title
 
 

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 
 from keyconcept.readers.blocks import Role
 from keyconcept.readers.markdown.foreign import BOX_MASK, MASK
+from keyconcept.readers.markdown.verbatim import UNSHOWN_LISTING
 from keyconcept.records import Range
 
 # markdown-it takes a hundred times the memory of its input, and on some input quadratic time.
@@ -36,6 +37,7 @@ class ProseBlock(NamedTuple):
     level: int = 0
     # A heading's source, without the marks that make it one.
     heading: str = ""
+    is_listing: bool = False  # code, and no prose after all
 
 
 def prose_blocks(text: str, start: int, end: int, has_indented_code: bool) -> Iterator[ProseBlock]:
@@ -43,14 +45,14 @@ def prose_blocks(text: str, start: int, end: int, has_indented_code: bool) -> It
     held, takes_indented = None, False
     for block, is_indented in _blocks(text, start, end, has_indented_code):
         if not is_indented:
-            goes_on = takes_indented and text.startswith(("    ", "\t"), block.start)
+            goes_on = takes_indented and (block.is_listing or text.startswith(("    ", "\t"), block.start))
             takes_indented = goes_on or block.role is Role.DESCRIPTION or bool(_ADMONITION.match(text, block.start))
         elif takes_indented and held:
             block = block._replace(role=held.role)
         elif not _NESTED_LIST.match(text, block.start):
-            continue
+            block = block._replace(role=None, is_listing=True)
         if held:
-            is_term = block.role is Role.DESCRIPTION and not (held.role or held.level)
+            is_term = block.role is Role.DESCRIPTION and not (held.role or held.level or held.is_listing)
             yield held._replace(role=Role.TERM) if is_term and held.end - held.start < _LONGEST_TERM else held
         held = block
     if held:
@@ -63,6 +65,8 @@ def _blocks(text: str, start: int, end: int, has_indented_code: bool) -> Iterato
         open_items = 0
         for index, token in enumerate(tokens):
             open_items += token.nesting if token.tag == "li" else 0
+            if token.type == "fence" and (listing := _listing(token, lines)):
+                yield listing, False
             if not token.map or (token.type not in _PROSE and token.type != "code_block"):
                 continue
             own = lines[token.map[0] : token.map[1]]
@@ -75,6 +79,13 @@ def _blocks(text: str, start: int, end: int, has_indented_code: bool) -> Iterato
                 yield from ((part, False) for part in _paragraph_parts(text, own, block.role))
             else:
                 yield block, token.type == "code_block"
+
+
+def _listing(fence: Token, lines: list[Range]) -> ProseBlock | None:
+    first = (fence.map or [0])[0] + 1
+    own = lines[first : first + fence.content.count("\n")]
+    is_shown = own and not UNSHOWN_LISTING.search(f"{fence.info}\n{fence.content}")
+    return ProseBlock(own[0][0], own[-1][1], is_listing=True) if is_shown else None
 
 
 def _paragraph_parts(text: str, lines: list[Range], role: Role | None) -> Iterator[ProseBlock]:

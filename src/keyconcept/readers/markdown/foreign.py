@@ -66,9 +66,9 @@ _DRAWING = regex.compile(
 )
 
 
-def spans(text: str, start: int, *, is_mdx: bool = False) -> Iterator[Range]:
+def spans(text: str, *, is_mdx: bool = False) -> Iterator[Range]:
     """In order. What stands in a code fence opens nothing."""
-    closers, code_fence = Closers(text), ""
+    closers, code_fence, start = Closers(text), "", 0
     concealed_parts, modules = concealed.Ends(text), scripts.ModuleEnds(text)
     prose_fences: list[str] = []
     while found := (_MDX if is_mdx and not code_fence else _MARKDOWN).search(text, start):

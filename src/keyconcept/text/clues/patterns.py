@@ -23,10 +23,6 @@ MARKS = frozenset(",—(:”")
 ARTICLES_AND_QUOTES = frozenset("a an the its their \" “ ” ' ‘ ’ « » „".split())
 
 # `This is called osmosis` means nothing without the sentence before it.
-REFERS_BACK = regex.compile(
-    r"(?:This|These|That|Those|Such|It|They)\b[^,;]{0,60}\b(?:called|termed|known|referred|named)"
-    r"|\w+ (?:call|refer to) (?:this|these|it|them|such)\b"
-)
 
 _QUOTE = r"""(?:["“”'‘’«»„] )?"""
 _ARTICLE = rf"{_QUOTE}(?:(?:a|an|the|its|their) )?{_QUOTE}"

@@ -8,11 +8,13 @@ export const DOCUMENTS_A_PAGE = 30;
 const CONCEPTS_A_PAGE = 200;
 const COMMONEST_CONCEPTS = 60;
 const MATCHING_CONCEPTS = 12;
+const LONGEST_LINKED = 300;
 
-// With a passage, the link opens the document there.
+// With a passage, the link opens the document there. It holds the words too, since the document may be edited.
 export function documentLink({ id, file, title, passage }, concept) {
-  const at = passage && (passage.match ?? [passage.start, passage.end]).join("-");
-  return link(title || id, "document", { id, file, concept, at }, { class: "title" });
+  const [at, end] = passage ? passage.match ?? [passage.start, passage.end] : [];
+  const words = passage && [...passage.text].slice(at - passage.start, end - passage.start).slice(0, LONGEST_LINKED).join("");
+  return link(title || id, "document", { id, file, concept, at, words }, { class: "title" });
 }
 
 export function place({ page, page_label, time, heading }, title) {

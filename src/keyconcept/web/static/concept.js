@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { documentLink, documentList, place } from "./browse.js";
 import { chipsIn, languageTag } from "./collection.js";
 import { decide } from "./decisions.js";
-import { ask, button, counted, fromServer, h, href, joined, keep, link, once, pager, refresh } from "./dom.js";
+import { agreed, ask, button, counted, fromServer, h, href, joined, keep, link, once, pager, refresh } from "./dom.js";
 import { pressMapByKeyboard } from "./reading.js";
 
 const PAGE = 14;
@@ -17,16 +17,28 @@ export async function conceptPage({ name, language: wanted, offset = 0 }) {
 
   async function judge(action, target) {
     if (target === null || `${action}ed` === concept.verdict) return;
-    if (!target) concept.verdict = `${action}ed`;
-    const made = await decide({ action, target, concept: text, language }).finally(refresh);
+    const made = await decide({ action, target, concept: text, language }, () => judge(action, target));
+    if (!made || !map.isConnected) return;
     // The name that the texts give leads here whatever is undone later.
-    if (map.isConnected) keep({ name: made.concept });
+    keep({ name: made.concept });
+    refresh();
   }
+
+  async function rename() {
+    const label = await ask("New label", { value: text });
+    const other = label && (await get("page/labelled", { label, language }));
+    if (!other || other.text === text) return judge("rename", label);
+    const question = `“${other.text}” is already a concept of ${counted(other.documents, "document")}. Merge “${text}” into it?`;
+    if (await agreed(question, "Merge")) judge("merge", other.text);
+  }
+
   const actions = h("p", { class: "actions" },
     button("Accept everywhere", once(() => judge("accept")), { "aria-pressed": String(concept.verdict === "accepted") }),
     button("Reject everywhere", once(() => judge("reject")), { "aria-pressed": String(concept.verdict === "rejected") }),
-    button("Rename…", async () => judge("rename", await ask("New label", { value: text }))),
-    button("Merge into…", async () => judge("merge", await ask(`Make “${text}” an alias of`, { suggest }))));
+    button("Rename…", rename),
+    button("Merge into…", async () => judge("merge", await ask(`Make “${text}” an alias of`, { suggest }))),
+    button("Put under…", async () => judge("nest", await ask(`Put “${text}” under`, { suggest }))),
+    button("Define…", async () => judge("define", await ask(`Define “${text}”`, { value: definition?.passage.excerpt }))));
 
   const neighbours = concept.related.map((each) => each.text);
   const map = fromServer(h("div"), concept.svg);
@@ -37,13 +49,15 @@ export async function conceptPage({ name, language: wanted, offset = 0 }) {
   });
   pressMapByKeyboard(map);
 
-  const facts = joined(counted(concept.documents, "document"), concept.verdict, concept.aliases.length && `also ${concept.aliases.join(", ")}`);
+  const inPassing = concept.mentioned_in - concept.documents;
+  const spread = `A concept of ${counted(concept.documents, "document")}${inPassing ? `, and mentioned in ${inPassing.toLocaleString()} more` : ""}`;
+  const facts = joined(spread, concept.verdict, concept.parent && `under ${concept.parent}`, concept.aliases.length && `also ${concept.aliases.join(", ")}`);
   const namesakes = concept.other_languages.flatMap((other) => [" · ", link(`the same word in ${other}`, "concept", { name: text, language: other })]);
   return h("div", { class: "split" },
     h("section", {}, h("h1", {}, text, languageTag(language)), h("p", { class: "soft" }, facts, namesakes),
       definition && h("blockquote", { dir: "auto" }, definition.passage.excerpt,
         h("footer", {}, documentLink(definition, text), " ", h("cite", {}, place(definition.passage, definition.title)))),
       actions, h("h2", {}, "Mentions"), documentList(concept.mentions.map((hit) => ({ ...hit, language }))),
-      pager(offset, PAGE, concept.documents)),
+      pager(offset, PAGE, concept.mentioned_in)),
     h("section", { class: "side" }, h("h2", {}, "Closest concepts"), map, chipsIn(language, neighbours)));
 }

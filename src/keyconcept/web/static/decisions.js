@@ -2,11 +2,12 @@
 
 import { get, post, request } from "./api.js";
 import { languageTag } from "./collection.js";
-import { button, counted, h, link, notify, once, pager, refresh } from "./dom.js";
+import { button, complain, counted, h, link, notify, once, pager, refresh } from "./dom.js";
 import { download } from "./reading.js";
 
-const DONE = { accept: "Accepted", reject: "Rejected", add: "Added", rename: "Renamed", merge: "Merged" };
-const EXPORTS = { training: "training.jsonl", vocabulary: "vocabulary.csv", rejected: "rejected.txt" };
+const DONE = { accept: "Accepted", reject: "Rejected", add: "Added", separate: "Separated", rename: "Renamed", merge: "Merged", nest: "Put", define: "Defined" };
+const BEFORE_TARGET = { rename: "to", merge: "into", nest: "under", define: "as" };
+const EXPORTS = { corrections: "corrections.yaml", training: "training.jsonl", vocabulary: "vocabulary.csv", rejected: "rejected.txt" };
 const PAGE = 100;
 let madeHere = [];
 // Keys may be pressed faster than the server answers, so each change waits for the one before.
@@ -15,15 +16,22 @@ const inTurn = (change) => (pending = pending.then(change, change));
 export const settled = () => pending.catch(() => {});
 
 function describe({ action, concept, label, target }) {
-  return target ? `${DONE[action]} “${concept}” ${action === "merge" ? "into" : "to"} “${target}”` : `${DONE[action]} “${label}”`;
+  const done = DONE[action] ?? "Corrected";
+  return target ? `${done} “${concept}” ${BEFORE_TARGET[action] ?? "with"} “${target}”` : `${done} “${label}”`;
 }
 
-export function decide(decision) {
+// Resolves to the decision, or to null if it was not saved. The person may then ask for `retry`.
+export function decide(decision, retry) {
   return inTurn(async () => {
-    const made = await post("decisions", decision);
-    madeHere.push(made);
-    notify(describe(made), button("Undo", once(() => undo(made))));
-    return made;
+    try {
+      const made = await post("decisions", decision);
+      madeHere.push(made);
+      if (!document.querySelector("#notice.error")) notify(describe(made), button("Undo", once(() => undo(made))));
+      return made;
+    } catch (error) {
+      complain(`Your decision on “${decision.concept}” was not saved. ${error.message}`, button("Try again", once(() => (notify(), retry()))));
+      return null;
+    }
   });
 }
 
@@ -32,8 +40,8 @@ export function undo(decision) {
   return inTurn(async () => {
     decision ??= madeHere.at(-1);
     if (!decision) return notify("Nothing is left to undo here. Earlier decisions are under Decisions.");
-    madeHere = madeHere.filter((made) => made.id !== decision.id);
     const undone = await (await request(`decisions/${decision.id}`, { method: "DELETE" })).json();
+    madeHere = madeHere.filter((made) => made.id !== decision.id);
     notify(`Undone: ${describe(undone)}${undone.document ? ` in ${undone.document}` : ""}`);
     const view = document.querySelector("main").firstElementChild;
     if (view.onundone) view.onundone(undone);

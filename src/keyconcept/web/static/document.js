@@ -7,42 +7,48 @@ import { ask, button, counted, h, joined, keep, link, once, refresh } from "./do
 import { reader } from "./reader.js";
 import { reveal } from "./reading.js";
 import { progressBar, showVerdict, tagList, verdictButtons } from "./review.js";
-import { selectedRange } from "./text-offsets.js";
+import { selectedWords } from "./text-offsets.js";
 
 const SIMILAR_SHOWN = 5;
+const LONGEST_SELECTION = 500;
 const KEYS = "Keys: j and k move, a accepts, r rejects, u undoes, n goes to the next document.";
 
 export async function documentPage(parameters) {
-  const { id, file, concept, all } = parameters;
+  const { concept, all, at, words } = parameters;
+  const asked = { id: parameters.id, file: parameters.file };
+  const load = () => Promise.all([get("page/document", { ...asked, concept, all, at, words }), get("page/progress", asked)]);
+  const [[result, progress], similar] = await Promise.all([load(), getList("similar", { ...asked, limit: SIMILAR_SHOWN })]);
+  const { id, file } = result;
   const which = { id, file };
-  const load = () => Promise.all([get("page/document", { ...which, concept, all }), get("page/progress", which)]);
-  const [[result, progress], similar] = await Promise.all([load(), getList("similar", { ...which, limit: SIMILAR_SHOWN })]);
+  if (id !== asked.id) keep(which); // the document has moved
   let changes = 0;
 
-  // A verdict shows at once, and no row moves. Then the server says what else it has changed.
+  // A verdict shows at once, and is taken back if it cannot be saved. Then the server says what else it has changed.
   async function judge(row, action) {
-    if (row.dataset.verdict === `${action}ed`) return;
+    const before = row.dataset.verdict;
+    if (before === `${action}ed`) return;
     showVerdict(row, `${action}ed`);
     changes++;
-    await decide({ action, concept: row.dataset.name, document: id, file }).finally(catchUp);
+    if (await decide({ action, concept: row.dataset.name, document: id, file }, () => judge(row, action))) return catchUp();
+    showVerdict(row, before);
   }
 
+  // No row is added, removed or moved here, or the next click would judge another concept.
   async function catchUp() {
     const turn = ++changes;
     await settled();
     if (turn !== changes) return;
     const [[now, progressNow], written] = await Promise.all([load(), get("page/would-write", which)]);
     if (turn !== changes || !view.isConnected) return;
-    const labels = ({ concepts }) => JSON.stringify(concepts.map((each) => each.text));
-    if (labels(now) !== labels(result)) return refresh();
     showState(now, progressNow);
     tags.update(written);
   }
 
   function showState({ concepts }, progress) {
-    concepts.forEach(({ verdict }, rank) => showVerdict(rows[rank], verdict));
+    const verdicts = new Map(concepts.map(({ text, verdict }) => [text, verdict]));
+    for (const row of rows) showVerdict(row, verdicts.get(row.dataset.name));
     for (const mark of view.querySelectorAll("mark[data-concept]")) {
-      mark.classList.toggle("rejected", concepts[mark.dataset.concept].verdict === "rejected");
+      mark.classList.toggle("rejected", rows[mark.dataset.concept].dataset.verdict === "rejected");
     }
     const hadFocus = bar.contains(document.activeElement);
     bar.replaceChildren(...progressBar(progress, "Next"), progress.is_reviewed ? h("span", { class: "reviewed" }, "✓ done") : "");
@@ -51,9 +57,9 @@ export async function documentPage(parameters) {
 
   async function add(phrase) {
     if (!phrase) return;
-    const made = await decide({ action: "add", concept: phrase, document: id, file });
-    if (!view.isConnected) return;
-    keep({ concept: made.label, mention: null, at: null });
+    const made = await decide({ action: "add", concept: phrase, document: id, file }, () => add(phrase));
+    if (!made || !view.isConnected) return;
+    keep({ concept: made.label, mention: null, at: null, words: null });
     refresh();
   }
 
@@ -70,14 +76,14 @@ export async function documentPage(parameters) {
     heading: hasMore ? `${result.concepts.length} of ${counted(result.total, "concept")}` : counted(result.total, "concept"),
     controls: ({ text }) => [...verdictButtons(text, judge),
       link("→", "concept", { name: text, language: result.language }, { "aria-label": `Open ${text}`, title: "Open the concept" })],
-    above: [bar, h("p", { class: "soft keys" }, KEYS), tags.section],
+    above: [bar, h("p", { class: "soft keys" }, KEYS), result.is_note && tags.section],
     below: [hasMore && button(`Show all ${result.total}`, showAll), adder,
       similar.total > 0 && h("h2", {}, "Similar documents"), documentList(similar.items),
       similar.total > SIMILAR_SHOWN && link(`The ${similar.total} most similar`, "similar", which)],
   });
   showState(result, progress);
   // Choosing tags reads the whole collection the first time, so the document does not wait for them.
-  get("page/would-write", which).then((written) => changes || tags.update(written));
+  if (result.is_note) get("page/would-write", which).then((written) => tags.isWaiting() && tags.update(written));
 
   const visibleRows = () => [...view.querySelectorAll("li[data-name]:not([hidden])")];
   const currentRow = () => document.activeElement.closest("li[data-name]") ?? view.querySelector("li.chosen");
@@ -90,6 +96,8 @@ export async function documentPage(parameters) {
   const move = (step) => moveTo(visibleRows()[visibleRows().indexOf(currentRow()) + step]);
 
   view.onkey = ({ key, repeat }) => {
+    // The first row will be a tag, and a key that is meant for it must not go to a concept.
+    if (tags.isWaiting() && !currentRow() && "jkar".includes(key)) return;
     if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
     if (repeat) return;
     if (key === "a" || key === "r") {
@@ -100,6 +108,7 @@ export async function documentPage(parameters) {
     if (key === "n") bar.querySelector(".next")?.click();
   };
   view.onundone = (undone) => {
+    if (!["accept", "reject"].includes(undone.action)) return refresh();
     if (undone.document === id) moveTo(visibleRows().find((row) => row.dataset.name === undone.label));
     catchUp();
   };
@@ -115,8 +124,8 @@ function selectionAdder(which, add) {
 
   async function offer() {
     const turn = waiting;
-    const range = adder.isConnected && selectedRange(document.querySelector("article"));
-    const found = range ? await get("page/phrase", { ...which, ...range }) : "";
+    const selected = adder.isConnected && selectedWords(document.querySelector("article"));
+    const found = selected?.words?.length <= LONGEST_SELECTION ? await get("page/phrase", { ...which, ...selected }) : "";
     if (turn !== waiting) return;
     phrase = found;
     adder.textContent = phrase ? `Add “${phrase}”` : "Add a concept…";

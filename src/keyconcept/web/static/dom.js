@@ -48,8 +48,8 @@ export function notify(message, action) {
 }
 
 // An error stays until the next thing that the person does.
-export function complain(message) {
-  notify(message);
+export function complain(message, action) {
+  notify(message, action);
   notice.className = "error";
 }
 for (const type of ["click", "submit", "drop", "change", "hashchange"]) {
@@ -68,4 +68,13 @@ export function ask(question, { value = "", type = "text", suggest } = {}) {
   dialog.showModal();
   input.select();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue ? input.value : null), { once: true }));
+}
+
+export function agreed(question, yes) {
+  const dialog = document.querySelector("dialog");
+  const actions = h("p", { class: "actions" }, h("button", { value: "ok", class: "primary" }, yes), button("Cancel", () => dialog.close(), { autofocus: true }));
+  dialog.replaceChildren(h("form", { method: "dialog" }, h("p", { id: "question" }, question), actions));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(Boolean(dialog.returnValue)), { once: true }));
 }

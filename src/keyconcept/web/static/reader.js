@@ -7,7 +7,7 @@ import { nodesBetween } from "./text-offsets.js";
 export const definitionLine = (definition, title) =>
   definition && h("p", { dir: "auto" }, definition.text, " ", h("cite", {}, definition.place !== title && definition.place));
 
-// The address's `parameters` say what to show: a `concept` and its `mention`, or the passage `at` two offsets.
+// It shows the `concept` and `mention` of the address's `parameters`, or else the result's `passage`.
 // `controls(concept)` gives one concept's buttons. `above` and `below` go around the list.
 export function reader(result, parameters, { subtitle, heading, controls, above = [], below = [] }) {
   const article = fromServer(h("article", { lang: result.language, dir: "auto" }), result.html);
@@ -30,7 +30,7 @@ export function reader(result, parameters, { subtitle, heading, controls, above 
   view.onshown = () => {
     const rank = result.concepts.findIndex((concept) => concept.is_wanted ?? concept.text === parameters.concept);
     const isChosen = rank >= 0 && parameters.mention;
-    const passage = parameters.at && !isChosen ? nodesBetween(article, ...parameters.at.split("-").map(Number)) : [];
+    const passage = result.passage && !isChosen ? nodesBetween(article, ...result.passage) : [];
     const mention = passage.map((node) => node.parentElement.closest(`mark[data-concept="${rank}"]`)).find(Boolean);
     if (mention) chooseMark(mention);
     else if (passage.length) reveal(passage.map(highlight)[0], "center");

@@ -15,7 +15,7 @@ export function progressBar({ reviewed, total, next }, label) {
 export async function reviewPage({ offset = 0 }) {
   const [progress, queue] = await Promise.all([get("page/progress"), getList("page/queue", { limit: DOCUMENTS_A_PAGE, offset })]);
   const view = h("div", { class: "narrow" }, h("h1", {}, "Review"),
-    h("p", { class: "soft" }, "The documents whose tags are least certain come first. One decision marks a document as reviewed."),
+    h("p", { class: "soft" }, "The documents whose tags are least certain come first, and reviewed ones last. One decision marks a document as reviewed."),
     h("p", { class: "actions" }, progressBar(progress, progress.reviewed ? "Continue" : "Start")), ...pagedDocuments(queue, offset));
   view.onkey = ({ key }) => key === "n" && view.querySelector(".next")?.click();
   return view;
@@ -34,20 +34,25 @@ export function showVerdict(row, verdict) {
   row.querySelector(".reject").ariaPressed = verdict === "rejected";
 }
 
-// The tags that `keyconcept tag` would write. Rows that stay keep their place, and so the focus.
+// The tags that `keyconcept tag` would write. The box keeps its height and no row leaves it, so that nothing moves.
 export function tagList(judge) {
-  const list = h("ul", { class: "tags" });
-  const section = h("div", { hidden: true }, h("h2", {}, "Tags that would be written"), list);
+  const list = h("ul", { class: "tags", tabindex: 0, "aria-label": "Tags", "aria-busy": "true" });
+  const section = h("div", {}, h("h2", {}, "Tags that would be written"), list);
   function update(tags) {
     const rows = new Map([...list.children].map((row) => [row.dataset.name, row]));
     for (const { tag, reason, verdict } of tags) {
       const row = rows.get(tag) ?? list.appendChild(h("li", { class: "row", "data-name": tag },
-        h("span", { class: "name", tabindex: -1 }, h("b", {}, tag), " ", h("cite", {}, reason)), verdictButtons(`the tag ${tag}`, judge)));
-      showVerdict(row, verdict);
+        h("span", { class: "name", tabindex: -1 }, h("b", {}, tag), " ", h("cite")), verdictButtons(`the tag ${tag}`, judge)));
+      showRow(row, reason, verdict);
       rows.delete(tag);
     }
-    for (const row of rows.values()) row.remove();
-    section.hidden = !tags.length;
+    for (const row of rows.values()) showRow(row, "would no longer be written", null);
+    list.ariaBusy = null;
   }
-  return { section, update };
+  return { section, update, isWaiting: () => section.isConnected && Boolean(list.ariaBusy) };
+}
+
+function showRow(row, reason, verdict) {
+  row.querySelector("cite").textContent = row.title = reason;
+  showVerdict(row, verdict);
 }

@@ -39,7 +39,7 @@ export function downloadButtons(chosen) {
     target.ariaBusy = "true";
     try {
       const { content, warnings = [] } = await send(`download/${format}`, await filesOf(chosen));
-      download(name, content);
+      download(name, format === "csv" ? `\ufeff${content.replace(/^\ufeff/, "")}` : content);
       notify(warnings.filter((warning) => !chosen.some((upload) => upload.warnings.includes(warning))).join(" "));
     } finally {
       target.ariaBusy = null;

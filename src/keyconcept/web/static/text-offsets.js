@@ -12,11 +12,12 @@ function offsetOf(article, node, within) {
   return Number(block.dataset.start) + lengthOf(before.toString());
 }
 
-export function selectedRange(article) {
+// The selected words as the document has them, with any hidden markup, and the offset that they are at.
+export function selectedWords(article) {
   const selection = getSelection();
   const range = !selection.isCollapsed && selection.getRangeAt(0);
   if (!range || !article.contains(range.startContainer)) return null;
-  return { start: offsetOf(article, range.startContainer, range.startOffset), end: offsetOf(article, range.endContainer, range.endOffset) };
+  return { at: offsetOf(article, range.startContainer, range.startOffset), words: range.toString() };
 }
 
 // The text nodes that hold just this range. Those that reach past it are split.

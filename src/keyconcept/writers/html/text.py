@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import regex
 
-from keyconcept.records import Document, Range, Result, is_within
+from keyconcept.records import Document, Layout, Range, Result, is_within
 from keyconcept.writers.quoting import clock, place_of
 
 _SECONDS_APART = 30
@@ -22,6 +22,7 @@ _SHORTEST_BLOCK, _LONGEST_BLOCK = 1_500, 6_000  # characters
 _BLOCK_ENDS = [regex.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?:]\r?\n", r"\n", r"[.!?] |[。！？]", " ")]
 # The end of a long line inside a paragraph, which the page should flow anew.
 _SOFT_WRAP = regex.compile(r"\r?\n(?=[\p{L}(*][^ ]|\p{L} )(?<=[^\n]{60}\n)")
+_HEADING_MARK = regex.compile(r"(?<![^\r\n])[ \t]*+\#{1,6}[ \t]++|[ \t]\#++$|\r?\n[=-]++[ \t]*+$")
 # A browser drops some of these, a terminal acts on others, and half a surrogate pair cannot be written.
 _UNWRITABLE = regex.compile(r"[^\P{Cc}\t\n\r]|\p{Cs}")
 
@@ -54,8 +55,7 @@ def marked_text(document: Document | Result, marks: Iterable[Mark]) -> Iterator[
     for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
         starting[mark.start].append(mark)
     signposts = _signposts(document, list(starting))
-    styles = {"heading": layout.headings, "aside": layout.skipped, "syntax": layout.markup, "bold": layout.bold}
-    styles["wrap"] = tuple(wrap.span() for wrap in _SOFT_WRAP.finditer(text))
+    styles = _styles(text, layout)
     ranges = [span for spans in (*styles.values(), *starting.values()) for span in spans]
     edges = sorted({edge for span in ranges for edge in span[:2]} | set(signposts))
 
@@ -83,6 +83,23 @@ def marked_text(document: Document | Result, marks: Iterable[Mark]) -> Iterator[
             words = escaped(text[start:end])
             yield f'<span class="{classes}">{words}</span>' if classes else words
         yield "</mark>" * len(opened) + "</div>"
+
+
+def _styles(text: str, layout: Layout) -> dict[str, tuple[Range, ...]]:
+    """The ranges of each class of the style sheet."""
+    heading_marks = (mark.span() for span in layout.headings for mark in _HEADING_MARK.finditer(text, *span))
+    return {
+        "heading": layout.headings,
+        "aside": layout.skipped,
+        "code": layout.code,
+        "syntax": layout.markup,
+        "unseen": layout.unseen,
+        "hashes": tuple(heading_marks),
+        "bold": layout.bold,
+        "italic": layout.italic,
+        "link": layout.links,
+        "wrap": tuple(wrap.span() for wrap in _SOFT_WRAP.finditer(text)),
+    }
 
 
 def _blocks(text: str) -> Iterator[Range]:
