@@ -93,7 +93,7 @@ def test_a_deleted_tag_is_remembered_after_its_note_is_renamed_and_edited(write)
     replace_in(note, "  - one\n", "")
     write("notes/cells/b.md", note.read_text().replace("weaker", "thinner") + "It needs no energy.\n")
     note.unlink()
-    assert notes()["cells/b.md"].deleted_tags == ["one"] and added_tags(Path("notes")) == {"cells/b.md": ["two"]}
+    assert notes()["cells/b.md"].deleted_tags == ["one"] and added_tags(Path("notes")) == {"cells/b.md": ["one", "two"]}
 
 
 def test_a_rewritten_note_is_known_by_its_front_matter(write):

@@ -1,6 +1,5 @@
 """Which tags a folder's notes get. The notes are made of model-written words for each topic."""
 
-import ast
 import gzip
 import json
 import random
@@ -128,7 +127,7 @@ def test_a_folder_of_notes_with_next_to_no_words(run, write, text):
     assert run("similar", "1.md", "--db", "a.db").status == run("search", "光合", "--db", "a.db").status == 0
 
 
-def test_the_recipes_run_at_toy_size(write, tmp_path, capsys):
+def test_the_recipes_run_at_toy_size(write, tmp_path):
     def save(name, records):
         write(f"data/{name}.jsonl.gz", gzip.compress("".join(json.dumps(each) + "\n" for each in records).encode()))
 
@@ -154,8 +153,8 @@ def test_the_recipes_run_at_toy_size(write, tmp_path, capsys):
     for name in ("cranfield", "scifact"):
         save(f"search/{name}/documents", posts)
         save(f"search/{name}/dev", [{"text": "garlic or a loan", "relevant": {"H0": 1, "H3": 1}}])
-    recipes.search.main([str(tmp_path / "data")])
-    assert ast.literal_eval(capsys.readouterr().out).keys() == relevance.WEIGHTS.keys()
+    recipes.search.main([str(tmp_path / "data"), "--output", str(tmp_path / "search.json")])
+    assert json.loads((tmp_path / "search.json").read_text())["weights"].keys() == relevance.WEIGHTS.keys()
 
 
 def test_an_encoders_vectors_tell_notes_apart_that_words_do_not():
@@ -205,9 +204,9 @@ def test_a_note_with_no_good_tag_gets_none(run, write):
     write_folder(write, tagged=8)
     for seed in (8, 9):
         write(f"notes/2-{seed}.md", text_about("money", seed) + "\nIf in doubt, contact #ops today.\n")
-    write("notes/dress.md", "Wear whatever you like, and be kind.\n")
+    write("notes/17.md", "Wear whatever you like, and be kind.\n")
     found = given(run)
-    assert "dress.md" not in found and not any("ops" in its for its in found.values())
+    assert "17.md" not in found and not any("ops" in its for its in found.values())
 
 
 def test_no_new_tag_says_what_another_of_the_notes_tags_does(run, write):

@@ -53,7 +53,7 @@ def plain(document: Document | Result, start: int, end: int) -> str:
 
 
 def wording_pieces(document: Document | Result, definition: Definition | Place) -> list[Piece]:
-    """Of a quoted definition, or of the user's own words, in which backticks and dollars mean what they do in Markdown."""
+    """Of a quoted definition, or of the user's own words, which mark code and formulas as Markdown does."""
     if definition.end > definition.start:
         return pieces(document, definition.start, definition.end)
     parts = regex.split(r"`([^`]++)`|(?<![\w$])\$(?=[^\s\d])([^$]++)(?<=\S)\$", " ".join(definition.text.split()))

@@ -53,7 +53,8 @@ class Quoter:
         # Captions may have no stops at all.
         if self._is_cut_before and not self._own:
             bounds[0] = self._text.find(" ", 0 if reach else max(start - _UNPUNCTUATED_BEFORE, 0), start) + 1 or start
-        if self._is_cut_after and self._own == len(bounds) - 2:
+        runs_on = bounds[-1] - stop > _LONGEST_BEFORE and not regex.search("[.,;]", self._text, pos=stop)
+        if (self._is_cut_after or runs_on) and self._own == len(bounds) - 2:
             bounds[-1] = max(self._text.rfind(" ", stop, stop + (reach or _UNPUNCTUATED_AFTER)), stop)
 
     def sentence(self) -> Range:
@@ -80,12 +81,8 @@ class Quoter:
         start, end = found.span() if found else (start, start)
         if marks := _OPENING_MARKS.match(self._text, start, max(self._mention[0] - self._shift, start)):
             start = marks.end()
-        text, markup, start, end = (
-            self._document.text,
-            self._document.layout.markup,
-            start + self._shift,
-            end + self._shift,
-        )
+        text, markup = self._document.text, self._document.layout.markup
+        start, end = start + self._shift, end + self._shift
         while start and text[start - 1] in "*_[`":
             start -= 1
         while end < len(text) and (text[end] == "`" or is_within(markup, end)) and not text[end].isspace():

@@ -114,6 +114,7 @@ def routes(collection: Collection) -> APIRouter:
         return answer(_labelled(collection, [collection.undo(number)])[0])
 
     media_types = {media_type: {"schema": {"type": "string"}} for media_type in _MEDIA_TYPES.values()}
+    media_types["application/yaml"] = {"schema": {}}  # a list, or nothing at all
 
     @api.get("/export/{kind}", response_class=Response, responses={200: {"content": media_types}})
     def export_decisions(kind: export.Kind) -> Response:

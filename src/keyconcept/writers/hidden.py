@@ -19,7 +19,8 @@ _BETWEEN_WORDS = regex.compile(rf"(?<=\w){FILLER}{{3,}}+(?=\w)")
 
 def without_hidden(document: Text) -> Text:
     """Whoever prints the text itself calls `shown`."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in document.layout.unseen:
         pieces += [document.text[done:start], FILLER * (end - start)]
         done = end

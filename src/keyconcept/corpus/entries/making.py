@@ -17,7 +17,9 @@ from keyconcept.text.quoting import Quoter, description_of
 # A word this likely to be an entry may head several subentries, even if it is not one.
 _POSSIBLE_HEADING = 0.08
 _CLEAR_WORDING = 0.5
-_POINTS_BACK = regex.compile(r"^\W*+(?:It|They|That|Those)\b|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as| that))\b")
+_POINTS_BACK = regex.compile(
+    r"(?i:^(?:and |so )*(?:it|they|that|those))\b|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as| that))\b"
+)
 
 
 class EntryMaker:

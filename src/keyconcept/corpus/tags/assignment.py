@@ -30,7 +30,7 @@ class Assignment:
         tags_a_note: int,
         new_tags: int | None,
     ) -> None:
-        """`identities` has the concept key of every tag. `tags_a_note` and `new_tags` are the most that may be added."""
+        """`identities` has the concept key of every tag. `tags_a_note` and `new_tags` are the most to add."""
         self._tags_a_note, self._most_new_tags = tags_a_note, new_tags
         self._notes, self._own_tags, self._identities = notes, set(own.tags), identities
         self._set_of = {own.tags[tag]: number for number, members in enumerate(own.exclusive_sets) for tag in members}

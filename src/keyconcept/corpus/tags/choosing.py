@@ -179,7 +179,7 @@ class _Choice:
                     break
 
     def _give_lone_subjects(self) -> None:
-        """The notes still without a topic take their subject, the clearest first, while few tags are given only once."""
+        """The notes without a topic take their subject, the clearest first, while few tags are given only once."""
         uses = Counter(tag for given in self._assignment.given for tag in given)
         once = sum(uses[tag] == 1 for tag in self._assignment.new_tags)
         distinct = len(uses.keys() | set(self._own.tags))

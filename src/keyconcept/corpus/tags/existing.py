@@ -16,6 +16,7 @@ _WALK_STEPS = 4
 # A note is an outlier among the tagged notes below the first `_tagged_density`. It is so below the second too, if even
 # the nearest of them is less than this share as similar as its nearest note.
 _VERY_LOW_DENSITY, _LOW_DENSITY, _FAR_SHARE = -1.5, -0.5, 0.6
+_UNLIKE_SHARE = 0.3  # of the usual likeness to the nearest tagged note, below which a note is like none
 _RIDGE_PENALTY = 0.1
 # For each note, the tags that are looked at closely: the best by similar notes, by its words, and by its meaning.
 _SHORTLISTS = 16, 10, 4
@@ -62,6 +63,7 @@ class ExistingTags:
         to_others = similarity * (1 - np.eye(len(members), dtype=np.float32))
         closest, density = to_others.max(axis=1)[rows], _tagged_density(to_others, columns)[rows]
         is_outlier = density < np.where(likeness[:, 0] < _FAR_SHARE * closest, _LOW_DENSITY, _VERY_LOW_DENSITY)
+        is_outlier |= likeness[:, 0] < _UNLIKE_SHARE * np.median(likeness[:, 0])
 
         in_title, in_body = names.in_title.dense(part), names.in_body.dense(part)
         named = (np.log1p(in_body) + 2 * in_title) * rates["body_precision"] + names.concept_scores.dense(part)

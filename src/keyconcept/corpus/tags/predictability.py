@@ -64,7 +64,7 @@ def _effect(scores: Floats, labels: Floats) -> Floats:
 
 
 def _cohesion(similarity: Floats, labels: Floats, lengths: Ints) -> tuple[Floats, Floats]:
-    """For each tag: the `_effect` of a note's likeness to the tag's other notes, and Mantel's statistic as a z-score."""
+    """For each tag: the `_effect` of a note's likeness to the tag's other notes, and Mantel's z-score."""
     is_other = 1 - np.eye(len(similarity), dtype=np.float32)
     means = (similarity * is_other).sum(axis=0) / max(len(similarity) - 1, 1)
     kernel = (similarity - means - means[:, None] + means.mean()) * is_other

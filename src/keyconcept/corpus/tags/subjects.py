@@ -15,7 +15,7 @@ _LARGEST_RISE = 4
 
 
 def on_one_scale(notes: Sequence[NoteFacts]) -> list[NoteFacts]:
-    """Raises the scores of each language whose best concepts score lower than English ones, so that one limit suits all."""
+    """Raises the scores of each language whose best concepts score lower than English ones, so one limit suits all."""
     best_scores = defaultdict(list)
     for note in notes:
         if note.concepts and note.language != "en":

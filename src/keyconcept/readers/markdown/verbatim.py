@@ -1,4 +1,4 @@
-"""Sort what is no prose in Markdown: code and formulas, which a page shows as they are, and all that it does not show."""
+"""Sort what is no prose in Markdown: code and formulas, which a page shows, and all that it does not show."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
