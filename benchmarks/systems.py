@@ -106,8 +106,8 @@ def tfidf() -> System:
 
     def run(documents: Sequence[Document]) -> list[list[str]]:
         counts = list(map(ngrams, documents))
-        holders = Counter(ngram for count in counts for ngram in count)
-        idf = {ngram: math.log((len(counts) + 1) / number) for ngram, number in holders.items()}
+        document_frequency = Counter(ngram for count in counts for ngram in count)
+        idf = {ngram: math.log((len(counts) + 1) / number) for ngram, number in document_frequency.items()}
         return [sorted(count, key=lambda ngram: -count[ngram] * idf[ngram])[:TOP] for count in counts]
 
     return run

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from keyconcept.readers import markdown
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.records import Document
 from keyconcept.training.grades import ACCEPTABLE_WEIGHT, Grade, Graded
 

@@ -30,7 +30,7 @@ from keyconcept.corpus.tags.own import OwnTags
 from keyconcept.corpus.tags.subjects import on_one_scale
 from keyconcept.corpus.tags.vectorized import VectorizedNotes
 from keyconcept.readers import markdown
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 
 FOLDS = 4
 FEW_TAGGED = (0, 0, 0, 3, 8, 30, 30, 80)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import keyconcept
 from keyconcept import InputError, readers
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 from tests.documents import marked, presentation, slide_shape
 from tests.support import eligible
 

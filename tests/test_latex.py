@@ -4,7 +4,7 @@ import pytest
 
 import keyconcept
 from keyconcept import readers
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 from tests.documents import marked, prose
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from keyconcept import Extractor, InputError, read
 from keyconcept.readers import markdown
-from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.examples import read_examples
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.readers.terms import read_terms
 from tests.support import eligible, find
 

@@ -62,7 +62,9 @@ def test_html_and_the_notebook_view_stay_text(hostile):
 def test_removing_the_markup_gives_back_the_text(run, write, text):
     write("a.md", text)
     (article,) = lxml.html.fromstring(run("extract", "a.md", "--format", "html").out).xpath("//article")
-    assert article.text_content().split() == text.replace("```python", "").replace("`", "").split() and article.xpath(".//mark")
+    assert article.text_content().split() == text.replace("```python", "").replace("`", "").split() and article.xpath(
+        ".//mark"
+    )
 
 
 def test_concepts_that_only_fill_the_list_are_not_highlighted(run, write):

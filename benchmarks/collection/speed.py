@@ -37,7 +37,7 @@ def measure(data: Path, work: Path) -> Iterator[tuple[str, str]]:
     queries += [
         f"What is known about the history of {title} and its people?" for title in choose.sample(titles, QUERIES // 2)
     ]
-    queries += [title[:3] + title[4:] for title in choose.sample(titles, QUERIES // 2)]  # with a slip
+    queries += [title[:3] + title[4:] for title in choose.sample(titles, QUERIES // 2)]  # with a typo
     seconds = []
     for query in queries:
         began = time.perf_counter()

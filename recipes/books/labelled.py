@@ -12,7 +12,7 @@ from typing import Any
 
 from keyconcept.evaluation import porter
 from keyconcept.readers import markdown
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.records import Document, Range
 
 Key = frozenset[str]

@@ -27,8 +27,8 @@ from keyconcept.notes.note import Note
 from keyconcept.notes.vault import Vault
 from keyconcept.progress import track
 from keyconcept.readers import front_matter, markdown
-from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import StrPath
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.records import Document
 from keyconcept.stages.select import TopTags
 from keyconcept.text.codes import base_language

@@ -37,7 +37,7 @@ from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
 from keyconcept.models.rankers import RankerName
 from keyconcept.output import replaced_file
 from keyconcept.progress import track
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.terms import read_terms
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.text.batch import TokenBatch
@@ -145,7 +145,7 @@ def extract(
         _extract_on_cluster(inputs, output, scheduler=scheduler, extractor=extractor, **on_cluster)
     documents = Inputs(inputs, reading)
     if corpus_frequencies:
-        first_pass = (e.document for each in inputs for e in readers.entries(each, reading) if isinstance(e, Entry))
+        first_pass = (e.document for each in inputs for e in readers.entries(each, reading) if isinstance(e, Parsed))
         extractor = with_options(extractor, frequencies=count_phrases(extractor, track(first_pass, "Counting")))
     # On a terminal the results show the progress themselves.
     tracked = track(documents, "Documents") if output or not sys.stdout.isatty() else documents

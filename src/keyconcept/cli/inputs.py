@@ -9,8 +9,8 @@ import typer
 from keyconcept import readers
 from keyconcept.cli.console import say
 from keyconcept.errors import InputError
-from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.folders import PassedOver
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.records import Document
 
 InputsArgument = Annotated[

@@ -33,9 +33,9 @@ from keyconcept.corpus.notes import NoteFields, is_note, note_fields, titled
 from keyconcept.errors import CollectionError, InputError
 from keyconcept.extractor import Extractor, fingerprint, map_batches, with_options
 from keyconcept.progress import track
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import stamp
 from keyconcept.readers.folders import PassedOver
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 from keyconcept.stages.select import TopTags
 
@@ -188,7 +188,7 @@ class Indexer:
                 position += 1
             yield _Step(name, position, stamp=None if name in failed else its_stamp)
 
-    def _step(self, file: str, position: int, entry: Entry) -> _Step:
+    def _step(self, file: str, position: int, entry: Parsed) -> _Step:
         document = titled(entry.document, file) if is_note(file) else entry.document
         digest = contents.digest_of(entry.document, "" if entry.document.title else document.title)
         note = note_fields(document, entry.fields) if is_note(file) else None

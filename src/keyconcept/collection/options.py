@@ -13,8 +13,8 @@ from keyconcept.corpus.corrections import Correction
 from keyconcept.corpus.corrections.reading import read_corrections
 from keyconcept.extractor import Extractor, with_options
 from keyconcept.models.catalog import KINDS
-from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import StrPath
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.readers.terms import read_terms
 from keyconcept.readers.vocabulary import read_vocabulary
 from keyconcept.text.vocabulary import Term

@@ -16,8 +16,8 @@ from keyconcept.extractor import Extractor, count_phrases, fingerprint, with_opt
 from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.output import SCRATCH_PREFIX, replaced_file
 from keyconcept.progress import track
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath, stamp
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
 __all__ = ["Summary", "extract_partitions"]
@@ -199,7 +199,7 @@ def _documents(partition: _Partition, options: ReadOptions, errors: list[str]) -
     # A folder's included files are partitions of their own.
     read = readers.folder_file_entries if partition.is_from_folder else readers.entries
     for entry in readers.renamed(read(partition.source, options), partition.source, partition.name):
-        if isinstance(entry, Entry):
+        if isinstance(entry, Parsed):
             yield entry.document
         else:
             errors.append(str(entry))

@@ -67,12 +67,12 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             rows.append(self._row(result))
             aliases |= {variant_key(alias, result.language): c.key for c in result for alias in c.aliases}
             uses.update((concept.key, concept.text) for concept in result)
-        holders = Counter(key for row in rows for key in row)
+        document_frequency = Counter(key for row in rows for key in row)
         labels: dict[str, str] = {}
         for key, label in sorted(uses, key=lambda pair: (-uses[pair], len(pair[1]), pair[1].swapcase())):
             labels.setdefault(key, label)
         fewest = self.min_df * len(rows) if isinstance(self.min_df, float) else self.min_df
-        kept = {key: label for key, label in labels.items() if holders[key] >= fewest}
+        kept = {key: label for key, label in labels.items() if document_frequency[key] >= fewest}
         if not kept:
             raise ValueError("empty vocabulary: no concept is in enough of the documents")
         self.vocabulary_ = {label: column for column, label in enumerate(sorted(set(kept.values())))}

@@ -14,11 +14,11 @@ import regex
 
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_chars
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath, format_suffix, opened, read_limited
 from keyconcept.readers.folders import PassedOver, walk
 from keyconcept.readers.formats import INCLUDING_READERS, READERS, STDIN_FORMATS, TEXT_READERS, reader_of
 from keyconcept.readers.includes import Includes
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
 __all__ = ["STDIN_FORMATS", "entries", "read"]
@@ -43,7 +43,7 @@ def read(
     The columns are those of a table, and are guessed if not given.
     """
     for entry in entries(path, ReadOptions(max_file_bytes, max_chars, text_column, title_column, id_column)):
-        if isinstance(entry, Entry):
+        if isinstance(entry, Parsed):
             yield entry.document
         elif on_error:
             on_error(entry)
@@ -53,7 +53,7 @@ def read(
 
 def entries(
     path: StrPath, options: ReadOptions = _DEFAULTS, passed_over: PassedOver | None = None
-) -> Iterator[Entry | InputError]:
+) -> Iterator[Parsed | InputError]:
     """Each document below `path`, or in its place the reason why it cannot be read."""
     name = os.fspath(path)
     if name == "-" or not Path(name).is_dir():
@@ -72,7 +72,7 @@ def entries(
 
 def folder_file_entries(
     file: str, options: ReadOptions, passed_over: PassedOver | None = None, includes: Includes | None = None
-) -> Iterator[Entry | InputError]:
+) -> Iterator[Parsed | InputError]:
     """For a file that was not asked for by name, and so must not stop the run.
 
     By default it is read without the files that it includes, if `folder_files` lists those too.
@@ -104,15 +104,15 @@ def _included_files(files: list[str | InputError], folder: str, options: ReadOpt
     return included
 
 
-def renamed(found: Iterable[Entry | InputError], path: str, name: str) -> Iterator[Entry | InputError]:
+def renamed(found: Iterable[Parsed | InputError], path: str, name: str) -> Iterator[Parsed | InputError]:
     """With `name` in place of `path` in the ids that were made of it."""
     for entry in found:
-        if isinstance(entry, Entry) and entry.document.id == entry.where:
+        if isinstance(entry, Parsed) and entry.document.id == entry.where:
             entry = replace(entry, document=replace(entry.document, id=name + entry.document.id[len(path) :]))
         yield entry
 
 
-def _caught(found: Iterator[Entry | InputError]) -> Iterator[Entry | InputError]:
+def _caught(found: Iterator[Parsed | InputError]) -> Iterator[Parsed | InputError]:
     try:
         yield from found
     except InputError as error:
@@ -134,7 +134,7 @@ def holds_documents(file: StrPath, options: ReadOptions = _DEFAULTS) -> bool:
 
 def open_file_entries(
     file: IO[bytes], name: str, options: ReadOptions, includes: Includes | None = None
-) -> Iterator[Entry | InputError]:
+) -> Iterator[Parsed | InputError]:
     """The documents of a file that is already open. Without `includes`, the name only chooses the reader."""
     reader = reader_of(name, options)
     if hasattr(reader, "stream"):
@@ -147,7 +147,7 @@ def open_file_entries(
     has_text = False
     for entry in found:
         try:
-            if isinstance(entry, Entry):
+            if isinstance(entry, Parsed):
                 check_chars(len(entry.document.title) + len(entry.document.text), options.max_chars, entry.where)
         except InputError as error:
             entry = error
@@ -166,7 +166,7 @@ def _has_prose(document: Document) -> bool:
     return False
 
 
-def _file_entries(name: str, options: ReadOptions, includes: Includes) -> Iterator[Entry | InputError]:
+def _file_entries(name: str, options: ReadOptions, includes: Includes) -> Iterator[Parsed | InputError]:
     with nullcontext(sys.stdin.buffer) if name == "-" else opened(name) as file:
         if name != "-" and hasattr(reader_of(name, options), "parse"):
             check_bytes(Path(name).stat().st_size, options.max_file_bytes, name)

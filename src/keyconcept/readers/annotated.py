@@ -7,15 +7,15 @@ from pathlib import Path
 from keyconcept.errors import InputError
 from keyconcept.readers import brat, conll, holds_documents
 from keyconcept.readers import entries as plain_entries
-from keyconcept.readers.entry import Entry
 from keyconcept.readers.files import StrPath, format_suffix
 from keyconcept.readers.folders import PassedOver, walk
+from keyconcept.readers.parsed import Parsed
 
 _NOTES, _JSON_LINES = (".md", ".markdown"), (".jsonl", ".ndjson")
 _SUFFIXES = {brat.SUFFIX, *conll.SUFFIXES, *conll.VAGUE_SUFFIXES, *_NOTES, *_JSON_LINES}
 
 
-def entries(path: StrPath) -> Iterator[Entry | InputError] | None:
+def entries(path: StrPath) -> Iterator[Parsed | InputError] | None:
     """None if `path` is in no such format. Beside annotation files, plain text files are their sources."""
     path = Path(path)
     if not path.is_dir():
@@ -46,5 +46,5 @@ def _is_annotation(file: Path) -> bool:
     return format_suffix(file) == brat.SUFFIX or conll.is_conll(file)
 
 
-def _read(file: Path) -> Iterator[Entry]:
+def _read(file: Path) -> Iterator[Parsed]:
     return iter([brat.read(file)]) if format_suffix(file) == brat.SUFFIX else conll.read(file)

@@ -10,7 +10,7 @@ import regex
 
 from keyconcept.limits import HEADING_CHARS, check_chars
 from keyconcept.readers.apparatus import apparatus
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document, Landmark, Layout, Range, is_within
 
 LINE_BREAK = "\u2028"
@@ -150,7 +150,7 @@ class Assembler:
         self._levels.append(block.level)
         self._size = end + len(_BETWEEN_BLOCKS)
 
-    def entry(self, title: str) -> Entry:
+    def entry(self, title: str) -> Parsed:
         """Reference lists and the like stay in the text, but are not read as prose."""
         not_prose = tuple(self._apparatus_ranges())
         ranges = {
@@ -160,7 +160,7 @@ class Assembler:
         ranges["skipped"] = tuple(sorted(ranges.get("skipped", ()) + not_prose))
         layout = Layout(landmarks=tuple(self._landmarks), **ranges)
         text = _BETWEEN_BLOCKS.join(self._texts)
-        return Entry(Document(text, title=tidy(title).strip(), id=self._name, layout=layout), self._name)
+        return Parsed(Document(text, title=tidy(title).strip(), id=self._name, layout=layout), self._name)
 
     def _apparatus_ranges(self) -> Iterator[Range]:
         start = 0

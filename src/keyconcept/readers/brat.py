@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from keyconcept.errors import InputError
-from keyconcept.readers.entry import Entry
+from keyconcept.readers.parsed import Parsed
 from keyconcept.readers.plain import read_text
 from keyconcept.records import Document, Range
 
@@ -25,7 +25,7 @@ def annotations_beside(file: Path) -> Path | None:
     return _beside(file, SUFFIX) if file.suffix.lower() == ".txt" else None
 
 
-def read(file: Path) -> Entry:
+def read(file: Path) -> Parsed:
     lines = regex.split(r"\r\n?|\n", read_text(file))
     if not (source := _beside(file, ".txt")):
         raise InputError(f"{file}: its text, {file.with_suffix('.txt').name}, is not beside it")
@@ -47,7 +47,7 @@ def read(file: Path) -> Entry:
         if fault := _fault(text, ranges, quoted):
             raise InputError(f"{where}: {fault}. Offsets count characters of {source.name} from 0, the end excluded")
         places[min(ranges)[0], max(ranges)[1]] = where  # a span in pieces takes in what lies between them
-    return Entry(Document(text, id=str(source)), str(file), {"spans": list(places)}, places)
+    return Parsed(Document(text, id=str(source)), str(file), {"spans": list(places)}, places)
 
 
 def _fault(text: str, ranges: list[Range], quoted: str | None) -> str | None:

@@ -9,7 +9,7 @@ import regex
 
 from keyconcept.errors import InputError
 from keyconcept.readers.blocks import Assembler, Block, Run, restyled, tidy
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.text.tokens import UNSPACED
 
@@ -43,7 +43,7 @@ class _Cue:
     lines: list[str]
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     text = source_text(data, name, options)
     cues = list(_cues(text.replace("[br]", "\n").splitlines()))
     if not cues and text.strip() and not text.lstrip().upper().startswith("WEBVTT"):

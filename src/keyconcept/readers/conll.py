@@ -8,8 +8,8 @@ from pathlib import Path
 import regex
 
 from keyconcept.errors import InputError
-from keyconcept.readers.entry import Entry
 from keyconcept.readers.files import format_suffix, opened
+from keyconcept.readers.parsed import Parsed
 from keyconcept.readers.plain import encoding_of, read_text
 from keyconcept.records import Document, Range
 from keyconcept.text.tokens import UNSPACED
@@ -66,7 +66,7 @@ def is_conll(file: Path) -> bool:
     return "O" in tags and len(tags) > 0.7 * len(seen)  # a line of prose may end in `vitamin B`
 
 
-def read(file: Path) -> Iterator[Entry]:
+def read(file: Path) -> Iterator[Parsed]:
     text = read_text(file)
     longest = len(text) if _NEW_DOCUMENT.search(text) else _PASSAGE_SENTENCES
     is_numbered = all(_NUMBERING.match(line) for line in _first_lines(text) if _row(line))
@@ -90,7 +90,7 @@ def read(file: Path) -> Iterator[Entry]:
     yield from _passage(sentences, file)
 
 
-def _passage(sentences: list[list[Row]], file: Path) -> Iterator[Entry]:
+def _passage(sentences: list[list[Row]], file: Path) -> Iterator[Parsed]:
     """A concept opens at B, S or U, or at any other tag that does not go on from one of its kind (IOB1)."""
     pieces: list[str] = []
     spans: list[tuple[Range, int]] = []
@@ -108,7 +108,7 @@ def _passage(sentences: list[list[Row]], file: Path) -> Iterator[Entry]:
             previous = tag
     if pieces:
         where, places = f"{file}:{sentences[0][0][2]}", {span: f"{file}:{line}" for span, line in spans}
-        yield Entry(Document("".join(pieces), id=where), where, {"spans": list(places)}, places)
+        yield Parsed(Document("".join(pieces), id=where), where, {"spans": list(places)}, places)
 
 
 def _gap(rows: list[Row], index: int) -> str:

@@ -8,8 +8,8 @@ from lxml import etree
 from keyconcept.errors import InputError
 from keyconcept.readers.archive import Archive, name_key, referred_to, unpacked, without_cdata
 from keyconcept.readers.blocks import Assembler
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.markup import BlockReader, prepared
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import decode
 
 _LOCKS = "META-INF/encryption.xml"
@@ -18,7 +18,7 @@ _PACKAGE_TYPE = "application/oebps-package+xml"
 _PAGE_TYPES = ("html", "dtbook", "oeb1-document")
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     with unpacked(data, name, "an EPUB", options.max_file_bytes) as archive:
         package_file = _package_file(archive)
         package = archive.xml(package_file)

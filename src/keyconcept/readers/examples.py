@@ -8,8 +8,8 @@ import regex
 
 from keyconcept.errors import InputError
 from keyconcept.readers import annotated, entries
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document, Range
 
 _PHRASE_FIELDS = ("keyphrases", "concepts", "tags", "keywords")
@@ -45,7 +45,7 @@ def read_examples(path: StrPath) -> Iterator[Example]:
         yield Example(entry.document, _phrases(entry), _spans(entry), stemmed, entry.where, entry.span_places)
 
 
-def _phrases(entry: Entry) -> tuple[str, ...] | None:
+def _phrases(entry: Parsed) -> tuple[str, ...] | None:
     present = [name for name in _PHRASE_FIELDS if entry.fields.get(name) is not None]
     if not present:
         return None
@@ -58,7 +58,7 @@ def _phrases(entry: Entry) -> tuple[str, ...] | None:
     return tuple(clean for phrase in phrases if (clean := str(phrase).strip().removeprefix("#")))
 
 
-def _spans(entry: Entry) -> tuple[Range, ...] | None:
+def _spans(entry: Parsed) -> tuple[Range, ...] | None:
     spans = entry.fields.get("spans")
     if spans is None:
         return None

@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from keyconcept.errors import InputError
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
 # In order of preference.
@@ -53,7 +53,7 @@ def _wordiest(names: Sequence[str], sample: Sequence[Mapping[str, Any]], where: 
     return max(spaces, key=spaces.__getitem__)
 
 
-def entry_of(fields: Mapping[str, Any], where: str, text: str, title: str, identifier: str) -> Entry:
+def entry_of(fields: Mapping[str, Any], where: str, text: str, title: str, identifier: str) -> Parsed:
     """The last three name fields."""
     title, identifier = title.strip().lower(), identifier.strip().lower()
     language = fields.get("lang") or fields.get("language")
@@ -66,4 +66,4 @@ def entry_of(fields: Mapping[str, Any], where: str, text: str, title: str, ident
         id=where if fields.get(identifier) is None else str(fields[identifier]),
         language=language or None,
     )
-    return Entry(document, where, fields)
+    return Parsed(document, where, fields)

@@ -9,8 +9,8 @@ from importlib import import_module
 from types import ModuleType
 
 from keyconcept.errors import InputError
-from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import format_suffix
+from keyconcept.readers.parsed import ReadOptions
 
 _SUFFIXES = {
     "plain": ".txt .text",

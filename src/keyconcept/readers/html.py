@@ -8,9 +8,9 @@ import regex
 from keyconcept.limits import HEADING_CHARS, check_tags
 from keyconcept.readers.archive import without_cdata
 from keyconcept.readers.blocks import Assembler, tidy
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import format_suffix
 from keyconcept.readers.markup import BLOCK_TAGS, HEADING_LEVELS, Attributes, BlockReader, Listener, prepared
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import decode
 
 _SITE_TAGS = frozenset({"footer", "form"})
@@ -42,7 +42,7 @@ _FEWEST_LINKS, _LINK_SHARE, _DOUBTFUL_LINK_SHARE = 3, 0.8, 0.4
 _TITLE_CANDIDATES = 5
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     check_tags(data.count(b"<"), options.max_chars, name)
     text = decode(data, name, is_page=True)
     page = prepared(without_cdata(text) if format_suffix(name) == ".xhtml" else text)

@@ -14,9 +14,9 @@ import regex
 
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars
-from keyconcept.readers.entry import ReadOptions
 from keyconcept.readers.files import format_suffix, opened, read_limited
 from keyconcept.readers.formats import READERS
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.readers.plain import decode
 
 _MOST_INCLUDES = 10_000

@@ -6,11 +6,11 @@ from typing import IO
 
 from keyconcept.errors import InputError
 from keyconcept.limits import check_bytes
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.fields import entry_of
+from keyconcept.readers.parsed import Parsed, ReadOptions
 
 
-def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:
     max_bytes = options.max_file_bytes
     for number, line in enumerate(iter(lambda: file.readline(max_bytes + 1), b""), 1):
         where = f"{name}:{number}"
@@ -26,7 +26,7 @@ def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry |
                 line = file.readline(1 << 20)
 
 
-def _parse(line: bytes, where: str, options: ReadOptions) -> Entry:
+def _parse(line: bytes, where: str, options: ReadOptions) -> Parsed:
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:

@@ -13,7 +13,7 @@ import regex
 from keyconcept.errors import InputError
 from keyconcept.limits import check_bytes
 from keyconcept.readers import mail
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 
 # The sender and the time of arrival, which some programs leave out.
 _SEPARATOR = regex.compile(rb"From (?:\S++ ++\w{3},? .{0,30}\d\d?:\d\d.*+|\S*@\S++|-|MAILER-DAEMON)?\s*+")
@@ -25,7 +25,7 @@ _DELETED = 0x0008
 _END_OF_HEADER = regex.compile(rb"\n\r?\n")
 
 
-def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:
     for number, data in _messages(file, options.max_file_bytes):
         where = f"{name}:{number}"
         try:

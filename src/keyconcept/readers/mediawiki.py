@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 import regex
 
 from keyconcept.errors import InputError, require
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -20,7 +20,7 @@ _SCRIPT_VARIANTS = regex.compile(r"-\{(?:\w\|)?(?:[a-z-]+:)?([^{};]*+)[^{}]*+\}-
 _UNPARSED = regex.compile(r"\[\[|\{[{|]|^[|!]")
 
 
-def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:
     max_bytes = options.max_file_bytes
     for page, language in _articles(file, name):
         title, revisions = page.findtext("{*}title", ""), page.findall("{*}revision")
@@ -31,7 +31,7 @@ def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry |
         if len(markup) > max_bytes:
             yield InputError(f"{identifier}: over the limit of {max_bytes:,} bytes. Raise --max-file-bytes")
         else:
-            yield Entry(Document(_prose(markup), title=title, id=identifier, language=language), identifier)
+            yield Parsed(Document(_prose(markup), title=title, id=identifier, language=language), identifier)
 
 
 def titles(file: IO[bytes], name: str) -> Iterator[str]:

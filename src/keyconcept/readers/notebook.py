@@ -6,9 +6,9 @@ from typing import Any
 
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.markdown import layout_of
 from keyconcept.readers.markdown.verbatim import UNSHOWN_LISTING
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import decode
 from keyconcept.records import Document
 
@@ -17,7 +17,7 @@ _BETWEEN_CELLS = "\n\n"
 _REMOVING_TAGS = frozenset({"remove-cell", "remove_cell", "remove-input", "remove_input"})
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     try:
         notebook = json.loads(decode(data, name))
         cells, stated = list(_cells(notebook)), notebook.get("metadata", {}).get("title")
@@ -35,7 +35,7 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
             listings.append((start, start + len(source)))
         start += len(source) + len(_BETWEEN_CELLS)
     layout, heading = layout_of(text, parts, listings)
-    return Entry(Document(text, title=stated if isinstance(stated, str) else heading, id=name, layout=layout), name)
+    return Parsed(Document(text, title=stated if isinstance(stated, str) else heading, id=name, layout=layout), name)
 
 
 def _cells(notebook: Any) -> Iterator[tuple[str, bool]]:

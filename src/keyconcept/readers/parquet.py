@@ -7,13 +7,13 @@ from typing import IO, Any
 
 from keyconcept.errors import InputError, require
 from keyconcept.limits import check_unpacked
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.fields import TEXT_NAMES, choose_columns, column_name, entry_of
+from keyconcept.readers.parsed import Parsed, ReadOptions
 
 _BATCH_ROWS = 64
 
 
-def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:
     with _table(file, name) as table:
         _check_size(table.metadata, file.seek(0, os.SEEK_END), name, options.max_file_bytes)
         names = list(map(column_name, table.schema_arrow.names))

@@ -6,8 +6,8 @@ import chardet
 
 from keyconcept.errors import InputError
 from keyconcept.limits import MAX_FILE_BYTES, check_chars
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import StrPath, opened, read_limited
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
 # Offered every encoding, the detector takes Western text with a few accents for something exotic.
@@ -74,5 +74,5 @@ def read_text(path: StrPath) -> str:
         return decode(read_limited(file, str(path), MAX_FILE_BYTES), str(path))
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
-    return Entry(Document(source_text(data, name, options), id=name), name)
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
+    return Parsed(Document(source_text(data, name, options), id=name), name)

@@ -9,9 +9,9 @@ from lxml import etree
 
 from keyconcept.readers.archive import Archive, name_key, unpacked
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.fonts import MONOSPACED, with_symbols
 from keyconcept.readers.office import is_hidden_shape, main_part, relationship_id, relationships, stated_title
+from keyconcept.readers.parsed import Parsed, ReadOptions
 
 _TITLES = ("title", "ctrTitle")
 # What the master puts on every slide: its number, the date, the header and the footer.
@@ -20,7 +20,7 @@ _MARGINS = ("sldNum", "dt", "hdr", "ftr")
 _BULLETED = ("body", "obj")
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     assembler = Assembler(name, options)
     with unpacked(data, name, "a PowerPoint file", options.max_file_bytes) as archive:
         main = main_part(archive, "ppt/presentation.xml", "presentation")

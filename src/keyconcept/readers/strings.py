@@ -4,7 +4,7 @@ import io
 
 from keyconcept.errors import InputError
 from keyconcept.readers import open_file_entries
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.records import Document
 
 _SUFFIXES = {"text": ".txt", "markdown": ".md", "html": ".html"}

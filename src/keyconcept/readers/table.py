@@ -5,14 +5,14 @@ from itertools import chain, islice
 from typing import IO
 
 from keyconcept.errors import InputError
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.fields import COLUMN_NAMES, TEXT_NAMES, choose_columns, column_name, entry_of
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.rows import Row, Sheet, may_be_names, open_sheet
 
 _SAMPLE_ROWS = 50
 
 
-def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:
     sheet = _sheet(file, name, options)
     sample: list[Row] = []
     try:
@@ -23,7 +23,7 @@ def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Entry |
     yield from _entries(sheet, sample, name, options)
 
 
-def _entries(sheet: Sheet, sample: list[Row], name: str, options: ReadOptions) -> Iterator[Entry | InputError]:
+def _entries(sheet: Sheet, sample: list[Row], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:
     if not sample:
         return
     names = sheet.names or _take_header(sample, name)

@@ -8,24 +8,19 @@ import regex
 
 from keyconcept.records import Document
 from keyconcept.text.codes import SHORT_CODES, base_language
-from keyconcept.text.function_words import function_words
 
 _PIECES, _PIECE_CHARS = 3, 400
-# Words that their neighbours use little. They spare the commonest languages the identifier's second of loading.
-_MARKERS = {
-    "en": "the and that with this which are from you were have their these been its it can not our they when each what"
-    " there be or than into how such between",
-    "de": "und ist nicht von mit für auf werden wird eine einer sich auch das dem im zu zur sind bei als durch",
-    "fr": "une dans pour sont avec du au aux sur cette pas ces été être leur mais plus ont elle",
-    "es": "y los las por con pero más fue también sus muy hay cuando",
-}
-_MARKER_SHARE, _FEWEST_MARKERS = 0.06, 4
+# A text with enough of these is spared the identifier, which takes half a second to load.
+_ENGLISH_MARKERS = frozenset(
+    """the and that with this which are from you were have their these been its it can not our they when each what there
+    be or than into how such between of to is for was has will by at if""".split()
+)
+_MARKER_SHARE, _CHARS_PER_FURTHER_MARKER = 0.06, 200
 _FEWEST_LATIN_WORDS, _FEWEST_OTHER_LETTERS = 4, 4
 # A list of English terms or names looks a little like Latin or French, and a real text much more so.
 _LEAST_CONFIDENCE = 0.5
 _WORD = regex.compile(r"\p{L}++['’]?")
 _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
-_RIVALS_OF_ENGLISH = ("de", "es", "fr", "it", "nl", "pt")
 # Varieties that the identifier takes the written standard for.
 _SAME_AS = {"wuu": "zh", "yue": "zh", "nb": "no", "nn": "no", "pcm": "en", "arz": "ar", "ary": "ar"}
 _NO_LANGUAGE = "zxx"
@@ -43,35 +38,18 @@ def language_of(document: Document, usual: str = "en") -> str:
 def detect_language(document: Document, usual: str = "en") -> str:
     """Text too short or too odd to tell counts as the `usual` language."""
     sample = _sample(document)
-    if code := _language_by_markers(sample):
-        return code
-    words, other_letters = _WORD.findall(sample.lower().replace("’", "'")), len(_OTHER_LETTER.findall(sample))
+    pieces = sample.lower().split()
+    markers = sum(map(_ENGLISH_MARKERS.__contains__, pieces))
+    if markers > _MARKER_SHARE * len(pieces) + len(sample) / _CHARS_PER_FURTHER_MARKER:
+        return "en"
+    words, other_letters = _WORD.findall(sample), len(_OTHER_LETTER.findall(sample))
     is_latin = other_letters < max(_FEWEST_OTHER_LETTERS, sum(map(len, words)) / 6)
     if is_latin and len(words) < _FEWEST_LATIN_WORDS:
         return usual
-    if is_latin and _is_plainly_english(words):
-        return "en"
     guess, confidence = _identifier().classify(sample)
     if guess == _NO_LANGUAGE or (is_latin and confidence < _LEAST_CONFIDENCE):
         return usual
     return _SAME_AS.get(guess, guess)
-
-
-def _language_by_markers(sample: str) -> str | None:
-    pieces = sample.lower().split()
-    for code, markers in _markers().items():
-        found = list(filter(markers.__contains__, pieces))
-        is_varied = code == "en" or len(set(found)) >= _FEWEST_MARKERS
-        if is_varied and len(found) > _MARKER_SHARE * len(pieces) + len(sample) / 200:
-            return code
-    return None
-
-
-def _is_plainly_english(words: list[str]) -> bool:
-    """A slower test than the markers, which spares terse English the identifier too."""
-    english, *others = (sum(map(function_words(code).all.__contains__, words)) for code in ("en", *_RIVALS_OF_ENGLISH))
-    is_varied = len(_markers()["en"].intersection(words)) >= 2
-    return english >= len(words) / (12 if is_varied else 5) and english > 1.5 * max(others)
 
 
 def _sample(document: Document) -> str:
@@ -84,11 +62,6 @@ def _sample(document: Document) -> str:
         starts = (len(text) * (2 * piece + 1) // (2 * _PIECES + 1) for piece in range(_PIECES))
         text = " ".join(text[start : start + _PIECE_CHARS] for start in starts)
     return f"{document.title[:_PIECE_CHARS]} {text}"
-
-
-@cache
-def _markers() -> dict[str, frozenset[str]]:
-    return {code: frozenset(words.split()) for code, words in _MARKERS.items()}
 
 
 @cache

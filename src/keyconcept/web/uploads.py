@@ -10,7 +10,7 @@ from fastapi import Response, UploadFile
 from keyconcept import readers
 from keyconcept.errors import InputError, MissingExtraError
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 from keyconcept.web.schemas import answer
 from keyconcept.web.thread_warnings import collected_warnings
@@ -46,7 +46,7 @@ class Uploads:
             name = file.filename or "upload"
             try:
                 for entry in readers.open_file_entries(file.file, name, self._options):
-                    if not isinstance(entry, Entry):
+                    if not isinstance(entry, Parsed):
                         errors.append(str(entry))
                     elif (size := size + len(entry.document.text) + _DOCUMENT_OVERHEAD) > limit:
                         raise InputError(f"{name}: the upload unpacks to over {limit:,} characters")

@@ -10,8 +10,8 @@ from keyconcept.errors import InputError
 from keyconcept.readers.asciidoc.inline import runs_of
 from keyconcept.readers.asciidoc.preprocessor import Preprocessor
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import PGP_ARMOUR, IncludedLines, Includes
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.readers.scanning import without_tex_comments
 
@@ -33,7 +33,7 @@ _UNSEEN_STYLES = frozenset({"comment", "pass"})
 _LONGEST_TERM = 200
 
 
-def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Parsed:
     if PGP_ARMOUR.match(data):
         raise InputError(f"{name}: this is a PGP key, signature or message, and not AsciiDoc")
     lines = Preprocessor(IncludedLines(source_text(data, name, options), includes))

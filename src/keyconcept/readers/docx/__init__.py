@@ -21,7 +21,6 @@ from keyconcept.readers.docx.styles import (
     value_of,
     with_paragraph_properties,
 )
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.fonts import symbol_text
 from keyconcept.readers.office import (
     is_hidden_shape,
@@ -31,6 +30,7 @@ from keyconcept.readers.office import (
     relationships,
     stated_title,
 )
+from keyconcept.readers.parsed import Parsed, ReadOptions
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": LINE_BREAK, "cr": LINE_BREAK, "noBreakHyphen": "-"}
 # A text box is stored twice, moved text in both of its places, and a ruby's reading beside its word.
@@ -45,7 +45,7 @@ _LONGEST_OUTLINED = 300
 _DEEPEST_EMBEDDING = 8
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     assembler = Assembler(name, options)
     with unpacked(data, name, "a Word file", options.max_file_bytes) as archive:
         reader = _Reader(archive, name, assembler, options.max_file_bytes)

@@ -5,7 +5,6 @@ import unicodedata
 import regex
 
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Role
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import Includes
 from keyconcept.readers.latex import commands
 from keyconcept.readers.latex.definitions import Definitions
@@ -13,6 +12,7 @@ from keyconcept.readers.latex.glossary import Glossary
 from keyconcept.readers.latex.output import Output
 from keyconcept.readers.latex.shorthands import Shorthands
 from keyconcept.readers.latex.source import Source
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.readers.scanning import without_tex_comments
 
@@ -33,7 +33,7 @@ _SETTINGS = regex.compile(r"[htbpHclr!]{0,5}+\Z|[^=]*+=|fragile|plain|[\d.]++(?:
 _MATHS_CLOSERS = {"$": "$", "$$": "$$", "(": "\\)", "[": "\\]"}
 
 
-def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Parsed:
     assembler = Assembler(name, options)
     output = Output(assembler.add)
     text = source_text(data, name, options)

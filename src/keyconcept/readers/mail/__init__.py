@@ -7,15 +7,15 @@ from email.message import Message
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars
 from keyconcept.readers.blocks import Assembler
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.mail.courtesies import without_courtesies
 from keyconcept.readers.mail.headers import Headers
 from keyconcept.readers.mail.history import own_messages
 from keyconcept.readers.mail.lines import blocks_of, page_lines, text_lines
 from keyconcept.readers.mail.parts import bodies, text_of
+from keyconcept.readers.parsed import Parsed, ReadOptions
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     try:
         message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
         parts = list(bodies(message))

@@ -8,25 +8,25 @@ import regex
 
 from keyconcept.limits import HEADING_CHARS
 from keyconcept.readers import front_matter
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.files import format_suffix
 from keyconcept.readers.markdown import foreign, metadata, verbatim
 from keyconcept.readers.markdown.blocks import prose_blocks
 from keyconcept.readers.markdown.inline import InlineScanner, words_of
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.records import Document, Landmark, Layout, Range
 
 _TEMPLATE_CODE = regex.compile(r"<%[^%]*+%>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     text = source_text(data, name, options)
     fields, body_start = _front_matter(text, name)
     is_mdx = format_suffix(name) == ".mdx"
     source = foreign.masked(text, foreign.drawing_spans(text)) if "excalidraw-plugin" in fields else text
     layout, opening_heading = layout_of(source, [(body_start, len(text))], is_mdx=is_mdx)
     title = _TEMPLATE_CODE.sub("", str(fields.get("title") or "")).strip() or opening_heading
-    return Entry(Document(text, title=title, id=name, layout=layout), name, fields)
+    return Parsed(Document(text, title=title, id=name, layout=layout), name, fields)
 
 
 def layout_of(

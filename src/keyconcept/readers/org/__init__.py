@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import regex
 
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import IncludedLines, Includes
 from keyconcept.readers.org.inline import runs_of
 from keyconcept.readers.org.outline import Outline
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.readers.scanning import without_tex_comments
 
@@ -38,7 +38,7 @@ _UNSEEN_DRAWERS = frozenset({":properties:", ":logbook:"})
 _MOST_UNCLOSED = 10
 
 
-def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Parsed:
     text = source_text(data, name, options)
     parser = _Parser(IncludedLines(text, includes), Outline(text))
     assembler = Assembler(name, options).extend(parser.blocks())

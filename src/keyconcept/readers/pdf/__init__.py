@@ -7,7 +7,7 @@ import regex
 
 from keyconcept.errors import InputError
 from keyconcept.readers.blocks import Assembler, Block
-from keyconcept.readers.entry import Entry, ReadOptions
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.pdf.columns import in_reading_order
 from keyconcept.readers.pdf.contents import with_contents_marked
 from keyconcept.readers.pdf.margins import without_running_heads
@@ -25,7 +25,7 @@ _BLOCKS_BEFORE_TITLE = 8
 _SCAN_CHARS = 30
 
 
-def parse(data: bytes, name: str, options: ReadOptions) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     with opened_pdf(data, name, options) as pdf:
         pages, stated = list(map(in_reading_order, pdf.pages())), pdf.title()
     _check_for_scans(pages, name)

@@ -18,7 +18,7 @@ import regex
 
 from keyconcept.errors import InputError
 from keyconcept.limits import check_chars, check_unpacked
-from keyconcept.readers.entry import ReadOptions
+from keyconcept.readers.parsed import ReadOptions
 from keyconcept.readers.pdf.typefaces import Typeface, Typefaces
 
 # PDFium must never run on two threads at once.

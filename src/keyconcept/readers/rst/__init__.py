@@ -6,8 +6,8 @@ from itertools import islice, pairwise, zip_longest
 import regex
 
 from keyconcept.readers.blocks import Assembler, Block, Role, Run
-from keyconcept.readers.entry import Entry, ReadOptions
 from keyconcept.readers.includes import IncludedLines, Includes
+from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.readers.rst.inline import Inline
 from keyconcept.readers.rst.only import is_published
@@ -42,7 +42,7 @@ _LONGEST_NAME = 3
 _WITH_VERSION = frozenset({"versionadded", "versionchanged", "deprecated"})
 
 
-def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Entry:
+def parse(data: bytes, name: str, options: ReadOptions, includes: Includes) -> Parsed:
     text = source_text(data, name, options)
     assembler = Assembler(name, options)
     assembler.extend(_Parser(IncludedLines(text, includes), Inline(text)).blocks())

@@ -19,7 +19,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Parsed:
     """A document, its place for messages (`file` or `file:line`), and its other fields, named in lower case."""
 
     document: Document
