@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from itertools import repeat
 from operator import attrgetter
-from typing import Any, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 Range = tuple[int, int]
 Record = TypeVar("Record", "Mention", "Concept")
@@ -45,6 +45,26 @@ class Landmark:
         return {"heading": self.heading, "page": self.page, "page_label": self.page_label, "time": self.time}
 
 
+class Section(NamedTuple):
+    """It begins with its heading. `level` is 1 for the highest, and `anchor` is how a link leads to it."""
+
+    start: int
+    level: int
+    anchor: str = ""
+
+
+class IndexMark(NamedTuple):
+    """The author wants `term` in the index for this place, or with `see`, a reference from it to another term."""
+
+    offset: int
+    term: str
+    parent: str = ""
+    sort_as: str = ""
+    see: str = ""
+    # Of the marks at the two ends of a discussion: "start" or "end".
+    edge: str = ""
+
+
 _NOWHERE = Landmark(0)
 _START = attrgetter("start")
 
@@ -73,6 +93,8 @@ class Layout:
     maths: tuple[Range, ...] = ()
     # The rest of it that a reader of the finished page does not see as words: front matter, comments, images, fences.
     unseen: tuple[Range, ...] = ()
+    sections: tuple[Section, ...] = ()
+    index_marks: tuple[IndexMark, ...] = ()
 
     def landmark_at(self, offset: int) -> Landmark:
         before = bisect_right(self.landmarks, offset, key=_START)

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from keyconcept.text.versions import default_language
 
 TEXT_DIGEST_BYTES = 16
 _PART_TOKENS = 250_000
+_DIGESTED = ("skipped", "markup", "headings", "bold", "italic", "links", "list_items", "terms", "descriptions")
+_STORED = (*_DIGESTED, "code", "maths", "unseen")
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def _phrase_hashes_in_parts(batch: TokenBatch, document: int) -> bytes:
 
 def digest_of(document: Document, title_from_name: str = "") -> bytes:
     """A title that is only the file's name comes last, so that a renamed note is still known by the first part."""
-    facts = json.dumps([document.title, document.language, _layout_json(document.layout)])
+    facts = json.dumps([document.title, document.language, _layout_json(document.layout, _DIGESTED)])
     digest = hashlib.sha256(facts.encode() + document.text.encode(errors="surrogatepass")).digest()[:TEXT_DIGEST_BYTES]
     return digest + hashlib.sha256(ascii(title_from_name).encode()).digest()[:8] if title_from_name else digest
 
@@ -75,7 +78,7 @@ def add(store: Store, digest: bytes, fingerprint: str, found: Extracted) -> int:
     row = (content, digest, fingerprint, language, storable(document.title))
     content = store.execute("INSERT INTO contents VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
     store.execute(
-        "INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(document.layout), storable(document.text))
+        "INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(document.layout, _STORED), storable(document.text))
     )
     store.execute("INSERT INTO phrases VALUES (?, ?, ?)", (content, language, found.phrases))
     findings.add(store, content, found.findings)
@@ -93,14 +96,12 @@ def remove(store: Store, content: int) -> None:
 def load(store: Store, content: int, identifier: str = "") -> Document:
     query = "SELECT title, language, layout, text FROM contents JOIN texts ON content = number WHERE number = ?"
     title, language, layout, text = store.execute(query, [content]).fetchone()
-    ranges = {name: tuple(map(tuple, rows)) for name, rows in json.loads(layout).items()}
+    ranges: dict[str, Any] = {name: tuple(map(tuple, rows)) for name, rows in json.loads(layout).items()}
     landmarks = tuple(Landmark(*row) for row in ranges.pop("landmarks"))
     return Document(text, title=title, id=identifier, language=language, layout=Layout(landmarks=landmarks, **ranges))
 
 
-def _layout_json(layout: Layout) -> str:
+def _layout_json(layout: Layout, kinds: Sequence[str]) -> str:
     """The first four kinds of range are written even if empty, since digests in existing collections rest on that."""
-    ranges = {name: getattr(layout, name) for name in ("skipped", "markup", "headings", "bold")}
-    others = (field.name for field in fields(layout) if field.name != "landmarks")
-    ranges |= {name: getattr(layout, name) for name in others if getattr(layout, name)}
+    ranges = {name: getattr(layout, name) for name in kinds if name in kinds[:4] or getattr(layout, name)}
     return json.dumps(ranges | {"landmarks": list(map(astuple, layout.landmarks))}, separators=(",", ":"))

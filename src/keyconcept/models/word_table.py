@@ -27,7 +27,7 @@ class Pieces:
         self._rows = {name: row for row, name in enumerate(names)}
         self.split = lru_cache(maxsize=100_000)(self._split)
 
-    def __reduce__(self) -> tuple[type, tuple[Sequence[str]]]:
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Pieces, (self.names,)
 
     def of_forms(self, forms: Sequence[str]) -> tuple[Ints, Ints]:

@@ -11,7 +11,7 @@ import regex
 from keyconcept.limits import HEADING_CHARS, check_chars
 from keyconcept.readers.apparatus import apparatus
 from keyconcept.readers.parsed import Parsed, ReadOptions
-from keyconcept.records import Document, Landmark, Layout, Range, is_within
+from keyconcept.records import Document, IndexMark, Landmark, Layout, Range, Section, is_within
 
 LINE_BREAK = "\u2028"
 _BETWEEN_BLOCKS = "\n\n"
@@ -36,6 +36,10 @@ class Run(NamedTuple):
     page: int | None = None
     page_label: str | None = None
     time: float | None = None
+    # A citation's key: code that no reader sees.
+    unseen: bool = False
+    # In a run without text. The assembler fills in its offset.
+    index_mark: IndexMark | None = None
 
 
 class Role(Enum):
@@ -52,6 +56,7 @@ class Block:
     # 0 for a paragraph, 1 for the highest heading.
     level: int = 0
     role: Role | None = None
+    anchor: str = ""  # of a heading
 
     @property
     def text(self) -> str:
@@ -85,9 +90,10 @@ def restyled(runs: list[Run], spans: Iterable[Range], **style: Any) -> list[Run]
     cuts = [offset for span in spans for offset in span]
     if not cuts:
         return runs
-    pieces, passed, offset = [], 0, 0
+    pieces, passed, offset = list[Run](), 0, 0
     for run in runs:
         start, end = offset, offset + len(run.text)
+        pieces += [run] if run.index_mark else []
         while offset < end:
             while passed < len(cuts) and cuts[passed] <= offset:
                 passed += 1
@@ -106,6 +112,8 @@ class Assembler:
         self._levels: list[int] = []
         self._ranges: defaultdict[str, list[Range]] = defaultdict(list)
         self._landmarks: list[Landmark] = []
+        self._sections: list[Section] = []
+        self._index_marks: list[IndexMark] = []
         self._size = 0
         self._heading: str | None = None
         self._place: tuple[Any, ...] = (None, None, None, None)
@@ -121,6 +129,8 @@ class Assembler:
             if text := line.text:
                 check_chars(self._size + len(text), self._max_chars, self._name)
                 self._add_line(line, text)
+            else:
+                self._index_marks += [run.index_mark._replace(offset=self._size) for run in line.runs if run.index_mark]
 
     def extend(self, blocks: Iterable[Block]) -> "Assembler":
         for block in blocks:
@@ -132,10 +142,13 @@ class Assembler:
         if block.level:
             self._heading = text[:HEADING_CHARS]
             self._ranges["headings"].append((offset, end))
+            self._sections.append(Section(offset, block.level, block.anchor))
         elif block.role:
             self._ranges[block.role.value].append((offset, end))
         after_space = True
         for run in block.runs:
+            if run.index_mark:
+                self._index_marks.append(run.index_mark._replace(offset=min(offset, end)))
             if not (words := tidy(run.text).lstrip() if after_space else tidy(run.text)):
                 continue
             if (place := (self._heading, run.page, run.page_label, run.time)) != self._place:
@@ -153,12 +166,17 @@ class Assembler:
     def entry(self, title: str) -> Parsed:
         """Reference lists and the like stay in the text, but are not read as prose."""
         not_prose = tuple(self._apparatus_ranges())
-        ranges = {
+        ranges: dict[str, Any] = {
             kind: tuple(span for span in found if kind == "headings" or not is_within(not_prose, span[0]))
             for kind, found in self._ranges.items()
         }
         ranges["skipped"] = tuple(sorted(ranges.get("skipped", ()) + not_prose))
-        layout = Layout(landmarks=tuple(self._landmarks), **ranges)
+        layout = Layout(
+            landmarks=tuple(self._landmarks),
+            sections=tuple(self._sections),
+            index_marks=tuple(self._index_marks),
+            **ranges,
+        )
         text = _BETWEEN_BLOCKS.join(self._texts)
         return Parsed(Document(text, title=tidy(title).strip(), id=self._name, layout=layout), self._name)
 
@@ -172,6 +190,8 @@ class Assembler:
 
 def _kinds(run: Run) -> list[str]:
     """The fields of `Layout` that list this run."""
+    if run.unseen:
+        return ["skipped", "unseen"]
     if run.code:
         return ["skipped", "maths" if _FORMULA.fullmatch(run.text.strip()) else "code"]
     return [kind for kind, is_so in (("bold", run.bold), ("italic", run.italic), ("links", run.link)) if is_so]

@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml import etree
 
 from keyconcept.errors import InputError
 from keyconcept.readers.archive import Archive, name_key, referred_to, unpacked, without_cdata
 from keyconcept.readers.blocks import Assembler
-from keyconcept.readers.markup import BlockReader, prepared
+from keyconcept.readers.markup import BlockReader, PrintedPage, prepared
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import decode
 
@@ -26,11 +27,13 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
         chapters = {name_key(file): file for file in files}
         if _encrypted(archive) & chapters.keys():
             raise InputError(f"{name}: this e-book is encrypted (DRM), so its text cannot be read")
-        assembler = Assembler(name, options)
+        assembler, printed_page = Assembler(name, options), PrintedPage()
         for chapter in chapters.values():
             where = f"{name}: {chapter}"
             page = without_cdata(decode(archive.read(chapter), where, is_page=True))
-            BlockReader(where, assembler.add).read(prepared(page))
+            BlockReader(where, lambda block: assembler.add(replace(block, anchor="")), page=printed_page).read(
+                prepared(page)
+            )
     return assembler.entry(package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
 
 

@@ -4,12 +4,14 @@ The parser's events are handled as they come, since a tree takes twenty times th
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import regex
 from lxml import etree
 
 from keyconcept.errors import InputError
+from keyconcept.readers import page_markers
 from keyconcept.readers.blocks import LINE_BREAK, Block, Role, Run, restyled
 from keyconcept.readers.scanning import INLINE_MATHS, Closers
 from keyconcept.records import Range
@@ -30,7 +32,7 @@ _CODE = frozenset({"pre", "code", "kbd", "samp", "tt", "math", "mjx-container"})
 _ROLES = {"li": Role.LIST_ITEM, "dt": Role.TERM, "dd": Role.DESCRIPTION}
 # ARIA and EPUB roles.
 _NOT_PROSE_ROLES = frozenset(
-    "navigation banner contentinfo complementary search menu menubar dialog alertdialog toc landmarks pagebreak"
+    "navigation banner contentinfo complementary search menu menubar dialog alertdialog toc landmarks"
     " noteref backlink bibliography index loi lot titlepage halftitlepage copyright-page imprint colophon".split()
 )
 _HIDDEN = regex.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
@@ -103,6 +105,19 @@ class _Context(NamedTuple):
     role: Role | None = None
     is_read: bool = True
     is_button: bool = False
+    is_raised: bool = False
+
+
+@dataclass
+class PrintedPage:
+    """The one that is being read, which may go on from one of an e-book's files into the next."""
+
+    number: int | None = None
+    label: str | None = None
+
+    def turn(self, label: str | None) -> None:
+        if label and label != self.label:
+            self.number, self.label = (self.number or 0) + 1, label
 
 
 class BlockReader(Listener):
@@ -114,12 +129,16 @@ class BlockReader(Listener):
         on_block: Callable[[Block], None],
         content: int = 0,
         is_dropped: Callable[[int, str, Attributes], bool] | None = None,
+        page: PrintedPage | None = None,
     ) -> None:
         super().__init__(name)
         self._on_block, self._content, self._is_dropped = on_block, content, is_dropped
         self._contexts = [_Context(is_read=not content)]
         self._block = Block()
         self._button_start = 0
+        self._page, self._anchor = page or PrintedPage(), ""
+        # For each open page marker or link within the book: its depth, its first run, and its attributes.
+        self._marks: list[tuple[int, int, Attributes]] = []
 
     def opened(self, number: int, tag: str, attributes: Attributes) -> None:
         context = self._contexts[-1]
@@ -134,6 +153,8 @@ class BlockReader(Listener):
             self._end_block()
         self._contexts.append(context)
         runs = self._block.runs
+        if context.is_read and attributes:
+            self._note_place(tag, attributes)
         if tag == "br":
             self.data(LINE_BREAK)
         elif tag == "sup" and runs and _WORD_END.fullmatch(runs[-1].text[-4:]):
@@ -142,6 +163,8 @@ class BlockReader(Listener):
             self._button_start = len(runs)
 
     def closed(self, tag: str) -> None:
+        if self._marks and self._marks[-1][0] == len(self._contexts):
+            self._close_mark(*self._marks.pop()[1:])
         if tag in BLOCK_TAGS:
             self._end_block()
         elif tag == "button" and self._contexts[-1].is_read:
@@ -151,11 +174,30 @@ class BlockReader(Listener):
     def data(self, text: str) -> None:
         context, block = self._contexts[-1], self._block
         if context.is_read and (block.runs or not text.isspace()):
-            block.runs.append(Run(text, *context.style[1:]))
+            block.runs.append(Run(text, *context.style[1:5], self._page.number, self._page.label))
             block.level, block.role = context.level, context.role
 
     def close(self) -> None:
         self._end_block()
+
+    def _note_place(self, tag: str, attributes: Attributes) -> None:
+        if page_markers.is_page_marker(attributes) or (tag == "a" and "#" in attributes.get("href", "")):
+            self._marks.append((len(self._contexts), len(self._block.runs), dict(attributes)))
+        elif tag == "a" and (label := page_markers.page_of_anchor(attributes)):
+            self._page.turn(label)
+        elif (tag == "section" or self._contexts[-1].level) and not self._anchor:
+            self._anchor = attributes.get("id") or (attributes.get("name", "") if tag == "a" else "")
+
+    def _close_mark(self, first_run: int, attributes: Attributes) -> None:
+        words = "".join(run.text for run in self._block.runs[first_run:])
+        if page_markers.is_page_marker(attributes):
+            names = (attributes.get(name, "") for name in ("title", "aria-label"))
+            self._page.turn(label := page_markers.page_label(*names, words, attributes.get("id", "")))
+            if label and len(words) <= _LONGEST_BUTTON:
+                del self._block.runs[first_run:]
+        elif page_markers.is_note_mark(words, is_raised=self._contexts[-1].is_raised):
+            is_after_blank = self._contexts[-1].is_raised and first_run and self._block.runs[first_run - 1].text == " "
+            del self._block.runs[first_run - bool(is_after_blank) :]
 
     def _drop_button_label(self) -> None:
         """A button such as "Copy" is no text, unless it is a heading, or a word of a sentence that opens a note."""
@@ -170,6 +212,7 @@ class BlockReader(Listener):
             self._drop_button_label()
         block, self._block, self._button_start = self._block, Block(), 0
         if block.runs:
+            block.anchor, self._anchor = self._anchor, ""
             text = "".join(" " * len(run.text) if run.code else run.text for run in block.runs)
             if "\\" in text or "$" in text:
                 block.runs = restyled(block.runs, _maths(text), code=True)
@@ -189,7 +232,9 @@ def _inside(context: _Context, tag: str, attributes: Attributes) -> _Context:
     if tag == "a" and "href" in attributes:
         style = style._replace(link=True)
     level, role = HEADING_LEVELS.get(tag, context.level), _ROLES.get(tag, context.role)
-    return _Context(style, level, role, is_button=context.is_button or tag == "button")
+    return _Context(
+        style, level, role, is_button=context.is_button or tag == "button", is_raised=context.is_raised or tag == "sup"
+    )
 
 
 def _is_unseen(tag: str, attributes: Attributes) -> bool:

@@ -7,6 +7,7 @@ import chardet
 from keyconcept.errors import InputError
 from keyconcept.limits import MAX_FILE_BYTES, check_chars
 from keyconcept.readers.files import StrPath, opened, read_limited
+from keyconcept.readers.numbered_sections import with_numbered_sections
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
@@ -75,4 +76,4 @@ def read_text(path: StrPath) -> str:
 
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
-    return Parsed(Document(source_text(data, name, options), id=name), name)
+    return Parsed(with_numbered_sections(Document(source_text(data, name, options), id=name)), name)

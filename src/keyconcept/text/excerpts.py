@@ -22,7 +22,7 @@ _GAP_BETWEEN_WORDS = regex.compile(rf"(?<=\w){_GAP}{{3,}}+(?=\w)")
 _BULLET = regex.compile(r"(?P<before>\S?)[ \t\r]*+\n\s*+[-*+•][ \t]++")
 _UNSPACED_WRAP = regex.compile(rf"(?<=[{UNSPACED}，。、；：])[ \t\r]*+\n[ \t]*+(?=[{UNSPACED}])")
 _HTML_SIGN = regex.compile(r"&#?\w++;|<br\s*+/?>")
-_ESCAPE = regex.compile(r"\\(?=[*_\[\]`$#<>|])")
+_ESCAPE = regex.compile(r"\\(?=[*_\]`])")
 _SPACES = regex.compile(r"\s++")
 _FORMULA = regex.compile(r"(?s)(?:\$\$?|\\[(\[])(.*?)(?:\$\$?|\\[)\]])")
 

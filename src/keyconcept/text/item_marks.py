@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-MARK = r"(?:[-*+•]|\(?(?:\d{1,3}|[a-zA-Z]{1,2}|[ivx]{1,6})\)|\d{1,3}(?:\.\d{1,3})*+\.|\d{1,3}(?:\.\d{1,3})++)"
+MARK = r"(?:[-*+•]|(?:\(\xa0?)?(?:\d{1,3}|[a-zA-Z]{1,2}|[ivx]{1,6})\xa0?\)|\d{1,3}(?:\.\d{1,3})*+\.|\d{1,3}(?:\.\d{1,3})++)"
 _MARK = regex.compile(rf"{MARK}(?!\S)")
 _MARK_BEFORE = regex.compile(rf"(?r)(?<![^\n\x1e])[ \t]*({MARK})[\s\x1e]*")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
@@ -47,7 +47,7 @@ def _counts(text: str, start: int) -> Iterator[Count]:
     """`(i)` may be the first of some, or the ninth."""
     if not (mark := _MARK.match(text, start)):
         return
-    name = mark[0].strip("().").rpartition(".")[2]
+    name = mark[0].strip("().\xa0").rpartition(".")[2]
     if name.isdecimal():
         yield f"number {mark[0].count('.')}", int(name)
     elif not name.isalpha():

@@ -7,7 +7,7 @@ from typing import IO
 import regex
 
 from keyconcept.errors import InputError
-from keyconcept.readers.asciidoc.inline import runs_of
+from keyconcept.readers.asciidoc.inline import Asides, runs_of
 from keyconcept.readers.asciidoc.preprocessor import Preprocessor
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
 from keyconcept.readers.includes import PGP_ARMOUR, IncludedLines, Includes
@@ -47,6 +47,7 @@ def holds_documents(file: IO[bytes], name: str, options: ReadOptions) -> bool:
 
 class _Parser:
     def __init__(self, lines: Preprocessor) -> None:
+        self._asides = Asides()
         self._lines = lines
         # What `[source]` or the like says of the next block.
         self._style = ""
@@ -105,7 +106,7 @@ class _Parser:
         if level == 1 and not self._has_blocks:
             self._lines.skip_author_lines()
         self._is_attached = False
-        return Block(runs_of(self._lines.substituted(title), []), level)
+        return Block(runs_of(self._lines.substituted(title), self._asides), level)
 
     def _delimited(self, delimiter: str) -> Iterator[Block]:
         """The blocks that hold prose need no care: only their delimiters are left out."""
@@ -138,10 +139,10 @@ class _Parser:
 
     def _paragraph(self, lines: list[str], role: Role | None) -> Iterator[Block]:
         text = " ".join(line[:-2] + LINE_BREAK if line.endswith(" +") else line for line in lines)
-        notes: list[str] = []
-        runs = runs_of(self._lines.substituted(text), notes)
+        runs = runs_of(self._lines.substituted(text), self._asides)
+        notes, self._asides.notes = self._asides.notes, []
         yield Block([run if run.code else run._replace(text=unescape(run.text)) for run in runs], role=role)
-        yield from (Block(runs_of(note, [])) for note in notes)
+        yield from (Block(runs_of(note, Asides())) for note in notes)
         self._is_attached = False
 
 

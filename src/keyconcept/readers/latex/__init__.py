@@ -8,6 +8,7 @@ from keyconcept.readers.blocks import LINE_BREAK, Assembler, Role
 from keyconcept.readers.includes import Includes
 from keyconcept.readers.latex import commands
 from keyconcept.readers.latex.definitions import Definitions
+from keyconcept.readers.latex.formulas import standalone
 from keyconcept.readers.latex.glossary import Glossary
 from keyconcept.readers.latex.output import Output
 from keyconcept.readers.latex.shorthands import Shorthands
@@ -54,6 +55,9 @@ class _Typesetter:
         self._read()
         if not self._output.has_text:
             self._glossary.list_all()
+        if self._glossary.has_entries_due():
+            self._source.insert("\\chapter{Glossary}")
+            self._read()
         while self._glossary.list_next():
             self._read()
 
@@ -178,16 +182,24 @@ class _Typesetter:
                 source.until("}", within_paragraph=True)  # an address may hold a `%`
             if source.opens_group():
                 self._output.open(link=True)
+        elif name in ("index", "sindex"):
+            self._index_mark()
         elif name in commands.DROPPED_ARGUMENTS:
             self._source.drop_arguments(commands.DROPPED_ARGUMENTS[name])
         elif name in commands.FORMULAS:
             parts = [source.drop_arguments(1) for _ in range(commands.FORMULAS[name])]
             self._output.write(" ".join(parts).replace("\\", " "), is_code=True)
         elif commands.REFERENCE.fullmatch(name[:30]):
-            self._output.write(f"[{self._source.drop_arguments(1)}]", is_code=True)
+            self._output.write(f"[{self._source.drop_arguments(1)}]", is_code=True, is_unseen="cite" in name.lower())
         else:
             return False
         return True
+
+    def _index_mark(self) -> None:
+        self._source.option()
+        if entry := self._source.argument():
+            self._output.open_index_mark()
+            self._source.insert(entry + "}")
 
     def _unknown(self, name: str) -> None:
         """One that touches a word, as the second in `\\define{functor}\\mark{functor}`, is no part of that word."""
@@ -223,8 +235,11 @@ class _Typesetter:
 
     def _maths(self, opener: str) -> None:
         if (formula := self._source.until(_MATHS_CLOSERS[opener], within_paragraph=True)) is not None:
-            formula = without_tex_comments(formula)
+            formula = self._formula(formula)
             self._output.write(f"${formula.strip()}$" if opener in ("$", "(") else f" $${formula}$$ ", is_code=True)
+
+    def _formula(self, source: str, environment: str = "") -> str:
+        return standalone(without_tex_comments(source), environment, self._macros, self._source.spend)
 
     def _heading(self, level: int) -> None:
         if level <= commands.HEADING_LEVELS["section"]:
@@ -271,7 +286,7 @@ class _Typesetter:
             body := source.until(f"\\end{{{environment}}}")
         ) is not None:
             if is_maths:
-                self._output.write(f" $${without_tex_comments(body)}$$ ", is_code=True)
+                self._output.write(f" $${self._formula(body, name)}$$ ", is_code=True)
             elif is_code:
                 self._output.write(body, is_code=True)
                 self._output.end_block()

@@ -64,11 +64,17 @@ class Glossary:
         """False if the command that was just read belongs to none of the packages."""
         return self._define(name) or self._manage(name) or self._use(name)
 
+    def has_entries_due(self) -> bool:
+        return any(map(self._is_printed, self._due))
+
+    def _is_printed(self, term: _Term) -> bool:
+        return bool(self._printed_types & {_EVERY_LIST, term.fields["type"]})
+
     def list_next(self) -> bool:
         """Insert one entry of the printed lists. They come last, since they hold only the terms that were used."""
         while self._due:
             term = self._due.popleft()
-            if self._printed_types & {_EVERY_LIST, term.fields["type"]}:
+            if self._is_printed(term):
                 self._insert_entry(term)
                 return True
         return False

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from keyconcept.readers.blocks import Block, Role, Run
+from keyconcept.readers.index_marks import of_makeindex, run_of
 
 _LAST_RUNS, _LAST_CHARS = 5, 100
 
@@ -39,9 +40,9 @@ class Output:
         """The innermost."""
         return self._groups[-1]
 
-    def write(self, text: str, *, is_code: bool = False) -> None:
+    def write(self, text: str, *, is_code: bool = False, is_unseen: bool = False) -> None:
         style = self.group.style
-        self._block.runs.append(style._replace(text=text, code=is_code or style.code))
+        self._block.runs.append(style._replace(text=text, code=is_code or style.code, unseen=is_unseen))
         if text.strip():
             self._block.role = self._block.role or self.group.role
             self.has_text = self.has_text or not self.is_muted
@@ -81,6 +82,16 @@ class Output:
 
         self.open(resume, bold=False, italic=False)
         self.group.role, self._block = None, Block()
+
+    def open_index_mark(self) -> None:
+        interrupted = self._block
+
+        def resume() -> None:
+            interrupted.runs += run_of(of_makeindex(self._block.text))
+            self._block = interrupted
+
+        self.open(resume)
+        self._block = Block()
 
     def open_environment(self, name: str, *, is_code: bool) -> None:
         self.open(code=is_code)

@@ -10,11 +10,14 @@ from keyconcept.limits import HEADING_CHARS
 from keyconcept.readers import front_matter
 from keyconcept.readers.files import format_suffix
 from keyconcept.readers.markdown import foreign, metadata, verbatim
+from keyconcept.readers.markdown.anchors import Anchors
 from keyconcept.readers.markdown.blocks import prose_blocks
 from keyconcept.readers.markdown.inline import InlineScanner, words_of
+from keyconcept.readers.markdown.raw_latex import index_marks
+from keyconcept.readers.numbered_sections import with_numbered_sections
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
-from keyconcept.records import Document, Landmark, Layout, Range
+from keyconcept.records import Document, Landmark, Layout, Range, Section
 
 _TEMPLATE_CODE = regex.compile(r"<%[^%]*+%>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
 
@@ -26,7 +29,7 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
     source = foreign.masked(text, foreign.drawing_spans(text)) if "excalidraw-plugin" in fields else text
     layout, opening_heading = layout_of(source, [(body_start, len(text))], is_mdx=is_mdx)
     title = _TEMPLATE_CODE.sub("", str(fields.get("title") or "")).strip() or opening_heading
-    return Parsed(Document(text, title=title, id=name, layout=layout), name, fields)
+    return Parsed(with_numbered_sections(Document(text, title=title, id=name, layout=layout)), name, fields)
 
 
 def layout_of(
@@ -40,7 +43,7 @@ def layout_of(
     ]
     text, listings = foreign.masked(source, marks), list(listings)
     ranges: defaultdict[str, list[Range]] = defaultdict(list)
-    landmarks: list[Landmark] = []
+    landmarks, sections, anchor_of = list[Landmark](), list[Section](), Anchors()
     prose = foreign.masked(text, metadata.spans(text))
     scanner = InlineScanner(prose)
     done, title, has_prose = 0, "", False
@@ -60,6 +63,7 @@ def layout_of(
         if block.level:
             heading = words_of(block.heading)
             landmarks.append(Landmark(block.start, heading[:HEADING_CHARS]))
+            sections.append(Section(block.start, block.level, anchor_of(heading, source[block.start : block.end])))
             ranges["headings"].append(span)
             if block.level == 1 and not has_prose:
                 title = heading
@@ -70,7 +74,9 @@ def layout_of(
         ranges["skipped"].append((done, len(text)))
     ranges["skipped"] = foreign.rejoined(text, ranges["skipped"])
     ranges |= verbatim.sorted_out(source, ranges["skipped"], set(marks), listings)
-    return Layout(landmarks=tuple(landmarks), **{kind: tuple(found) for kind, found in ranges.items()}), title
+    fields: dict[str, Any] = ranges | {"landmarks": landmarks, "sections": sections}
+    fields["index_marks"] = index_marks(source, ranges["markup"])
+    return Layout(**{kind: tuple(found) for kind, found in fields.items()}), title
 
 
 def _front_matter(text: str, name: str) -> tuple[dict[str, Any], int]:

@@ -34,6 +34,7 @@ _MARK = regex.compile(
     | (?P<link_start>\[\[(?:[^\[\]|\n]*+\||\#\^?|(?:[^\[\]/\n]*+/)++)? | \[(?=[^\[\]]*+\]{_TARGET}))
     | (?P<link_end>\#(?<=\[\[[^\[\]|\n]{{0,200}}+)[^\[\]\n]*+\]\] | \]\] | \]{_TARGET})
     | (?P<emphasis>\*++|_++)
+    | (?<!\\)\\(?=["'$.)\#<>|+!-])                          # an escape
     | ~~ | (?<=\S)== | ==(?=\S)
     | >(?<=(?<![^\r\n])[ \t]*+>)[ \t>]*+                     # the marks of a quotation
     | (?<!\S)\^[A-Za-z0-9-]++(?=[ \t]*+(?:[\r\n]|\Z))       # a block's id
@@ -85,6 +86,8 @@ class InlineScanner:
                 if closed or mark["code_tag"]:
                     start = closed or start
                     yield "skipped", (mark.start(), start)
+                elif mark[0].startswith("\\"):  # an escaped bracket
+                    yield "markup", (mark.start(), mark.start() + 1)
             else:
                 yield "markup", mark.span()
                 yield from _styled(mark, opened)

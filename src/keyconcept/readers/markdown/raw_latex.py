@@ -1,15 +1,18 @@
 """LaTeX commands inside Markdown, which Pandoc, R Markdown and Quarto hand on to LaTeX."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import regex
 
+from keyconcept.readers.index_marks import of_makeindex
 from keyconcept.readers.latex import commands
-from keyconcept.records import Range
+from keyconcept.records import IndexMark, Range
 
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _OPTIONS = r"(?:\[[^\[\]]*+\])*+"
 _ARGUMENT = regex.compile(rf"{_OPTIONS}(?P<group>{_GROUP})")
+_TEX_MARK = regex.compile(r"\\[A-Za-z]++\{|\\(?=\W)|[{}]")
 _LONGEST_ARGUMENT = 1000
 _DROPPED_ARGUMENTS = (
     commands.DROPPED_ARGUMENTS
@@ -49,6 +52,12 @@ def command_at(text: str, name: str, start: int, end: int, stop: int) -> Command
     style = next((style for style in ("bold", "italic") if commands.STYLES.get(name, {}).get(style)), None)
     first, last = argument.start("group") + 1, argument.end() - 1
     return Command("skipped" if touches_word and name not in commands.STYLES else "markup", first, (first, last), style)
+
+
+def index_marks(text: str, markup: Iterable[Range]) -> Iterator[IndexMark]:
+    for start, end in markup if "\\index{" in text else ():
+        if text.startswith("\\index{", start) and (mark := of_makeindex(_TEX_MARK.sub("", text[start + 7 : end - 1]))):
+            yield mark._replace(offset=start)
 
 
 def _argument(text: str, start: int, stop: int) -> regex.Match[str] | None:

@@ -29,6 +29,7 @@ _HYPHENS = str.maketrans({"\x02": "-", "\ufffe": "-"} | dict.fromkeys(map(chr, (
 _ACCENTS = dict(zip("´¨ˆ˜ˇ¸˝˚", "\u0301\u0308\u0302\u0303\u030c\u0327\u030b\u030a", strict=True))
 _LOOSE_ACCENT = regex.compile(rf"([{''.join(_ACCENTS)}])(\p{{L}})")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_NOTE_NUMBER = regex.compile(r"\p{L}{2}(?P<letter>\p{L})[.,;:!?)”’\"]{0,3}+(?P<digits>\d{1,3})[.,;:)]?$")
 _STREAM = regex.compile(rb"(?<!end)stream\r?\n")
 
 
@@ -135,6 +136,21 @@ def _spelled(word: str) -> str:
     return unicodedata.normalize("NFC", accented).strip("".join(_ACCENTS))
 
 
+def _without_note_number(text: Any, word: regex.Match[str]) -> str:
+    """A footnote's number is small and raised, unlike the 2 of CO2. After a letter or two it is a power."""
+    if not (number := _NOTE_NUMBER.search(word[0])):
+        return word[0]
+    boxes = pdfium.FS_RECTF(), pdfium.FS_RECTF()
+    for index, box in zip(
+        (word.start() + number.start("letter"), word.start() + number.start("digits")), boxes, strict=True
+    ):
+        pdfium.FPDFText_GetLooseCharBox(text, index, box)
+    letter, digit = boxes
+    height = letter.top - letter.bottom
+    is_note = digit.top - digit.bottom < 0.9 * height and digit.bottom > letter.bottom + 0.15 * height
+    return word[0][: number.start("digits")] + word[0][number.end("digits") :] if is_note else word[0]
+
+
 def _lines(text: Any) -> list[Line]:
     """In the order drawn. Text that runs across the page's own direction is a stamp or an axis, and is left out."""
     codes = (pdfium.FPDFText_GetUnicode(text, index) for index in range(pdfium.FPDFText_CountChars(text)))
@@ -144,6 +160,7 @@ def _lines(text: Any) -> list[Line]:
     placed = []
     for word in _WORD.finditer(characters):
         first, last = word.start(), word.end() - 1
+        spelling = _without_note_number(text, word)
         pdfium.FPDFText_GetMatrix(text, first, matrix)
         leftmost, rightmost = (last, first) if RIGHT_TO_LEFT.match(word[0]) else (first, last)
         pdfium.FPDFText_GetCharOrigin(text, leftmost, x, y)
@@ -153,7 +170,7 @@ def _lines(text: Any) -> list[Line]:
         left, base = ((x.value, -y.value), (y.value, x.value), (-x.value, y.value), (-y.value, -x.value))[turns]
         right = (box.right, box.top, -box.left, -box.bottom)[turns]
         size = abs(pdfium.FPDFText_GetFontSize(text, first)) * math.hypot(matrix.c, matrix.d)
-        written = word[0] if word[0].isascii() and word[0].isprintable() else _spelled(word[0])
+        written = spelling if spelling.isascii() and spelling.isprintable() else _spelled(spelling)
         if written and math.isfinite(left + right + base + size):
             placed.append((turns, Word(sys.intern(written), left, right, typeface), base, size or 1))
 

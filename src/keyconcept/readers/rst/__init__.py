@@ -7,6 +7,7 @@ import regex
 
 from keyconcept.readers.blocks import Assembler, Block, Role, Run
 from keyconcept.readers.includes import IncludedLines, Includes
+from keyconcept.readers.index_marks import of_sphinx, run_of
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.readers.rst.inline import Inline
@@ -28,7 +29,7 @@ _CODE = frozenset(
     "code code-block sourcecode parsed-literal math doctest testcode testoutput ipython jupyter-execute plot".split()
 )
 _DROPPED = frozenset(
-    "toctree index raw meta image contents autosummary literalinclude highlight productionlist graphviz digraph"
+    "toctree raw meta image contents autosummary literalinclude highlight productionlist graphviz digraph"
     " mermaid uml tikz testsetup testcleanup bibliography tabularcolumns sectionauthor moduleauthor codeauthor role"
     " default-role include ifconfig todo comment".split()
 )
@@ -147,6 +148,9 @@ class _Parser:
         first_option = next((row for row, line in enumerate(head) if _FIELD.match(line)), len(head))
         if name == "include" and not options.keys() & {"literal", "code"}:
             self._include(argument, options, indent)
+        elif name == "index":
+            entries = [argument, *head[:first_option], *self._indented(indent)]
+            yield Block([run for line in entries for mark in of_sphinx(line) for run in run_of(mark)])
         elif name in _CODE:
             lines = [*head[:first_option], *self._indented(indent)]
             yield _code([without_tex_comments(line) for line in lines] if name == "math" else lines)

@@ -3,6 +3,7 @@
 import regex
 
 from keyconcept.readers.blocks import Run
+from keyconcept.readers.index_marks import of_sphinx, run_of
 
 _ROLE = r"[\w.+-]{1,40}+(?::[\w.+-]{1,40}+){0,3}"
 _MARK = regex.compile(
@@ -57,6 +58,8 @@ def _runs(text: str, substitutions: dict[str, str]) -> list[Run]:
         elif mark["literal"] or mark["substitution"]:
             runs.append(Run(mark["literal"] or mark[0], code=True))
         elif mark["interpreted"]:
+            entry = mark["interpreted"].rpartition("<")[2].removesuffix(">") if mark["role"] == "index" else ""
+            runs += [run for index_mark in of_sphinx(entry) for run in run_of(index_mark)]
             runs.append(_interpreted(mark["interpreted"], mark["role"] or "", is_link=bool(mark["link"])))
         elif words := mark["bold"] or mark["italic"]:
             runs.append(Run(_ESCAPE.sub(r"\1", words), bold=bool(mark["bold"]), italic=bool(mark["italic"])))

@@ -1,0 +1,1 @@
+"""Build the `fast` model for all languages but English."""
