@@ -7,9 +7,10 @@ import torch
 
 from keyconcept.models.accurate.encoder import load_encoder
 from keyconcept.models.accurate.model import AccurateModel
-from keyconcept.models.accurate.network import Network, NetworkShape
+from keyconcept.models.accurate.network import NetworkShape
 from keyconcept.models.accurate.ranker import Blend
 from keyconcept.models.accurate.training.fit import fit, shuffled_passes, training_examples
+from keyconcept.models.accurate.training.network import TrainableNetwork
 from keyconcept.models.fast.model import FastModel
 from keyconcept.training.card import card
 from keyconcept.training.grades import Graded
@@ -39,7 +40,7 @@ _CANDIDATE_PROBABILITY = 0.07
 
 def build(data_folder: Path, data: corpora.Corpora, fast: FastModel, seed: int) -> AccurateModel:
     torch.manual_seed(seed)
-    network = Network(load_encoder(ENCODER), NetworkShape())
+    network = TrainableNetwork(load_encoder(ENCODER), NetworkShape())
     graded = {name: list(map(Graded.of, examples)) for name, examples in data.for_ranker.items()}
     graded["everyday"] = everyday.labelled(data_folder)
     graded["books"] = everyday.book_sections(data_folder, with_emphasis=False)[::4]

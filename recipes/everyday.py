@@ -29,13 +29,14 @@ def as_note(record: Record) -> Document:
 
 
 def labelled(data: Path, split: str = "train") -> list[Graded]:
+    return list(map(graded, records(data / "everyday" / f"{split}.jsonl.gz")))
+
+
+def graded(record: Record) -> Graded:
     """Key phrases come best first, so the earlier ones weigh more."""
-    found = []
-    for record in records(data / "everyday" / f"{split}.jsonl.gz"):
-        grades = dict.fromkeys(record["acceptable"], Grade(0, 1, ACCEPTABLE_WEIGHT))
-        grades |= {phrase: Grade(1, 1, 1.3 - 0.1 * min(rank, 5)) for rank, phrase in enumerate(record["keyphrases"])}
-        found.append(Graded(as_note(record), grades, lists_acceptable=True))
-    return found
+    grades = dict.fromkeys(record["acceptable"], Grade(0, 1, ACCEPTABLE_WEIGHT))
+    grades |= {phrase: Grade(1, 1, 1.3 - 0.1 * min(rank, 5)) for rank, phrase in enumerate(record["keyphrases"])}
+    return Graded(as_note(record), grades, lists_acceptable=True)
 
 
 def unlabelled(data: Path) -> list[Document]:

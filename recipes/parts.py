@@ -37,17 +37,18 @@ RECIPES = {
             "fast/ranker": ("fast/lexicon", *_TAGGER, "accurate/network"),
         },
     ),
+    "multilingual": Recipe(
+        ("-o", BUNDLED / "multilingual"),
+        {
+            "multilingual/words": (),
+            "multilingual/tagger": (*_TAGGER, "multilingual/words"),
+            "multilingual/ranker": ("multilingual/words", "multilingual/tagger"),
+        },
+    ),
+    "judge": Recipe(("-o", BUNDLED / "judge"), {"judge/judge": ("multilingual/words",)}),
     "books": Recipe(
         ("-o", BUNDLED / "books"),
-        {"books/definer": _TAGGER, "books/entries": (*_FAST, "books/definer")},
-    ),
-    "neutral": Recipe(
-        ("-o", BUNDLED / "neutral"),
-        {
-            "neutral/usage": (),
-            "neutral/detector": (*_TAGGER, "neutral/usage"),
-            "neutral/ranker": ("neutral/usage", "neutral/detector"),
-        },
+        {"books/definer": _TAGGER, "books/entries": (*_FAST, "books/definer", "judge/judge")},
     ),
     "cnn": Recipe(
         ("-o", BUNDLED / "cnn"),
@@ -68,9 +69,10 @@ RECIPES = {
             "gacen/network": (*_FAST, "gacen/topics", "gacen/memory", "gacen/matcher"),
         },
     ),
-    # These two write small JSON files beside the code that reads them.
+    # These write small JSON files beside the code that reads them.
     "tags": Recipe((), {"tags/weights": _FAST}),
-    "search": Recipe((), {"search/weights": ("fast/words",)}),
+    "search": Recipe((), {"search/weights": ("fast/words", "multilingual/words")}),
+    "links": Recipe((), {"links/weights": ("fast/words",)}),
 }
 INPUTS = {part: inputs for recipe in RECIPES.values() for part, inputs in recipe.parts.items()}
 

@@ -3,20 +3,24 @@
 import json
 import pickle
 import shutil
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 import torch
 import transformers
+from threadpoolctl import threadpool_limits
 
 from keyconcept import Document, Extractor, read
 from keyconcept.errors import ModelError
 from keyconcept.models import catalog
-from keyconcept.models.accurate import encoder as encoder_module
-from keyconcept.models.accurate.encoder import FOLDER_VARIABLE, load_encoder
+from keyconcept.models.accurate import encoder_files
+from keyconcept.models.accurate.encoder import load_encoder
+from keyconcept.models.accurate.encoder_files import FOLDER_VARIABLE
 from keyconcept.models.accurate.inputs import network_input, shortlists
 from keyconcept.models.accurate.pieces import PIECE_FLAGS, WINDOW_PIECES, split, window_bounds
+from keyconcept.models.accurate.training.network import TrainableNetwork
 from keyconcept.stages.group import group
 from keyconcept.text.batch import TokenBatch
 from tests.support import EXAMPLE, labels
@@ -57,11 +61,27 @@ def given_for(model, document):
 
 def test_the_encoder_agrees_with_transformers(encoder_folder):
     encoder, ids = load_encoder(str(encoder_folder)), torch.arange(2, 60)
-    states = encoder.embed(ids)
+    states = encoder.embed(ids.numpy())
     for layer in range(encoder.layers):
-        states = encoder.layer(layer, states)
+        states = encoder.layer(layer, states, encoder.weights)
     expected = transformers.BertModel.from_pretrained(encoder_folder)(ids[None]).last_hidden_state[0]
-    assert torch.allclose(states, expected, atol=1e-4)
+    assert states == pytest.approx(expected.detach().numpy(), abs=3e-3)
+
+
+def test_the_network_agrees_with_its_twin_in_torch(model):
+    torch.manual_seed(1)
+    trainable = TrainableNetwork.of(model.ranker.network)
+    for parameter in trainable.parameters():
+        parameter.data += 0.1 * torch.randn_like(parameter)
+    network, (_, given) = trainable.as_saved(), given_for(model, *read(EXAMPLE))
+    expected = TrainableNetwork.of(network)(given).detach().numpy()
+    assert expected.std(axis=0).min() > 0.05 and network(given) == pytest.approx(expected, abs=5e-3)
+
+
+def test_it_runs_without_torch(saved):
+    script = "import sys; sys.modules['torch'] = None; import keyconcept; "
+    script += "keyconcept.Extractor(sys.argv[1]).extract('A heap.')"
+    assert subprocess.run([sys.executable, "-c", script, saved], check=False).returncode == 0
 
 
 def test_the_network_changes_the_scores_of_fast(model):
@@ -76,13 +96,8 @@ def test_results_do_not_depend_on_the_batch_the_threads_or_a_round_trip(model, s
     together = list(extractor.extract_many(DOCUMENTS))
     assert together == [extractor.extract(document) for document in DOCUMENTS]
     assert together == list(Extractor(saved).extract_many(DOCUMENTS))
-    threads = torch.get_num_threads()
-    torch.set_num_threads(3)
-    try:
+    with threadpool_limits(3):
         assert together == list(pickle.loads(pickle.dumps(extractor)).extract_many(DOCUMENTS))
-        assert torch.get_num_threads() == 3
-    finally:
-        torch.set_num_threads(threads)
 
 
 def test_each_mention_points_at_its_own_pieces(model):
@@ -169,27 +184,46 @@ def test_a_missing_or_other_encoder_is_refused(saved, tmp_path, monkeypatch):
     with pytest.raises(ModelError, match=f"nowhere: cannot be read as an encoder.*set {FOLDER_VARIABLE}"):
         catalog.load(saved)
     monkeypatch.setenv(FOLDER_VARIABLE, str(save_encoder(tmp_path / "other", seed=1)))
-    with pytest.raises(ModelError, match="not the weights that this model was trained on"):
+    with pytest.raises(ModelError, match="not the file that this model was trained on"):
         catalog.load(saved)
 
 
-def test_the_encoder_is_fetched_once_and_says_so(encoder_folder, monkeypatch, capsys):
-    cache = {}
-    monkeypatch.setattr(encoder_module, "try_to_load_from_cache", lambda name, file: cache.get(file))
-    monkeypatch.setattr(encoder_module, "hf_hub_download", lambda _, f: cache.setdefault(f, str(encoder_folder / f)))
-    load_encoder("someone/encoder")
-    assert capsys.readouterr().err.count("Fetching the encoder someone/encoder") == 1
-    monkeypatch.setattr(encoder_module, "hf_hub_download", None)
-    load_encoder("someone/encoder")
-    assert not capsys.readouterr().err
+def test_a_changed_tokenizer_is_refused(saved, encoder_folder, tmp_path, monkeypatch):
+    file = shutil.copytree(encoder_folder, tmp_path / "copy") / "tokenizer.json"
+    file.write_text(file.read_text().replace('"lowercase": true', '"lowercase": false'))
+    monkeypatch.setenv(FOLDER_VARIABLE, str(file.parent))
+    with pytest.raises(ModelError, match=r"tokenizer\.json: not the file that"):
+        catalog.load(saved)
+
+
+def test_the_pinned_revision_is_fetched_once_and_again_if_the_cache_is_damaged(
+    encoder_folder, tmp_path, monkeypatch, capsys
+):
+    checksums, fetched = load_encoder(str(encoder_folder)).checksums, []
+
+    def download(name, file, revision, force_download):
+        fetched.append((file, revision))
+        return shutil.copy(encoder_folder / file, tmp_path / file)
+
+    def cached(name, file, revision):
+        return str(tmp_path / file) if (tmp_path / file).exists() else None
+
+    monkeypatch.setitem(encoder_files.PINNED, "someone/encoder", ("abc", checksums))
+    monkeypatch.setattr(encoder_files, "try_to_load_from_cache", cached)
+    monkeypatch.setattr(encoder_files, "hf_hub_download", download)
+    files = encoder_files.read_files("someone/encoder", None, {})
+    assert encoder_files.read_files("someone/encoder", None, {}) == files
+    assert fetched == [(file, "abc") for file in files] and "someone/encoder from the" in capsys.readouterr().err
+    (tmp_path / "model.safetensors").write_bytes(b"half")
+    assert encoder_files.read_files("someone/encoder", None, {}) == files and fetched[3:] == [fetched[2]]
 
 
 def test_without_the_network_the_error_says_what_to_do(monkeypatch):
-    def unreachable(name, file):
+    def unreachable(*_, **__):
         raise OSError("no route to host")
 
-    monkeypatch.setattr(encoder_module, "try_to_load_from_cache", lambda name, file: None)
-    monkeypatch.setattr(encoder_module, "hf_hub_download", unreachable)
+    monkeypatch.setattr(encoder_files, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(encoder_files, "hf_hub_download", unreachable)
     with pytest.raises(ModelError, match=rf"could not be fetched \(no route to host\).*set {FOLDER_VARIABLE}"):
         load_encoder("someone/encoder")
 
@@ -219,7 +253,7 @@ def test_training_teaches_the_network_itself(run, write, saved, tmp_path, monkey
         found = 0
         for text, document in zip(TEXTS[:4], DOCUMENTS, strict=False):
             shortlist, given = given_for(model, document)
-            best = given.read[model.ranker.network(given)[:, 0].argsort(descending=True)[:5].numpy()]
+            best = given.read[np.argsort(-model.ranker.network(given)[:, 0])[:5]]
             gold = {frozenset(model.language.phrase_key(phrase).split()) for phrase in text["keyphrases"]}
             found += sum(shortlist.words[number] in gold for number in best)
         return found

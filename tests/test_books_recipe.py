@@ -10,8 +10,8 @@ from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.weights import bundled_arrays
 from keyconcept.models.folder import ModelFolder
 from keyconcept.models.perceptron import Perceptron
-from recipes.books.__main__ import main
-from recipes.books.labelled import read_written
+from recipes.books import __main__ as recipe
+from recipes.books.labelled import markdown_document, read_written
 from recipes.books.networks import Rows, fit_perceptron
 
 TERMS = ["heap", "stack", "queue", "trie"]
@@ -28,9 +28,12 @@ def test_the_recipe_makes_a_folder_like_the_bundled_one(tmp_path, monkeypatch):
         path.write_bytes(gzip.compress("".join(json.dumps(section(term)) + "\n" for term in TERMS).encode()))
     verdict = {"corpus": "everyday/train.jsonl.gz", "id": "heap", "start": 4, "end": 8, "defines": True}
     (verdicts := tmp_path / "verdicts.jsonl").write_text(json.dumps(verdict))
-    arguments = [tmp_path, "-o", tmp_path / "out", "--verdicts", verdicts, "--steps", 8]
+    arguments = [tmp_path, "-o", tmp_path / "out", "--verdicts", verdicts, "--steps", 10]
+    text = " ".join(section(term)["text"] for term in TERMS)
+    monkeypatch.setattr(recipe, "books_and_works", lambda _: [("work", [markdown_document(text, "work")])])
+    monkeypatch.setattr(recipe, "read_labels", lambda _: {"work": {"heap": True, "trie": True, "stack": False}})
     monkeypatch.setattr("sys.argv", ["books", *map(str, arguments)])
-    main()
+    recipe.main()
     folder = ModelFolder.open(tmp_path / "out")
     assert isinstance(LearnedDefiner.load(folder), LearnedDefiner)
     for file in ("definer", "entries"):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from keyconcept.notes import ledger, tagging
-from keyconcept.notes.vault import Vault, added_tags
+from keyconcept.notes.vault import Vault, additions_in
 from tests.test_tag import HEADS, snapshot
 
 CELLS = "Osmosis moves water across a cell membrane, from the weaker solution to the stronger one.\n"
@@ -16,6 +16,10 @@ TIDES = "A barrage holds the sea back at high tide, and lets it out through turb
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+
+
+def added_tags(folder):
+    return {name: record.tags for name, record in additions_in(folder).items()}
 
 
 def fail(error):

@@ -50,7 +50,7 @@ def test_no_other_part_is_stale():
 
 def test_every_bundled_file_has_a_recipe_and_a_record():
     files = {file.relative_to(BUNDLED).with_suffix("").as_posix() for file in BUNDLED.glob("*/*.safetensors")}
-    assert files | {"tags/weights", "search/weights"} == set(parts.INPUTS) == set(parts.read_records())
+    assert files | {"tags/weights", "search/weights", "links/weights"} == set(parts.INPUTS) == set(parts.read_records())
 
 
 def test_each_part_is_fitted_only_on_earlier_ones():
@@ -68,7 +68,7 @@ def test_a_whole_run_leaves_nothing_stale(bundled, commands):
 def test_rebuilding_one_model_makes_those_fitted_on_it_stale(bundled, commands, capsys):
     command.main([str(bundled), "--only", "fast"])
     assert {"books/definer", "gacen/network", "tags/weights", "search/weights"} <= set(parts.stale_parts())
-    assert not {"fast/ranker", "neutral/usage", "neutral/ranker"} & set(parts.stale_parts())
+    assert not {"fast/ranker", "multilingual/words", "judge/judge"} & set(parts.stale_parts())
     assert "cnn/network is stale" in capsys.readouterr().err
 
 

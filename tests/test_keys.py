@@ -18,7 +18,7 @@ PINNED = json.loads((FIXTURES / "keys.json").read_text("utf-8"))
 def test_each_version_keeps_its_keys_and_hashes(name, monkeypatch):
     monkeypatch.setattr(lemmas, "is_installed", lambda: False)  # no model holds a lemma
     version, code, *neutral = name.split()
-    language = Language(code, for_neutral_model=bool(neutral), version=int(version))
+    language = Language(code, is_multilingual=bool(neutral), version=int(version))
     words = [(word.key, word.hash) for word in map(language.word, PINNED["forms"])]
     assert hashlib.sha256(json.dumps(words).encode()).hexdigest()[:16] == PINNED["digests"][name]
 

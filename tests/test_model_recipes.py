@@ -9,7 +9,7 @@ import spacy
 
 from keyconcept import Extractor
 from keyconcept.models import catalog
-from keyconcept.models.accurate.encoder import FOLDER_VARIABLE
+from keyconcept.models.accurate.encoder_files import FOLDER_VARIABLE
 from keyconcept.models.fast.tagger import WORD_CLASSES
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from recipes.fast import __main__ as fast

@@ -194,21 +194,83 @@ def test_a_running_extraction_shows_and_its_results_can_be_taken_away(page, site
         navigator.clipboard.writeText = async (text) => (window.copied = text);
     }""")
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_label("Extracting pasted.txt")).to_be_visible()
+    expect(page.get_by_label("Extracting pasted 1.txt")).to_be_visible()
     page.evaluate("release()")
     expect(page.locator("article")).to_have_text(text)
     button(page, "Strike out osmosis").click()
-    button(page, "Copy tags").click()
+    expect(button(page, "Strike out osmosis")).to_have_attribute("aria-pressed", "true")
+    button(page, "Copy the list").click()
     assert "hash table" in page.evaluate("copied") and "osmosis" not in page.evaluate("copied")
 
     page.reload()
-    expect(button(page, "Strike out osmosis")).to_have_attribute("aria-pressed", "true")
-    page.get_by_role("link", name="Check the glossary").click()
-    heading(page, re.compile("defined"))
-    expect(button(page, "Strike out osmosis")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Restore osmosis")).to_be_visible()
     glossary = saved(page, site, "Glossary")
     assert "**hash table**" in glossary and "**osmosis**" not in glossary
     assert page.locator("img").count() == 0
+
+
+def select(page, first, last):
+    """From the start of some words in the text to the end of others."""
+    script = """([first, last]) => {
+        const walker = document.createTreeWalker(document.querySelector(".text"), NodeFilter.SHOW_TEXT);
+        const at = (words, past) => {
+            while (!walker.currentNode.data?.includes(words)) walker.nextNode();
+            return [walker.currentNode, walker.currentNode.data.indexOf(words) + past * words.length];
+        };
+        walker.currentNode.parentElement.scrollTop = 0;
+        const ends = [...at(first, 0), ...at(last, 1)];
+        ends[0].parentElement.scrollIntoView();
+        getSelection().setBaseAndExtent(...ends);
+    }"""
+    page.evaluate(script, [first, last])
+
+
+def test_a_teacher_fixes_a_definition_adds_a_term_and_downloads_the_glossary(page, site):
+    page.goto(f"{site.address}/#/extract")
+    one = "# Keys\nA hash table is a structure that maps keys to values. Lookups are quick.\n"
+    two = "# Cells\nOsmosis is the movement of water across a membrane. Wilting comes later. Leaves droop without it.\n"
+    drop(page, {"1.md": one, "2.md": two, "bad.docx": "no"})
+    page.get_by_role("link", name="Check and correct").click()
+    button(page, "Edit hash table").click()
+    page.get_by_role("textbox", name="Definition").fill("An array that a hash function indexes.")
+    button(page, "Save").click()
+    expect(page.locator(".concepts")).to_contain_text("An array that a hash function indexes.")
+    select(page, "omes la", "omes la")
+    button(page, "Add “comes later”").click()
+    expect(page.locator("li.chosen")).to_contain_text("comes later")
+    select(page, "droop", "droop")
+    button(page, "Quote for “comes later”").click()
+    expect(page.locator("li.chosen")).to_contain_text("Leaves droop without it.")
+    glossary, corrections = saved(page, site, "Glossary"), saved(page, site, "Save corrections")
+    assert "**hash table**: An array that" in glossary and "**comes later**: Leaves droop without it." in glossary
+
+    button(page, "Glossary").click()
+    expect(page.locator("#notice")).to_contain_text("lacks what could not be read of bad.docx")
+    button(page, "Clear corrections").click()
+    expect(page.locator(".concepts")).not_to_contain_text("An array")
+    file = {"name": "mine.yaml", "mimeType": "text/plain", "buffer": f"# Mine\n{corrections}".encode()}
+    page.get_by_label("Corrections file").set_input_files(file)
+    expect(page.locator(".concepts")).to_contain_text("An array")
+    assert saved(page, site, "Save corrections") == f"# Mine\n{corrections}"
+
+
+def test_pasting_and_editing_lose_no_text_and_no_strike(page, site):
+    for text in ("# Cells\nOsmosis moves **water**.", "A hash table maps keys."):
+        page.goto(f"{site.address}/#/extract")
+        page.get_by_label("Text").fill(text)
+        page.keyboard.press("Control+Enter")
+        page.locator(".strike").first.wait_for()
+    button(page, "Strike out hash table").click()
+    link(page, "← All 2 files").click()
+    button(page, "Edit pasted 2.txt").click()
+    expect(page.get_by_label("Text")).to_have_value("A hash table maps keys.")
+    page.get_by_label("Text").fill("A hash table maps keys to osmosis.")
+    page.keyboard.press("Control+Enter")
+    expect(button(page, "Restore hash table")).to_be_visible()
+    link(page, "← All 2 files").click()
+    expect(page.locator(".uploads b")).to_have_text(["pasted 1.md", "pasted 2.txt"])
+    button(page, "Remove pasted 1.md").dblclick()
+    expect(page.locator(".uploads b")).to_have_text(["pasted 2.txt"])
 
 
 def test_every_list_has_its_total_and_a_way_to_the_rest(page, site):
@@ -487,7 +549,8 @@ def test_the_report_steps_through_every_mention_in_every_file(page_in_both, site
     expect(page.locator("mark.current.defining")).to_be_in_viewport()
     button(concept, "hash table").press("Enter")
     expect(page.locator("mark.current")).to_have_text("Hash tables")
-    button(page, "Next mention").click()
+    for key in ("ArrowLeft", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
     page.get_by_label("Filter concepts").fill("hash tables")
     page.reload()
     expect(page.locator(".stepper")).to_contain_text("hash table · 3 of 3 · 2.vtt · 0:07")
@@ -526,3 +589,58 @@ def test_a_mention_inside_another_can_be_chosen(page, site):
     page.reload()
     page.locator("mark.current mark").click()
     expect(page.locator("mark.chosen")).to_have_text(["Hash", "hash", "hash", "hash"])
+
+
+def test_a_printed_report_has_no_struck_entry_and_no_button(page, site):
+    page.goto(site.short_report)
+    button(page, "Strike out hash table").click()
+    page.emulate_media(media="print")
+    expect(page.locator(".strike:visible")).to_have_count(0)
+    assert "hash table" not in page.locator(".concepts .name:visible").all_inner_texts() != []
+
+
+@pytest.fixture(scope="module")
+def garden(tmp_path_factory):
+    """Two subjects, a link to propose, and two spellings of one concept."""
+    folder = tmp_path_factory.mktemp("garden")
+    (folder / "notes").mkdir()
+    notes = {f"keys {n}.md": f"A hash table has a hash function, {n}. The hash table is quick." for n in range(3)}
+    notes |= {f"cells {n}.md": f"Osmosis crosses the cell membrane, {n}. Osmosis is slow." for n in range(3)}
+    notes |= {"Hash table.md": "A hash table has a hash function and a colour space.", "paint.md": "A color space."}
+    for name, text in notes.items():
+        (folder / "notes" / name).write_text(text, "utf-8")
+    (folder / "terms.txt").write_text("\n".join([*TERMS, "colour space", "color space"]), "utf-8")
+    command("index", folder / "notes", "--db", folder / "a.db", "--vocabulary", folder / "terms.txt")
+    with served("--db", folder / "a.db") as address:
+        yield address
+
+
+def test_the_map_of_subjects_leads_to_their_notes_by_keyboard_and_on_a_phone(open_page, garden):
+    page = open_page(token=None, viewport=PHONE)
+    page.goto(garden)
+    subjects = page.locator(".subject-map g")
+    expect(subjects).to_have_count(2)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert not Axe().run(page).violations_count
+    subjects.filter(has_text=re.compile("osmosis", re.IGNORECASE)).press("Enter")
+    expect(page.locator(".hits cite")).to_have_text([re.compile(r"cells \d")] * 3)
+
+
+def test_a_likely_synonym_is_merged_with_one_click(open_page, garden):
+    page = open_page(token=None)
+    page.goto(garden)
+    link(page, "Likely synonyms").click()
+    page.get_by_role("button", name=re.compile("Merge colou?r space")).click()
+    expect(page.locator(".hits cite").first).to_have_text("merged")
+    assert httpx.get(f"{garden}/api/concept", params={"name": "color space"}).json()["documents"] == 2
+
+
+def test_a_link_is_rejected_and_accepted_as_a_tag_is(open_page, garden):
+    page = open_page(token=None)
+    page.goto(f"{garden}/#/document?id=keys+0.md")
+    for label, verdict in (("Reject", "rejected"), ("Accept", "accepted")):
+        with page.expect_response("**/decisions"):
+            button(page, f"{label} the link from hash table").click()
+        expect(page.locator(".links li")).to_have_attribute("data-verdict", verdict)
+    page.reload()
+    expect(page.locator(".links li")).to_have_attribute("data-verdict", "accepted")

@@ -35,9 +35,7 @@ def test_a_download_is_what_the_command_writes_less_what_was_struck_out(run, wri
     whole = api.post(address, files=FILES).json()["content"]
     assert whole == run("extract", *names, *options).out
 
-    tags = api.post("/api/page/tags", files=FILES[:1]).json()["results"][0]["concepts"]
-    (key, *_) = next(tag["keys"] for tag in tags if tag["text"] == "hash table")
-    rest = api.post(address, files=FILES, data={"struck": key}).json()["content"]
+    rest = api.post(address, files=FILES, data={"corrections": "- term: hash table\n  reject: true"}).json()["content"]
     as_entry = {"csv": ",hash table,", "jsonl": '"text": "hash table"', "html": ">hash table</button>"}
     entry = as_entry.get(format_name, "hash table")
     assert entry in whole and entry not in rest and "osmosis" in rest

@@ -128,7 +128,7 @@ def test_the_label_prefers_running_text_to_a_title():
 
 @given(TEXTS, st.sampled_from(["en", "fr", "tr", "ko", "ar", "vi"]))
 def test_any_text_is_cut_without_loss_and_its_forms_have_keys(text, code):
-    language = Language(code, for_neutral_model=code != "en", version=2)
+    language = Language(code, is_multilingual=code != "en", version=2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lemmas, "is_installed", lambda: False)
         pieces = tokenizer.split(text, language)

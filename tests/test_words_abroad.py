@@ -17,7 +17,7 @@ from tests.terms import terms_in
 
 def keys(code, pair):
     """With a new language, whose cache of words is empty."""
-    return set(map(Language(code, for_neutral_model=True, version=2).phrase_key, pair.split(":")))
+    return set(map(Language(code, is_multilingual=True, version=2).phrase_key, pair.split(":")))
 
 
 def pairs(table):

@@ -9,8 +9,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from keyconcept.models import catalog
 from keyconcept.models.accurate.encoder import load_encoder
 from keyconcept.models.accurate.model import AccurateModel
-from keyconcept.models.accurate.network import Network, NetworkShape
+from keyconcept.models.accurate.network import NetworkShape
 from keyconcept.models.accurate.ranker import Blend
+from keyconcept.models.accurate.training.network import TrainableNetwork
 
 SHAPE = NetworkShape(frozen_layers=1, rank=4, head_width=24, head_layers=1)
 
@@ -35,5 +36,5 @@ def save_encoder(folder, texts=(), *, width=24, layers=2, inner_width=48, seed=0
 
 def untrained_model(encoder_folder, most_windows=4):
     torch.manual_seed(0)
-    network = Network(load_encoder(str(encoder_folder)), SHAPE).as_saved()
+    network = TrainableNetwork(load_encoder(str(encoder_folder)), SHAPE).as_saved()
     return AccurateModel.over(catalog.load("fast"), network, Blend(0.6, 0.0, 0.4, 0.0), most_windows)

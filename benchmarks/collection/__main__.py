@@ -4,13 +4,14 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import common
-from benchmarks.collection import crashes, learning, load, searching, speed, tag_speed, tagging
+from benchmarks.collection import crashes, learning, links, load, searching, speed, tag_speed, tagging
 
 PARTS = {
     "search": searching.measure,
     "similar": tagging.measure_similar,
     "tags": tagging.measure_tags,
     "tag-speed": tag_speed.measure,
+    "links": links.measure,
     "speed": speed.measure,
     "load": load.measure,
     "crashes": crashes.measure,

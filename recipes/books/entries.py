@@ -14,7 +14,7 @@ from keyconcept.corpus.entries.mentions import Mentions
 from keyconcept.corpus.entries.reading import Occurrences, Reading, read_documents
 from keyconcept.corpus.entries.terms import terms_of
 from keyconcept.extractor import Extractor, map_batches
-from keyconcept.models.books.cues import STRENGTH, WAS_READ
+from keyconcept.models.books.cues import WAS_READ
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.prose import Style
 from keyconcept.models.books.weights import joined
@@ -122,17 +122,10 @@ class Version:
         return cited
 
     def general(self) -> "Version":
-        """As a model without the learned definer would read it, with the patterns' verdicts in its place."""
+        """As a model without the learned definer would read it."""
         terms = self.evidence.terms
-        assert terms.mentions.cues
-        by_term, strength = terms.by_term, terms.mentions.cues.sentence[:, STRENGTH]
-        is_first = by_term.before(~terms.mentions.in_heading) == 0
-        # The bonuses, the threshold and the scale are those of `PatternDefiner`.
-        claim = (strength > 0) * (strength + 0.3 * is_first + 0.3 * (terms.mentions.style == Style.BOLD))
-        defines, best = np.zeros(len(strength), np.float32), by_term.argmax(claim)
-        defines[best] = np.where(claim[best] >= 0.87, claim[best] / 1.6, 0)
         without_cues = replace(terms, mentions=replace(terms.mentions, cues=None))
-        return replace(self, evidence=Evidence(without_cues, defines, None))
+        return replace(self, evidence=evidence_of(without_cues, self.read.definer))
 
 
 def version_of(read: ReadBook, reading: Reading, weight: float = 1) -> Version | None:

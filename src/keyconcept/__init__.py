@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from keyconcept.books import entries
 from keyconcept.errors import CollectionError, InputError, KeyconceptError, MissingExtraError, ModelError, NotFoundError
 from keyconcept.extractor import Extractor, extract
 from keyconcept.readers import read
@@ -22,11 +21,14 @@ from keyconcept.records import (
 )
 
 if TYPE_CHECKING:
+    from keyconcept.books import entries
     from keyconcept.collection.api import Collection
+    from keyconcept.linking import suggest_links, undo_links
     from keyconcept.tagging import suggest_tags, undo_tags
 
 # These load on first use, so that extracting one text starts quickly.
-_LAZY = {"Collection": "collection.api", "suggest_tags": "tagging", "undo_tags": "tagging"}
+_LAZY = {"entries": "books", "Collection": "collection.api", "suggest_tags": "tagging", "undo_tags": "tagging"}
+_LAZY |= {"suggest_links": "linking", "undo_links": "linking"}
 
 __all__ = [
     "AttendedWord",
@@ -51,7 +53,9 @@ __all__ = [
     "extract",
     "read",
     "read_string",
+    "suggest_links",
     "suggest_tags",
+    "undo_links",
     "undo_tags",
 ]
 

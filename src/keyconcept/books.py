@@ -6,11 +6,12 @@ from pathlib import Path
 
 from keyconcept.corpus.book import Book
 from keyconcept.corpus.concepts import gather
-from keyconcept.corpus.corrections import located
+from keyconcept.corpus.corrections import Correction, located, warn_of_unapplied
 from keyconcept.corpus.corrections.reading import Corrections, read_corrections
 from keyconcept.corpus.entries import EntryOptions, choose_entries
+from keyconcept.corpus.entries.declared import with_declared_terms
 from keyconcept.corpus.entries.reading import read_documents
-from keyconcept.extractor import Extractor, TopN, map_all, model_of, options_of, selector_for, with_options
+from keyconcept.extractor import Extractor, TopN, map_noting_applied, model_of, options_of, selector_for, with_options
 from keyconcept.records import Document, Entry, Result
 
 
@@ -44,18 +45,31 @@ def book_of(
     top_n: TopN = "auto",
     every_mention: bool = False,
     defined_only: bool = False,
+    with_candidates: bool = False,
     jobs: int = 1,
 ) -> Book:
     """With `defined_only`, `top_n` counts the entries of the glossary."""
     extractor = extractor or Extractor()
     given = options_of(extractor)
-    readings = list(map_all(extractor, map(_document, sources), read_documents, jobs=jobs))
+    documents, applied = (with_declared_terms(_document(source)) for source in sources), set[Correction]()
+    readings = list(map_noting_applied(extractor, documents, read_documents, applied, jobs=jobs))
     findings = (finding for reading in readings for finding in reading.findings.values())
     corrections = located(given.corrections, (reading.document.id for reading in readings), Path())
     corpus = gather(findings, corrections, documents=len(readings))
     count = top_n if top_n is None or top_n == "auto" else operator.index(top_n)
-    options = EntryOptions(count, every_mention, defined_only, given.vocabulary is not None, given.vocabulary_only)
-    return choose_entries(corpus, readings, model_of(extractor).definer, options)
+    options = EntryOptions(
+        count, every_mention, defined_only, given.vocabulary is not None, given.vocabulary_only, with_candidates
+    )
+    book = choose_entries(corpus, readings, model_of(extractor).definer, options)
+    # A name in code, or in the author's index marks, is no phrase of the text.
+    warn_of_unapplied(
+        [
+            given_as
+            for given_as, each in zip(given.corrections, corrections, strict=True)
+            if given_as not in applied and each not in book.corrections
+        ]
+    )
+    return book
 
 
 def _document(source: Result | Document) -> Document:

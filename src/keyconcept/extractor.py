@@ -12,8 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib.util import find_spec
-from itertools import chain, repeat
+from itertools import chain, filterfalse, repeat
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -23,7 +22,7 @@ from keyconcept.batch_mode import batch_mode
 from keyconcept.corpus.corrections import Correction, names_document, warn_of_unapplied
 from keyconcept.corpus.corrections.applying import Corrector
 from keyconcept.corpus.corrections.reading import Corrections, read_corrections
-from keyconcept.errors import InputError, ModelError, install_command
+from keyconcept.errors import InputError, ModelError
 from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.limits import MAX_CHARS, check_chars
 from keyconcept.models import catalog, rankers
@@ -36,7 +35,7 @@ from keyconcept.records import Document, Result
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.select import AllAccepted, Selector, TagsAndDefinedTerms, TopTags
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch, batches
-from keyconcept.text.codes import base_language, checked_language
+from keyconcept.text.codes import UNDETERMINED, base_language, checked_language
 from keyconcept.text.identify import language_of
 from keyconcept.text.language import Language
 from keyconcept.text.versions import default_language
@@ -130,14 +129,18 @@ class Extractor:
         """How likely each bare phrase is to name a concept. An empty one, or one over seven words, scores 0."""
         if isinstance(phrases, str):
             raise TypeError(f"score_phrases takes a list of phrases: write [{phrases!r}]")
-        scores: list[float] = []
-        for part in batches(map(self._checked, phrases)):
-            batch, part_scores = TokenBatch(part, self._model.language), np.zeros(len(part))
-            start, stop = batch.body_start, batch.body_stop
-            fits = (start < stop) & (stop - start <= LONGEST_PHRASE)
-            part_scores[fits] = self._model.detector.score_spans(batch, start[fits], stop[fits])
-            scores += part_scores.round(4).tolist()
-        return scores
+        documents = list(map(self._checked, phrases))
+        own, scores = self._options.language or self._model.language.code, np.zeros(len(documents))
+        is_open = not self._options.language and self._model.hands_on_other_languages
+        languages = np.array([language_of(each, own) if is_open else own for each in documents])
+        for code in set(languages.tolist()):
+            rows, pipeline = np.flatnonzero(languages == code), self._pipeline(code)
+            for part in batches(documents[row] for row in rows):
+                batch, own_rows, rows = TokenBatch(part, pipeline.language), rows[: len(part)], rows[len(part) :]
+                start, stop = batch.body_start, batch.body_stop
+                fits = (start < stop) & (stop - start <= LONGEST_PHRASE)
+                scores[own_rows[fits]] = pipeline.detector.score_spans(batch, start[fits], stop[fits])
+        return list(scores.round(4).tolist())
 
     def save_frequencies(self, documents: Iterable[Document | str], path: str | os.PathLike[str]) -> None:
         """Count how many of the documents hold each phrase that the model accepts."""
@@ -177,11 +180,8 @@ class Extractor:
         """Warns on every call, since a server shows each client its own warnings."""
         model, language, ranker = self._model, self._model.language, self._options.ranker
         if code != language.code and model.hands_on_other_languages:
-            model = catalog.neutral()
-            language, ranker = default_language(code, model.language.version), self._neutral_ranker(code)
-            if language.code != code:
-                remedy = install_command("icu")
-                _warn(f"only a vocabulary's terms are found in {code!r} without a word breaker. {remedy}")
+            model = model if language.is_multilingual and code != "en" else catalog.default_for(code)
+            language, ranker = default_language(code, model.language.version), self._ranker_for(code)
         elif code != language.code:
             _warn(f"the model reads {language.code!r}: expect poor concepts in {code!r} text")
         if not (pipeline := self._pipelines.get((language, code, for_document))):
@@ -191,13 +191,13 @@ class Extractor:
                 self._pipelines[language, code, for_document] = pipeline
         return pipeline
 
-    def _neutral_ranker(self, code: str) -> str | None:
-        """The chosen ranker if it suits any language, and otherwise None for the neutral model's own."""
+    def _ranker_for(self, code: str) -> str | None:
+        """The chosen ranker if it suits the language, and otherwise None for the model's own."""
         ranker = self._options.ranker
-        if ranker in _ENGLISH_RANKERS and not self._options.frequencies:
-            _warn(f"the {ranker} ranker is for English, so {code!r} text gets the language-neutral one")
+        if ranker in _ENGLISH_RANKERS and code != "en" and not self._options.frequencies:
+            _warn(f"the {ranker} ranker is for English, so {code!r} text gets the learned one")
             return None
-        return None if ranker == "learned" else ranker
+        return ranker
 
     def _assemble(self, model: Model, language: Language, ranker: str | None, corrector: Corrector | None) -> Pipeline:
         options = self._options
@@ -215,6 +215,10 @@ class Extractor:
             tag_order=model.tag_order,
             definer=model.definer,
             excluded=language.term_hashes(excluded),
+            excluded_as_words=np.setdiff1d(
+                language.term_hashes(filter(str.istitle, excluded)),
+                language.term_hashes(filterfalse(str.istitle, excluded)),
+            ),
             vocabulary=TermIndex(terms, language) if terms else None,
             vocabulary_only=options.vocabulary_only,
             explain=options.explain,
@@ -259,12 +263,23 @@ def map_all(
     extractor: Extractor, documents: Iterable[Document | str], work: BatchWork[Product], *, jobs: int = 1
 ) -> Iterator[Product]:
     """As `map_batches`, for documents that are all that the corrections are meant for. It names those that fit none."""
-    unapplied = dict.fromkeys(extractor._options.corrections)
-    for product, applied in map_batches(extractor, documents, partial(_with_applied, work), jobs=jobs):
-        for correction in applied:
-            unapplied.pop(correction, None)
+    applied: set[Correction] = set()
+    yield from map_noting_applied(extractor, documents, work, applied, jobs=jobs)
+    warn_of_unapplied([each for each in extractor._options.corrections if each not in applied])
+
+
+def map_noting_applied(
+    extractor: Extractor,
+    documents: Iterable[Document | str],
+    work: BatchWork[Product],
+    applied: set[Correction],
+    *,
+    jobs: int = 1,
+) -> Iterator[Product]:
+    """Adds to `applied` each correction whose term a document holds."""
+    for product, fitting in map_batches(extractor, documents, partial(_with_applied, work), jobs=jobs):
+        applied.update(fitting)
         yield product
-    warn_of_unapplied(list(unapplied))
 
 
 def _with_applied(
@@ -309,12 +324,12 @@ def with_language(extractor: Extractor, document: Document) -> Document:
 
 
 def fingerprint(extractor: Extractor) -> str:
-    """Changes with anything that could change a result: the release, the weights, the extras or the options."""
+    """Changes with anything that could change a result: the release, the weights, the dictionaries or the options."""
     from importlib.metadata import version
 
-    models = extractor._model.source, catalog.neutral().source
-    extras = bool(find_spec("icu4py")), find_spec("simplemma") and version("simplemma")
-    facts = version("keyconcept"), models, extras, replace(extractor._options, max_chars=0)
+    models = extractor._model.source, catalog.default_source("en"), catalog.default_source(UNDETERMINED)
+    releases = [version(name) for name in ("keyconcept", "icu4py", "simplemma")]
+    facts = releases, models, replace(extractor._options, max_chars=0)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 

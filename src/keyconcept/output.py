@@ -16,7 +16,7 @@ from keyconcept.errors import KeyconceptError
 SCRATCH_PREFIX = ".keyconcept-scratch-"
 _LOCK_SUFFIX = ".lock"
 _TEXT: dict[str, Any] = {"mode": "w", "encoding": "utf-8", "errors": "backslashreplace", "newline": ""}
-_HEAD_BYTES = 200
+_HEAD_BYTES = 4096
 _DATABASE, _LEDGER, _MODEL = "a collection or other database", "a ledger of edits to notes", "part of a model"
 # How the files begin that hold users' decisions and training. A frequency file is output, and may be made again.
 _PROTECTED = {
@@ -24,12 +24,16 @@ _PROTECTED = {
     _LEDGER: re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format":\s*"keyconcept-(?!frequencies)'),
     _MODEL: re.compile(rb'.{4}\0{4}\{"|\s*\{[^{]*"tokenizer_version":', re.DOTALL),
 }
+_CORRECTIONS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t\r]*(?:#.*|---\r?)?\n)* *- +term:")
 _DATABASE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)", re.IGNORECASE)
 
 
 @contextmanager
-def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
-    """A stream that replaces `path` only if the block ends without an error. All output is written through it."""
+def replaced_file(path: Path, *, binary: bool = False, keeps_corrections: bool = False) -> Iterator[IO[Any]]:
+    """A stream that replaces `path` only if the block ends without an error. All output is written through it.
+
+    `keeps_corrections` says that the output holds all of the corrections file that it replaces.
+    """
     how: dict[str, Any] = {"mode": "wb"} if binary else _TEXT
     target = path.resolve()
     with named_failures(path):
@@ -38,6 +42,8 @@ def replaced_file(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
                 yield stream
             return
         _check_unprotected(path)
+        if not keeps_corrections and _CORRECTIONS.match(_head_of(path)):
+            raise KeyconceptError(f"{path}: is a corrections file, which other output never replaces")
         _check_writable(target)
         clear_scratch_files(target.parent)
         with _scratch_file(target.parent, is_private=target.exists()) as scratch:
@@ -96,11 +102,15 @@ def _check_unprotected(path: Path) -> None:
 
 
 def _kind_of(file: Path) -> str | None:
-    if not (file.is_file() and os.access(file, os.R_OK)):
-        return None
-    with file.open("rb") as stream:
-        head = stream.read(_HEAD_BYTES)
+    head = _head_of(file)
     return next((kind for kind, beginning in _PROTECTED.items() if beginning.match(head)), None)
+
+
+def _head_of(file: Path) -> bytes:
+    if not (file.is_file() and os.access(file, os.R_OK)):
+        return b""
+    with file.open("rb") as stream:
+        return stream.read(_HEAD_BYTES)
 
 
 def _check_writable(path: Path) -> None:

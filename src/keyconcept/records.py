@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from itertools import repeat
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 Range = tuple[int, int]
 Record = TypeVar("Record", "Mention", "Concept")
@@ -179,6 +179,12 @@ class Definition:
     time: float | None = None
 
     @classmethod
+    def quoted(cls, document: "Document | Result", quoted: Range, cited_at: int, score: float = 1.0) -> "Definition":
+        """A long sentence may cross pages. It is cited by the one that holds the offset `cited_at`."""
+        place = document.layout.landmark_at(cited_at).place
+        return cls(*quoted, document.text[slice(*quoted)], score=round(score, 2), **place)
+
+    @classmethod
     def written(cls, text: str, mention: Mention | None) -> "Definition":
         at = mention or Mention(0, 0, "")
         return cls(at.start, at.start, text, heading=at.heading, page=at.page, page_label=at.page_label, time=at.time)
@@ -250,8 +256,8 @@ class Place:
 class Entry:
     """A term of a book or course, with the places that discuss it. Those with a `definition` make the glossary.
 
-    `name` is the term as running text has it: "linear probing". As a subentry, its `term` is "linear" and its `parent`
-    "probing". Otherwise `term` is the name. `see_also` holds the names of other entries.
+    `name` is the term as running text has it: "linear probing". `term` is what the index prints: as a subentry,
+    "linear" under the `parent` "probing"; for a person, "More, Thomas". `parent` and `see_also` hold names.
     """
 
     name: str
@@ -265,3 +271,6 @@ class Entry:
     language: str = "en"
     vocabulary_id: str | None = None
     is_proposal: bool = False
+    sort_as: str | None = None
+    # An "aspect" is no term of its own, and only parts its parent's places: "and Wolsey", "treatment of".
+    kind: Literal["term", "name", "code", "aspect"] = "term"

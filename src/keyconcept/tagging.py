@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,21 +19,20 @@ from keyconcept.corpus.findings import findings_of
 from keyconcept.corpus.notes import note_fields, titled
 from keyconcept.corpus.tags.choosing import Suggestion, TagOptions
 from keyconcept.corpus.tags.review import FolderTags, TaggableNote
-from keyconcept.errors import InputError, KeyconceptError, raise_error
+from keyconcept.errors import InputError, raise_error
 from keyconcept.extractor import Extractor, model_of, with_language, with_options
 from keyconcept.notes import tagging
 from keyconcept.notes.locking import locked
 from keyconcept.notes.note import Note
-from keyconcept.notes.vault import Vault
+from keyconcept.notes.vault import OnError, Vault, existing_folder
 from keyconcept.progress import track
 from keyconcept.readers import front_matter, markdown
 from keyconcept.readers.files import StrPath
 from keyconcept.readers.parsed import ReadOptions
 from keyconcept.records import Document
+from keyconcept.stages.rank import EncodingRanker
 from keyconcept.stages.select import TopTags
 from keyconcept.text.codes import base_language
-
-OnError = Callable[[KeyconceptError], None]
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def suggest_tags(
     """
     if top_n < 1 or (max_tags or 0) < 0:
         raise ValueError("top_n must be at least 1, and max_tags at least 0")
-    folder, from_file, options = _existing(folder), read_corrections(corrections), Options()
+    folder, from_file, options = existing_folder(folder), read_corrections(corrections), Options()
     if db:
         with store.reading(Path(db)) as collection:
             options = collection_options.load(collection, Path(db))
@@ -109,17 +108,11 @@ def suggest_tags(
 
 def undo_tags(folder: StrPath, *, on_error: OnError = raise_error) -> TagChanges:
     """Take back every tag that was added to the folder's notes."""
-    folder = _existing(folder)
+    folder = existing_folder(folder)
     with locked(folder), front_matter.remembering():
         report = _report_on(vault := Vault(folder, on_error))
         report += [NoteTags(change.note.name, [], change.removed) for change in tagging.take_back(vault, on_error)]
     return report
-
-
-def _existing(folder: StrPath) -> Path:
-    if not Path(folder).is_dir():
-        raise InputError(f"{folder}: no such folder")
-    return Path(folder)
 
 
 def _report_on(vault: Vault) -> TagChanges:
@@ -130,7 +123,7 @@ def _report_on(vault: Vault) -> TagChanges:
 
 
 def _taggable(notes: Sequence[Note], extractor: Extractor, on_error: OnError) -> Iterator[tuple[str, TaggableNote]]:
-    """Notes are read without our earlier tags, so a second run chooses as the first did."""
+    """Notes are read without our earlier tags and links, so a second run chooses as the first did."""
     for note in sorted(notes, key=lambda note: note.name):
         try:
             head = note.own_head
@@ -138,7 +131,7 @@ def _taggable(notes: Sequence[Note], extractor: Extractor, on_error: OnError) ->
             head = note.head
         try:
             with warnings.catch_warnings(action="ignore"):  # an empty note is nothing to warn of
-                entry = markdown.parse((head + note.body).encode(), str(note.path), ReadOptions())
+                entry = markdown.parse((head + note.own_body).encode(), str(note.path), ReadOptions())
         except InputError as error:
             on_error(error)
             continue
@@ -154,13 +147,9 @@ def _decisions(db: Path, notes: Sequence[Document]) -> list[Correction]:
 
 def _topic_vectors(extractor: Extractor, documents: Sequence[Document]) -> dict[str, Floats]:
     """An `accurate` model's encoder gives each note's meaning, by its id. Other models have none."""
-    if (model := model_of(extractor)).source.get("kind") != "accurate":
+    if not isinstance(ranker := model_of(extractor).ranker, EncodingRanker):
         return {}
-    from keyconcept.models.accurate.model import AccurateModel
-    from keyconcept.models.accurate.vectors import document_vector
-
-    assert isinstance(model, AccurateModel)
-    return {each.id: document_vector(model.ranker.network, each) for each in track(documents, "Topics", len(documents))}
+    return {each.id: ranker.encode(each) for each in track(documents, "Topics", len(documents))}
 
 
 def _warn_of_unapplied(corrections: Sequence[Correction], applied: set[Correction], folder_tags: FolderTags) -> None:

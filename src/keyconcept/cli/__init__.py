@@ -16,6 +16,8 @@ from keyconcept.cli import (
     extract,
     frequencies,
     index,
+    link,
+    mcp,
     review,
     score,
     search,
@@ -35,7 +37,9 @@ app.command()(search.search)
 app.command()(search.concepts)
 app.command()(search.similar)
 app.command()(tag.tag)
+app.command()(link.link)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.add_typer(review.review, name="review")
 app.command()(evaluate.evaluate)
 app.command()(score.score)

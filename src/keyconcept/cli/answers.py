@@ -32,3 +32,12 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], sides: str
         print(aligned([header, *rows], sides), end="")
     else:
         say("Nothing found.")
+
+
+def summary_of_edits(kind: str, added: int, removed: int, *, write: bool, undo: bool, changed: int, notes: int) -> str:
+    done = f"{'Added' if write else 'With --write, would add'} {added:,} {kind}"
+    if undo:
+        done = f"Took back {removed:,} {kind}"
+    elif removed:
+        done += f" and {'took' if write else 'take'} back {removed:,}"
+    return f"{done}, in {changed:,} of {notes:,} notes."

@@ -11,7 +11,6 @@ from typing import IO, Annotated, Any, Literal, NoReturn
 import typer
 
 from keyconcept import readers, writers
-from keyconcept.books import book_of
 from keyconcept.cli.console import (
     CorrectionsOption,
     DetectedLanguageOption,
@@ -38,6 +37,7 @@ from keyconcept.models.rankers import RankerName
 from keyconcept.output import replaced_file
 from keyconcept.progress import track
 from keyconcept.readers.parsed import Parsed, ReadOptions
+from keyconcept.readers.plain import read_text
 from keyconcept.readers.terms import read_terms
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.text.batch import TokenBatch
@@ -118,7 +118,14 @@ def extract(
         raise typer.BadParameter("--corpus-frequencies reads the inputs twice, so it takes no - and no --frequencies")
     if scheduler and (not output or jobs > 1 or format_name not in ("jsonl", "parquet")):
         raise typer.BadParameter("--scheduler needs -o FOLDER and --format jsonl or parquet, and takes no --jobs")
-    refuse_overwriting(output, [*inputs, exclude, corrections, vocabulary, frequencies, *Path(model).glob("*.*")])
+    if format_name in ("index", "glossary") and output:
+        options["folder"] = output.parent
+    if is_draft := format_name == "corrections":
+        corrections = _file_to_add_to(corrections, output)
+        options["earlier"] = read_text(corrections) if corrections else ""
+    refuse_overwriting(
+        output, [*inputs, exclude, None if is_draft else corrections, vocabulary, frequencies, *Path(model).glob("*.*")]
+    )
 
     extractor = Extractor(
         model,
@@ -150,16 +157,20 @@ def extract(
     # On a terminal the results show the progress themselves.
     tracked = track(documents, "Documents") if output or not sys.stdout.isatty() else documents
     standard_output: IO[Any] = sys.stdout.buffer if chosen.is_binary else sys.stdout
-    with replaced_file(output, binary=chosen.is_binary) if output else nullcontext(standard_output) as stream:
+    file = replaced_file(output, binary=chosen.is_binary, keeps_corrections=is_draft) if output else None
+    with file or nullcontext(standard_output) as stream:
         if format_name == "jsonl":
             stream.writelines(map_all(extractor, tracked, partial(_json_lines, with_text), jobs=jobs))
         elif chosen.takes_book:
+            from keyconcept.books import book_of
+
             book = book_of(
                 tracked,
                 extractor=extractor,
                 top_n=count,
                 every_mention=every_mention,
                 defined_only=chosen.defined_only,
+                with_candidates=is_draft,
                 jobs=jobs,
             )
             writers.write_book(format_name, book, stream, **options)
@@ -168,6 +179,15 @@ def extract(
         if documents.failures and not documents.successes:
             raise typer.Exit(1)  # and so keep the output of an earlier run
     raise typer.Exit(1 if documents.failures else 0)
+
+
+def _file_to_add_to(corrections: Path | None, output: Path | None) -> Path | None:
+    """A draft is added to the file that it would replace, so that no edit is lost."""
+    if not (output and output.is_file()):
+        return corrections
+    if corrections and not (corrections.exists() and corrections.samefile(output)):
+        raise typer.BadParameter(f"{output} exists, and is not the file of --corrections. Write somewhere else")
+    return output
 
 
 def _with_documents_located(extractor: Extractor, inputs: list[str]) -> Extractor:
@@ -204,8 +224,8 @@ def _count(top_n: str) -> int | Literal["auto"]:
     raise typer.BadParameter(f"--top-n takes a number from 1, or auto, not {top_n!r}")
 
 
-def _format_options(format_name: str, **options: str | bool | None) -> dict[str, str | bool]:
-    given: dict[str, str | bool] = {name: value for name, value in options.items() if value}
+def _format_options(format_name: str, **options: str | bool | None) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if value}
     for name in given:
         if format_name not in _FORMAT_OPTIONS[name]:
             raise typer.BadParameter(f"--{name.replace('_', '-')} needs --format {' or '.join(_FORMAT_OPTIONS[name])}")

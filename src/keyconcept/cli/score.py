@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from keyconcept.cli.console import ModelOption
+from keyconcept.cli.console import DetectedLanguageOption, ModelOption, language_code
 from keyconcept.extractor import Extractor
 from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.readers.files import read_limited
@@ -18,9 +18,10 @@ def score(
         list[str], typer.Argument(metavar="PHRASE...", help="Phrases, or - for one a line on standard input.")
     ],
     model: ModelOption = "cnn",
+    language: DetectedLanguageOption = None,
 ) -> None:
     """Print how likely each bare phrase is to name a concept."""
-    extractor = Extractor(model)
+    extractor = Extractor(model, language=language_code(language))
     if "-" in phrases:
         lines = decode(read_limited(sys.stdin.buffer, "-", MAX_FILE_BYTES), "-").splitlines()
         at = phrases.index("-")

@@ -1,5 +1,6 @@
 """`keyconcept search`, `concepts` and `similar`: the questions that a collection answers."""
 
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,20 +15,29 @@ if TYPE_CHECKING:
     from keyconcept.collection.search import Hit
 
 
+class ConceptsFormat(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    skos = "skos"
+    graphml = "graphml"
+
+
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A concept, some words, or a question.")],
     db: DbOption,
+    folder: Annotated[str | None, typer.Option(help="Only in this folder, below the indexed one.")] = None,
+    tag: Annotated[str | None, typer.Option(help="Only documents with this tag.")] = None,
     limit: LimitOption = 10,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Find documents, each with a passage and its place."""
-    hits = keyconcept.Collection(db).search(" ".join(query), limit=limit)
+    hits = keyconcept.Collection(db).search(" ".join(query), folder=folder, tag=tag, limit=limit)
     if hits.corrected:
         say(f"Searched for: {hits.corrected}")
     if output_format is Format.jsonl:
         print_records(hits)
     else:
-        print("\n".join(f"{hit.score:.2f}  {_quoted(hit)}" for hit in hits), end="")
+        print("\n".join(f"{hit.score:.2f}  {_quoted(hit, ' (by meaning)' * hit.by_meaning)}" for hit in hits), end="")
     if not hits:
         say("Nothing found.")
     elif hits.total > len(hits) and output_format is Format.table:
@@ -38,13 +48,18 @@ def concepts(
     db: DbOption,
     name: Annotated[str | None, typer.Argument(metavar="[CONCEPT]")] = None,
     limit: LimitOption = 30,
-    output_format: FormatOption = Format.table,
+    output_format: Annotated[ConceptsFormat, typer.Option("--format", case_sensitive=False)] = ConceptsFormat.table,
 ) -> None:
-    """List a collection's concepts, or show one with its definition, related concepts and documents."""
+    """List a collection's concepts or export their graph, or show one with its definition, neighbours and documents."""
     collection = keyconcept.Collection(db)
+    if output_format in (ConceptsFormat.skos, ConceptsFormat.graphml):
+        if name is not None:
+            raise typer.BadParameter(f"--format {output_format} gives all the concepts", param_hint="CONCEPT")
+        print(collection.graph(output_format.value), end="")
+        return
     listed = list(collection.concepts(limit=limit)) if name is None else []
     details = None if name is None else collection.concept(name, limit=limit)
-    if output_format is Format.jsonl:
+    if output_format is ConceptsFormat.jsonl:
         print_records([details] if details else listed)
     elif details:
         _print_details(details)
@@ -66,9 +81,9 @@ def similar(
         print_table(("score", "id", "tags"), [(f"{d.score:.2f}", d.id, ", ".join(d.tags)) for d in found], "><<")
 
 
-def _quoted(found: "Hit | Defined") -> str:
+def _quoted(found: "Hit | Defined", remark: str = "") -> str:
     source = ", ".join(dict.fromkeys(filter(None, [found.id, found.title, place_of(found.passage)])))
-    return f"{printable(source)}\n      {printable(found.passage.excerpt)}\n"
+    return f"{printable(source)}{remark}\n      {printable(found.passage.excerpt)}\n"
 
 
 def _print_details(details: "ConceptDetails") -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from keyconcept.cli.answers import Format, FormatOption, print_records, print_table
+from keyconcept.cli.answers import Format, FormatOption, print_records, print_table, summary_of_edits
 from keyconcept.cli.console import (
     CorrectionsOption,
     DetectedLanguageOption,
@@ -75,12 +75,7 @@ def tag(
         if not changes.notes:
             failures(f"{folder}: holds no Markdown note")
     added, removed = sum(len(each.tags) for each in changes), sum(len(each.removed) for each in changes)
-    done = (
-        f"Took back {removed:,} tags" if undo else f"{'Added' if write else 'With --write, would add'} {added:,} tags"
-    )
-    if removed and not undo:
-        done += f" and {'took' if write else 'take'} back {removed:,}"
-    say(f"{done}, in {len(changes):,} of {changes.notes:,} notes.")
+    say(summary_of_edits("tags", added, removed, write=write, undo=undo, changed=len(changes), notes=changes.notes))
     failures.exit()
 
 

@@ -1,5 +1,6 @@
 """`keyconcept train fast` and `keyconcept train accurate`."""
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from keyconcept.models import catalog
 from keyconcept.models.folder import check_writable
 from keyconcept.readers.examples import Example, read_examples
 from keyconcept.readers.terms import read_terms
+from keyconcept.text.versions import default_language
 
 
 def _examples(corpus: Path) -> list[Example]:
@@ -71,14 +73,16 @@ def _adapt(
     seed: int,
 ) -> None:
     from keyconcept.training.card import card, literal
-    from keyconcept.training.checks import check_labels
+    from keyconcept.training.checks import check_labels, main_language
 
     check_writable(output)
     start, article = catalog.load(base), "an" if kind == "accurate" else "a"
     if start.source["kind"] != kind:
         raise ModelError(f"{base}: not {article} {kind} model, so it cannot be the base of one")
-    term_list = read_terms(terms) if terms else None
-    checked = check_labels([example for corpus in corpora for example in _examples(corpus)], term_list, start.language)
+    term_list, examples = read_terms(terms) if terms else None, [each for it in corpora for each in _examples(it)]
+    if base == "fast" and (code := main_language(each.document for each in examples)) != "en":
+        start, base = replace(catalog.default_for(code), language=default_language(code)), catalog.MULTILINGUAL
+    checked = check_labels(examples, term_list, start.language)
     held_out = check_labels(list(read_examples(dev)), term_list, start.language).examples if dev else []
     for finding in checked.findings:
         say(finding)

@@ -8,25 +8,41 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from keyconcept.collection import concepts, decisions, documents, export, names, options, review, search, store
+from keyconcept.collection import (
+    concepts,
+    decisions,
+    documents,
+    export,
+    names,
+    options,
+    relations,
+    review,
+    search,
+    store,
+)
 from keyconcept.collection.concepts import ConceptDetails, Summary
 from keyconcept.collection.database import Store
 from keyconcept.collection.decisions import Decision
 from keyconcept.collection.documents import Listing
+from keyconcept.collection.filters import Filters
 from keyconcept.collection.indexing import Changes, Indexer
+from keyconcept.collection.links import CollectionLinks
 from keyconcept.collection.options import Options, TermList
+from keyconcept.collection.relations import Synonyms
 from keyconcept.collection.search import Hit
 from keyconcept.collection.tags import CollectionTags
 from keyconcept.corpus.corrections import Action, Correction
 from keyconcept.corpus.corrections.reading import read_corrections
 from keyconcept.corpus.corrections.writing import with_corrections
+from keyconcept.corpus.links.choosing import Link
 from keyconcept.corpus.tags.choosing import Suggestion
 from keyconcept.errors import InputError, raise_error
-from keyconcept.notes.vault import added_tags
+from keyconcept.notes.vault import additions_in
 from keyconcept.output import replaced_file
 from keyconcept.readers.files import StrPath
 from keyconcept.readers.plain import read_text
 from keyconcept.records import Result
+from keyconcept.writers import graphml, skos
 
 Item = TypeVar("Item")
 
@@ -46,7 +62,7 @@ class Collection:
     """
 
     def __init__(self, path: StrPath) -> None:
-        self.path, self._tags = Path(path), CollectionTags()
+        self.path, self._tags, self._links = Path(path), CollectionTags(), CollectionLinks()
 
     def index(
         self,
@@ -94,7 +110,7 @@ class Collection:
             options.save(opened, self.path, now)
             changes = indexer.take_in(survey, on_error)
             with suppress(InputError):  # only its owner can read the ledger, and indexing does not depend on it
-                indexer.note_added_tags(added_tags(folder))
+                indexer.note_additions(additions_in(folder))
             if from_file is not None:
                 self._follow_file(opened, from_file, folder, earlier, now)
         return changes
@@ -106,10 +122,12 @@ class Collection:
             options.save(opened, self.path, now := changed(earlier, corrections_file=str(corrections)))
             self._follow_file(opened, from_file, Path(corrections).parent, earlier, now)
 
-    def search(self, query: str, *, limit: int = 10, offset: int = 0) -> Page[Hit]:
-        """Documents by concept, alias or words, best first, each with a passage."""
+    def search(
+        self, query: str, *, folder: str | None = None, tag: str | None = None, limit: int = 10, offset: int = 0
+    ) -> Page[Hit]:
+        """Documents by concept, alias, words or meaning, best first, each with a passage."""
         with self.reading() as opened:
-            found = search.find(opened, query, limit, offset)
+            found = search.find(opened, query, limit, offset, Filters(folder, tag))
         return Page(found.hits, found.total, found.corrected)
 
     def similar(self, id: str, *, file: str | None = None, limit: int = 10, offset: int = 0) -> Page[Listing]:
@@ -141,6 +159,17 @@ class Collection:
         """The tags that `suggest_tags` gives a note with this collection, and those that were rejected for it."""
         with self.reading() as opened:
             return self._tags.of_content(opened, names.content_named(opened, id))
+
+    def links(self, id: str) -> list[Link]:
+        """The links that `suggest_links` gives a note with this collection, and those that were rejected for it."""
+        with self.reading() as opened:
+            place = names.documents_named(opened, id, None)[0]
+            return self._links.of_note(opened, place["file"], place["content"])
+
+    def synonyms(self, *, limit: int = 50) -> list[Synonyms]:
+        """Pairs of concepts that may be one, the likeliest first. None is merged until you `merge` it."""
+        with self.reading() as opened:
+            return relations.synonyms(opened, limit)
 
     def accept(self, concept: str, *, document: str | None = None) -> Decision:
         return self.decide("accept", concept, document=document)
@@ -194,11 +223,23 @@ class Collection:
         with self.reading() as opened:
             export.EXPORTS[kind](opened, text := io.StringIO())
             if path:
-                with replaced_file(Path(path)) as stream:
+                with replaced_file(Path(path), keeps_corrections=kind == "corrections") as stream:
                     if kind == "corrections" and Path(path).is_file():
                         stream.write(with_corrections(read_text(path), str(path), export.corrections(opened)))
                     else:
                         export.EXPORTS[kind](opened, stream)
+        return text.getvalue()
+
+    def graph(self, format: str) -> str:
+        """The concepts with their definitions and relations, as "skos" or "graphml"."""
+        if format not in ("skos", "graphml"):
+            raise ValueError(f"format is skos or graphml, not {format!r}")
+        with self.reading() as opened:
+            graph, text = relations.graph(opened), io.StringIO()
+        if format == "skos":
+            skos.write_graph(graph, text, title=f"Concepts: {self.path.stem}")
+        else:
+            graphml.write_graph(graph, text)
         return text.getvalue()
 
     def reading(self) -> AbstractContextManager[Store]:

@@ -1,7 +1,7 @@
 """A collection's concepts: the list of them, and all that it knows of one."""
 
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from sqlite3 import Row
@@ -13,6 +13,7 @@ from keyconcept.collection.passages import Passage
 from keyconcept.collection.search import Hit, concept_hits
 from keyconcept.corpus.findings import Origin, find_by_words
 from keyconcept.corpus.identity import concept_key
+from keyconcept.corpus.relations.related import relatedness
 from keyconcept.text.excerpts import wording
 
 _DOCUMENTS_COMPARED = 100
@@ -123,7 +124,7 @@ def details(store: Store, concept: int, limit: int = 10, offset: int = 0) -> Con
         parent=parent,
         children=sorted(row[0] for row in store.execute("SELECT label FROM concepts WHERE parent = ?", [concept])),
         vocabulary_id=vocabulary_id,
-        definition=_definition(store, concept),
+        definition=definition_of(store, concept),
         related=_related(store, concept, limit),
         mentions=mentions,
     )
@@ -165,10 +166,11 @@ def _filter(store: Store, containing: str) -> dict[str, str | None]:
     return {"part": storable(containing).casefold(), "key": concept_key(storable(containing), "en") or None}
 
 
-def _definition(store: Store, concept: int) -> Defined | None:
+def definition_of(store: Store, concept: int) -> Defined | None:
     query = f"""
         SELECT weighed.*, id, file FROM weighed JOIN documents USING (content)
-        WHERE {OF_CONCEPT} AND coalesce(definition, definition_score) IS NOT NULL AND verdict IS NOT 'rejected'
+        WHERE {OF_CONCEPT} AND coalesce(definition, definition_score) IS NOT NULL AND definition IS NOT ''
+            AND verdict IS NOT 'rejected'
         ORDER BY coalesce(definition_score, 0) + score / 2 DESC, file, position"""
     if not (row := store.execute(query, {"concept": concept}).fetchone()):
         return None
@@ -181,16 +183,23 @@ def _definition(store: Store, concept: int) -> Defined | None:
 
 
 def _related(store: Store, concept: int, limit: int) -> list[Neighbour]:
-    """The concepts that matter in the same documents."""
-    scores, shared, total = Counter[str](), dict[str, set[int]](), 0.0
-    for content, _, score in documents.weights_of(store, concept, _DOCUMENTS_COMPARED):
-        total += score
-        for row in (rows[0] for rows in documents.ranked(store, content) if rows[0]["concept"] != concept):
-            scores[row["label"]] += score * row["weight"]
-            shared.setdefault(row["label"], set()).add(content)
-    best = sorted(scores, key=lambda label: (-round(scores[label], 6), label))[:limit]
+    """The concepts that are met with in the same documents. Of very many documents, its foremost stand for all."""
+    own = [row[0] for row in documents.weights_of(store, concept, _DOCUMENTS_COMPARED)]
+    query = """
+        SELECT DISTINCT weighed.label, content, documents FROM weighed JOIN concepts ON number = concept
+        WHERE content IN (SELECT value FROM json_each(?)) AND concept != ? AND weight > 0"""
+    shared, totals = defaultdict[str, set[int]](set), dict[str, int]()
+    for label, content, total in store.execute(query, (json.dumps(own), concept)):
+        shared[label].add(content)
+        totals[label] = total or 1
+    scores = {label: relatedness(len(its), len(own), max(totals[label], len(its))) for label, its in shared.items()}
+    # Among equals, which in a small collection are many, the one that matters most there comes first.
+    ranks = {
+        row["label"]: rank for content in own[:1] for rank, (row, *_) in enumerate(documents.ranked(store, content))
+    }
+    best = sorted(scores, key=lambda label: (-round(scores[label], 6), ranks.get(label, len(ranks)), label))[:limit]
 
     def also(label: str) -> list[str]:
         return [other for other in best if other != label and len(shared[label] & shared[other]) > 1]
 
-    return [Neighbour(label, round(scores[label] / (total or 1), 4), also(label)) for label in best]
+    return [Neighbour(label, round(scores[label], 4), also(label)) for label in best]

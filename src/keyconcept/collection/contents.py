@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from keyconcept.arrays import Floats
 from keyconcept.collection import findings, profiles
 from keyconcept.collection.database import Store, storable, value
 from keyconcept.corpus.findings import Finding, findings_of
 from keyconcept.records import Document, Landmark, Layout
 from keyconcept.stages.pipeline import Pipeline
+from keyconcept.stages.rank import EncodingRanker
 from keyconcept.stages.sections import MOST_TOKENS_AT_ONCE
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
 from keyconcept.text.codes import base_language
@@ -30,13 +32,16 @@ class Extracted:
     document: Document  # which states its language
     findings: list[Finding]
     phrases: bytes
+    encoding: Floats | None = None
 
 
 def extracted(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Extracted]:
     """Phrases are counted as the newest tokenizer sees them, whichever one the model was trained with."""
     newest = default_language(base_language(batch.documents[0].language or pipeline.language.code))
     phrases = phrase_hashes(batch if batch.language == newest else TokenBatch(batch.documents, newest))
-    return map(Extracted, batch.documents, map(findings_of, pipeline.results(batch)), phrases)
+    ranker = pipeline.ranker
+    encodings = (ranker.encode(each) if isinstance(ranker, EncodingRanker) else None for each in batch.documents)
+    return map(Extracted, batch.documents, map(findings_of, pipeline.results(batch)), phrases, encodings)
 
 
 def phrase_hashes(batch: TokenBatch) -> list[bytes]:
@@ -81,6 +86,8 @@ def add(store: Store, digest: bytes, fingerprint: str, found: Extracted) -> int:
         "INSERT INTO texts VALUES (?, ?, ?)", (content, _layout_json(document.layout, _STORED), storable(document.text))
     )
     store.execute("INSERT INTO phrases VALUES (?, ?, ?)", (content, language, found.phrases))
+    if found.encoding is not None:
+        store.execute("INSERT INTO encodings VALUES (?, ?)", (content, profiles.as_bytes(found.encoding).tobytes()))
     findings.add(store, content, found.findings)
     return content
 
@@ -88,7 +95,7 @@ def add(store: Store, digest: bytes, fingerprint: str, found: Extracted) -> int:
 def remove(store: Store, content: int) -> None:
     profiles.remove(store, content)
     findings.remove(store, "content = ?", content)
-    for table in ("texts", "phrases", "verdicts"):
+    for table in ("texts", "phrases", "encodings", "verdicts"):
         store.execute(f"DELETE FROM {table} WHERE content = ?", [content])
     store.execute("DELETE FROM contents WHERE number = ?", [content])
 

@@ -6,7 +6,7 @@ from sqlite3 import Row
 from typing import Any
 
 from keyconcept.collection.database import Store, storable
-from keyconcept.corpus.corrections import Correction
+from keyconcept.corpus.corrections import LINKING_ACTIONS, Correction
 from keyconcept.corpus.identity import concept_key, is_acronym, typed_keys
 
 # A key, and its language.
@@ -68,7 +68,7 @@ def to_gather(store: Store, condition: str = "1", parameters: Mapping[str, str] 
 
 def keeps_apart(action: str, concept: str) -> bool:
     """A review names a concept by its label. If that is an acronym, a later long form may be another thing."""
-    return action not in ("add", "separate") and is_acronym(concept)
+    return action not in ("add", "separate", *LINKING_ACTIONS) and is_acronym(concept)
 
 
 def _decision(row: Row) -> Decision:

@@ -1,5 +1,6 @@
 """A collection's documents, with their concepts as the collection ranks and labels them."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -61,7 +62,9 @@ def concept_in(store: Store, document: Document, rows: list[Row]) -> Concept:
     definition = None
     if best["definition"]:
         definition = Definition.written(best["definition"], mentions[0] if mentions else None)
-    elif quoted := max((each.definition for each in found if each.definition), default=None):
+    elif best["definition"] is None and (
+        quoted := max((each.definition for each in found if each.definition), default=None)
+    ):
         score, start, end = quoted
         inside = min((first for first, _ in spans if first >= start), default=start)
         definition = Definition(start, end, text[start:end], score=score, **layout.landmark_at(inside).place)
@@ -106,6 +109,11 @@ def browse(store: Store, limit: int, offset: int = 0) -> list[Listing]:
     ]
 
 
+def contents_with(store: Store, concept: int) -> list[int]:
+    query = f"SELECT content FROM weighed WHERE {OF_CONCEPT} AND verdict IS NOT 'rejected'"
+    return [row[0] for row in store.execute(query, {"concept": concept})]
+
+
 def weights_of(store: Store, concept: int, limit: int) -> list[Row]:
     """The contents that a concept matters most in. One that is too common to be a tag can still be looked up."""
     query = f"""
@@ -122,8 +130,6 @@ def similar(store: Store, content: int, limit: int) -> list[Listing]:
 
 def in_order(store: Store, scores: dict[int, float]) -> list[int]:
     """Ties go by id, since a content's number depends on when it was indexed."""
-    query = "SELECT min(id) FROM documents WHERE content = ?"
-    ids = {content: value(store, query, content) for content in scores}
-    return sorted(
-        (content for content in scores if ids[content] is not None), key=lambda c: (-round(scores[c], 6), ids[c])
-    )
+    query = "SELECT content, min(id) FROM documents WHERE content IN (SELECT value FROM json_each(?)) GROUP BY content"
+    ids = dict(map(tuple, store.execute(query, [json.dumps(list(scores))])))
+    return sorted(ids, key=lambda content: (-round(scores[content], 6), ids[content]))

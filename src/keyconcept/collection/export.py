@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, Literal
 
-from keyconcept.collection import contents, documents, gathering, names
+from keyconcept.collection import contents, decisions, documents, gathering, names
 from keyconcept.collection.database import Store, value
+from keyconcept.collection.links import OF_LINKS
 from keyconcept.corpus.concepts import CorpusConcept
 from keyconcept.corpus.corrections import ACTIONS_WITH_TARGET, Correction
 from keyconcept.corpus.corrections.writing import standing, with_corrections
@@ -71,6 +72,8 @@ def write_rejected(store: Store, stream: IO[str]) -> None:
 def corrections(store: Store) -> list[Correction]:
     """What the decisions come to. A language is named only if it matters. A document that is gone is left out."""
     found = [each for corpus in gathering.corrected_part(store) for each in standing(corpus)]
+    of_links = {(each.concept.casefold(), each.document): each for each in decisions.to_gather(store, OF_LINKS)}
+    found += of_links.values()
     languages = value(store, "SELECT count(*) FROM languages")
     said_in = Counter(replace(each, language=None) for each in found)
     listed = []

@@ -21,6 +21,7 @@ def add(store: Store, content: int, findings: Iterable[Finding]) -> None:
         concept = concept_number(store, language, finding.key)
         detail = [finding.in_title, finding.aliases, finding.mentions, definition and definition[1:]]
         detail += [finding.case_is_forced, finding.implied_names, finding.vocabulary_id]
+        detail += filter(None, [finding.listed_definition])
         row = (content, concept, finding.score, definition and definition[0], finding.origin, storable(finding.label))
         store.execute("INSERT OR IGNORE INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, json.dumps(detail)))
         store.execute("UPDATE concepts SET documents = NULL WHERE number = ?", [concept])
@@ -63,7 +64,9 @@ def one(store: Store, content: int, variant: int) -> Finding:
 
 def _finding(row: Row) -> Finding:
     content, language, key, label, score, definition_score, origin, detail = row
-    in_title, aliases, mentions, defined, case_is_forced, implied_names, vocabulary_id = json.loads(detail)
+    in_title, aliases, mentions, defined, case_is_forced, implied_names, vocabulary_id, *listed_definition = json.loads(
+        detail
+    )
     return Finding(
         str(content),
         language,
@@ -78,4 +81,5 @@ def _finding(row: Row) -> Finding:
         in_title,
         tuple(map(tuple, mentions)),
         (definition_score, *defined) if defined else None,
+        *listed_definition,
     )

@@ -9,11 +9,11 @@ import regex
 from keyconcept.collection.database import Store, value
 from keyconcept.collection.folding import folded, normalized
 from keyconcept.collection.identifiers import inner_text
-from keyconcept.corpus.words import words_of
+from keyconcept.corpus.words import character_grams, words_of
 from keyconcept.text.tokens import UNSPACED
 
 _SLICE_CHARS = 1_000_000
-_SPELLING = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,30}}", regex.V1)
+_SPELLING = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,45}}", regex.V1)
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _STRUCTURE_ROW = 10  # of `words_data`: the index's levels, and the segments on each
 _LONGEST_STRUCTURE = 3000  # bytes, of which an empty level takes two
@@ -45,7 +45,7 @@ def words_in_slices(text: str) -> Iterator[list[str]]:
     start = 0
     while start < len(text):
         end = text.find(" ", start + _SLICE_CHARS, start + 2 * _SLICE_CHARS) + 1 or start + 2 * _SLICE_CHARS
-        yield words_of(text[start:end])
+        yield words_of(text[start:end]) + character_grams(text[start:end])
         start = end
 
 

@@ -5,6 +5,7 @@ its work, the next one finishes it, and two at once merely repeat each other.
 """
 
 import hashlib
+import json
 import os
 import zlib
 from collections import deque
@@ -14,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from keyconcept import readers
-from keyconcept.collection import contents, counting, gathering, moves, profiles
+from keyconcept.collection import contents, counting, encodings, gathering, moves, profiles, statistics
 from keyconcept.collection.contents import Extracted
 from keyconcept.collection.database import (
     Store,
@@ -31,7 +32,8 @@ from keyconcept.corpus.findings import Origin
 from keyconcept.corpus.likeness import follow, sketch_of, whole_sketch_of
 from keyconcept.corpus.notes import NoteFields, is_note, note_fields, titled
 from keyconcept.errors import CollectionError, InputError
-from keyconcept.extractor import Extractor, fingerprint, map_batches, with_options
+from keyconcept.extractor import Extractor, fingerprint, map_batches, model_of, with_options
+from keyconcept.notes.ledger import Additions
 from keyconcept.progress import track
 from keyconcept.readers.files import stamp
 from keyconcept.readers.folders import PassedOver
@@ -117,14 +119,16 @@ class Indexer:
         erase_free_space(store)
         return self._changes(survey, before, moved, failed)
 
-    def note_added_tags(self, added: Mapping[str, Iterable[str]]) -> None:
-        """By file, the tags that `keyconcept tag` has written."""
-        store, rows = self._store, {(storable(file), tag) for file, tags in added.items() for tag in tags}
-        if rows != set(map(tuple, store.execute("SELECT * FROM added_tags"))):
-            with transaction(store):
-                store.execute("DELETE FROM added_tags")
-                store.executemany("INSERT INTO added_tags VALUES (?, ?)", rows)
-                note_revision(store)
+    def note_additions(self, added: Mapping[str, Additions]) -> None:
+        """By file, what `keyconcept tag` and `keyconcept link` have written."""
+        tags = {(storable(file), tag) for file, its in added.items() for tag in its.tags}
+        links = {(storable(file), json.dumps(vars(link))) for file, its in added.items() for link in its.links}
+        for table, rows in (("added_tags", tags), ("added_links", links)):
+            if rows != set(map(tuple, self._store.execute(f"SELECT * FROM {table}"))):
+                with transaction(self._store):
+                    self._store.execute(f"DELETE FROM {table}")
+                    self._store.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
+                    note_revision(self._store)
 
     def _check_is_same_folder(
         self, folder: Path, found: dict[str, tuple[str, str]], known: dict[str, str], options: ReadOptions
@@ -254,7 +258,8 @@ class Indexer:
             counting.count_languages(store)
             gathering.gather_changed(store)
             counting.count_document_frequencies(store)
-            profiles.count_terms(store)
+            statistics.recount(store)
+            encodings.note_encoder(store, model_of(self._extractor))
             note_revision(store)
             store.execute("DELETE FROM settings WHERE name = 'is_unsettled'")
         return {old[0]: new[0] for old, new in followed.items() if new}

@@ -1,13 +1,11 @@
 """Bring a collection up to this release. Its texts, findings and decisions stay, and the rest is made anew."""
 
-import json
 import warnings
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec
 
-from keyconcept.collection import contents, counting, findings, gathering, profiles
+from keyconcept.collection import contents, counting, findings, gathering, profiles, statistics
 from keyconcept.collection.database import (
     Store,
     erase_free_space,
@@ -21,7 +19,7 @@ from keyconcept.collection.database import (
 from keyconcept.collection.widening import widen_cut_terms
 from keyconcept.corpus.identity import concept_key
 from keyconcept.corpus.notes import is_note, stored_note_fields
-from keyconcept.models.folder import BUNDLED
+from keyconcept.models.catalog import default_source
 from keyconcept.progress import track
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.versions import NEWEST_VERSION, default_language
@@ -81,11 +79,11 @@ def migrate(store: Store) -> None:
 @cache
 def _versions() -> dict[str, str]:
     """What the stored keys and the search index were made with."""
-    lemmas = find_spec("simplemma") and metadata.version("simplemma")
+    lemmas = metadata.version("simplemma")
     return {
-        "key_version": f"{NEWEST_VERSION} {lemmas} {bool(find_spec('icu4py'))}",
+        "key_version": f"{NEWEST_VERSION} {lemmas} {metadata.version('icu4py')}",
         # Stored meanings can only be compared with a query's if both come from the same vectors.
-        "word_vectors": json.loads((BUNDLED / "fast" / "config.json").read_bytes())["sha256"]["words"],
+        "word_vectors": " ".join(default_source(code)["sha256"]["words"] for code in ("en", "mul")),
         "index_version": str(profiles.INDEX_VERSION),
     }
 
@@ -121,7 +119,7 @@ def _make_profiles(store: Store, numbers: list[int]) -> None:
         texts = {content: contents.load(store, content) for content in numbers[first : first + _TEXTS_A_PASS]}
         fields = {content: stored_note_fields(texts[content]) for content in texts.keys() & notes}
         profiles.add(store, [(content, document, fields.get(content)) for content, document in texts.items()])
-    profiles.count_terms(store)
+    statistics.recount(store)
 
 
 def _make_keys(store: Store, numbers: list[int]) -> None:

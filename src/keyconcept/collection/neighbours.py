@@ -2,22 +2,26 @@
 
 import numpy as np
 
-from keyconcept.arrays import Floats, unit_rows
+from keyconcept.arrays import Floats
 from keyconcept.collection import contents, profiles
 from keyconcept.collection.database import Store
 from keyconcept.collection.folding import folded
-from keyconcept.collection.profiles import Statistics, TextProfiles, terms_of
+from keyconcept.collection.profiles import TextProfiles, terms_of
 from keyconcept.collection.query import match_for
+from keyconcept.collection.statistics import Statistics
 from keyconcept.corpus.words import stems_of, words_of
 
 _TELLING_WORDS, _TEXTS_COMPARED = 40, 400
+_MOST_BY_MEANING, _LOWEST_COSINE = 30, 0.4
 _MOST_CHARS = 100_000
 
 
 def likeness_to(store: Store, content: int) -> dict[int, float]:
-    """From 0 to 1, by words, titles, openings and meaning, for the other contents that share a telling word with it."""
+    """From 0 to 1, by words, titles, openings and meaning, for the contents that are near it in either."""
     statistics = Statistics.of(store)
     found = profiles.candidates(store, match_for(_telling_words(store, content, statistics), []), _TEXTS_COMPARED)
+    (topic,) = statistics.topics.of([content], 1)
+    found += statistics.topics.nearest(topic, _MOST_BY_MEANING, _LOWEST_COSINE)
     texts = TextProfiles.of(store, [content, *found])
     scores = _likeness(texts, texts.contents.index(content), statistics).tolist()
     return {other: score for other, score in zip(texts.contents, scores, strict=True) if other != content}
@@ -48,10 +52,14 @@ def _likeness(texts: TextProfiles, row: int, statistics: Statistics) -> Floats:
         products = weights * np.append(weights[is_own], 0)[places] * is_shared
         return np.bincount(texts.rows, products, len(texts)).astype(float)
 
-    topics = unit_rows(unit_rows(texts.meanings - statistics.mean_meaning) + texts.name_meanings / 2)
-    return (
+    topics = statistics.topics.of(texts.contents, 1)
+    closeness = topics @ topics[row]
+    scores = (
         0.55 * cosines(terms["in_text"] + 3 * in_names)
         + 0.1 * cosines(in_names)
         + 0.15 * cosines(terms["in_opening"] + 2 * in_names)
-        + 0.2 * np.exp(2 * (topics @ topics[row] - 1))
+        + 0.2 * np.exp(2 * (closeness - 1))
     )
+    # A translation shares few words, and so its meaning has to stand in for them.
+    is_other_language = np.array(texts.languages) != texts.languages[row]
+    return np.where(is_other_language, np.maximum(scores, 0.8 * closeness.clip(0, 1) ** 3), scores)

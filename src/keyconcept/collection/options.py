@@ -80,9 +80,7 @@ def load(store: Store, collection: Path) -> Options:
         )
     saved = json.loads(setting(store, "options") or "{}")
     if vocabulary := saved.get("vocabulary"):
-        saved["vocabulary"] = [
-            Term(name, label, tuple(aliases), language) for name, label, aliases, language in vocabulary
-        ]
+        saved["vocabulary"] = [Term(name, label, tuple(aliases), *rest) for name, label, aliases, *rest in vocabulary]
     return _with_paths(Options(**saved), lambda path: os.path.normpath(collection.resolve().parent / path))
 
 

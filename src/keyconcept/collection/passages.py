@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
 from keyconcept.collection.folding import FoldedText, folded
 from keyconcept.collection.identifiers import LETTER, inner_words
-from keyconcept.collection.query import Query
-from keyconcept.corpus.words import WORD, stems_of
+from keyconcept.collection.query import Form, Query
+from keyconcept.corpus.meanings import WRITTEN_WORD, word_meanings
+from keyconcept.corpus.words import WORD, is_unspaced, stems_of
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.excerpts import plain
 from keyconcept.text.quoting import Quoter
@@ -25,6 +27,8 @@ _LONGEST_IDENTIFIER = 100
 # A heading or a line of code names a thing, but seldom answers.
 _HEADING_SHARE, _CODE_SHARE = 0.6, 0.5
 _TOGETHER_BONUS = 0.15
+_MOST_WORDS_COMPARED = 3000
+_NEARBY_WORDS = np.hanning(13) / 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class PassageFinder:
 
     def __init__(self, query: Query) -> None:
         self._query, self._weights = query, query.weights.tolist()
-        self._stems = dict(zip(query.words, query.stems, strict=True))  # grows with each document
+        self._stems = {form.text: form.stem for form in query.forms}  # grows with each document
 
     def with_identifier(self, document: Document, body_start: int, passage: Passage) -> Passage:
         """The passage, unless it lacks an identifier of the query that stands elsewhere in the document."""
@@ -80,6 +84,18 @@ class PassageFinder:
             return passage
         start, end = body.original_range(*max(places, key=lambda place: place[1])[0])
         return around(document, (body_start + start, body_start + end), body_start)
+
+    def closest_in(self, document: Document, body_start: int) -> Passage:
+        """The sentence around the word at which the text comes closest to the query's meaning."""
+        words = islice(WRITTEN_WORD.finditer(document.text, body_start), _MOST_WORDS_COMPARED)
+        seen = [word for word in words if not is_within(document.layout.skipped, word.start())]
+        if not seen:
+            return around(document, None, body_start)
+        meanings = word_meanings([word[0] for word in seen], is_english=document.language == "en")
+        closeness = meanings @ self._query.meaning
+        closeness *= [_HEADING_SHARE if is_within(document.layout.headings, word.start()) else 1 for word in seen]
+        nearby = np.convolve(closeness.clip(0) ** 2, _NEARBY_WORDS)[len(_NEARBY_WORDS) // 2 :][: len(seen)]
+        return around(document, seen[int((closeness.clip(0) ** 2 + nearby).argmax())].span(), body_start)
 
     def best_in(self, document: Document, body_start: int) -> Passage:
         matches = self._matches(document.text, body_start)
@@ -110,19 +126,14 @@ class PassageFinder:
 
     def _matches(self, text: str, body_start: int) -> list[_Match]:
         """SQLite matched stems without accents, and keeps no offsets."""
-        body, stems = FoldedText(text[body_start:]), self._query.stems
-        found = [
-            (word, place)
-            for place, stem in enumerate(stems)
-            # A word begins as its stem does, but for the last letter: `studi` is the stem of `study`.
-            for word in islice(_words_beginning(stem.split()[0][: max(len(stem) - 1, 2)], body), _MOST_MATCHES)
-        ]
-        new = list({word for (word, _), _ in found} - self._stems.keys())
-        self._stems |= zip(new, stems_of(new), strict=True)
+        body = FoldedText(text[body_start:])
+        found = [(word, form) for form in self._query.forms for word in islice(_like(form, body), _MOST_MATCHES)]
+        if new := list({word for (word, _), _ in found} - self._stems.keys()):
+            self._stems |= zip(new, stems_of(new), strict=True)
         return sorted(
-            _Match(body_start + start, body_start + end, place)
-            for (word, (start, end)), place in found
-            if self._stems[word] == stems[place]
+            _Match(body_start + start, body_start + end, form.word)
+            for (word, (start, end)), form in found
+            if self._stems[word] == form.stem
         )
 
     def _worth(self, document: Document, matches: list[_Match]) -> float:
@@ -144,6 +155,15 @@ def _runs(matches: list[_Match]) -> list[list[_Match]]:
         else:
             runs.append([match])
     return runs
+
+
+def _like(form: Form, body: FoldedText) -> Iterator[tuple[str, Range]]:
+    """The words that may be this form."""
+    if is_unspaced(form.text):
+        places = regex.finditer(regex.escape(form.text), body.text, overlapped=True)
+        return ((form.text, body.original_range(*place.span())) for place in places)
+    # A word begins as its stem does, but for the last letter: `studi` is the stem of `study`.
+    return _words_beginning(form.stem.split()[0][: max(len(form.stem) - 1, 2)], body)
 
 
 def _words_beginning(beginning: str, body: FoldedText) -> Iterator[tuple[str, Range]]:

@@ -8,7 +8,7 @@ from sqlite3 import Row
 from keyconcept.collection import counting, decisions, gathering, names
 from keyconcept.collection.database import Store, transaction, value
 from keyconcept.collection.decisions import Decision, Key
-from keyconcept.corpus.corrections import Correction, checked, located, warn_of_unapplied
+from keyconcept.corpus.corrections import LINKING_ACTIONS, VERDICTS, Correction, checked, located, warn_of_unapplied
 from keyconcept.corpus.identity import concept_key
 from keyconcept.errors import InputError, NotFoundError
 from keyconcept.text.codes import base_language
@@ -25,6 +25,10 @@ def decide(store: Store, correction: Correction, file: str | None, tag_named: Ta
         content = place["content"] if place else None
         stated = place["language"] if place else correction.language and base_language(correction.language)
         correction = replace(correction, document=place["id"] if place else None, language=stated)
+        if correction.action in LINKING_ACTIONS:
+            return decisions.add(
+                store, _as_linked(store, correction), *((place["file"], place["digest"]) if place else ())
+            )
         correction = (
             _as_added(store, correction)
             if correction.action == "add"
@@ -120,7 +124,7 @@ def _source(correction: Correction) -> str:
 
 def _set_verdict(store: Store, decision: Decision, content: int) -> bool:
     """The latest verdict on one document overrides all others, so for most decisions nothing needs to be gathered."""
-    if decision.action == "add" or decisions.keeps_apart(decision.action, decision.concept):
+    if decision.action not in ("accept", "reject") or decisions.keeps_apart(decision.action, decision.concept):
         return False
     concepts = names.concepts_named(store, decision.concept, decision.language)
     if not (concepts and _has(store, content, concepts[0])):
@@ -129,6 +133,11 @@ def _set_verdict(store: Store, decision: Decision, content: int) -> bool:
     store.execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?)", (content, concepts[0], verdict))
     store.execute("UPDATE concepts SET is_corrected = 1 WHERE number = ?", concepts[:1])
     return True
+
+
+def _as_linked(store: Store, correction: Correction) -> Correction:
+    target = correction.target and names.documents_named(store, correction.target, None)[0]["file"]
+    return replace(correction, target=target, language=None)
 
 
 def _as_added(store: Store, correction: Correction) -> Correction:
@@ -146,7 +155,7 @@ def _as_named(store: Store, correction: Correction, content: int | None, tag_nam
         return replace(correction, language=_written(store, names.concept_named(store, name, correction.language))[1])
     if not (meanings := [each for each in meanings if not content or _has(store, content, each)]):
         # A tag need not be in the text of the note that gets it.
-        if target is None and (tag := tag_named(name, content)):
+        if action in VERDICTS and (tag := tag_named(name, content)):
             return replace(correction, concept=tag[0], language=tag[1])
         names.concept_named(store, name, correction.language)
         raise NotFoundError(f"{name!r} is no concept of that document. To make it one, add it")

@@ -39,6 +39,8 @@ CREATE TABLE moves (old_id TEXT PRIMARY KEY, file TEXT NOT NULL, id TEXT NOT NUL
 
 -- The tags that `keyconcept tag` added to a note, with those that the user has deleted since.
 CREATE TABLE added_tags (file TEXT NOT NULL, tag TEXT NOT NULL, PRIMARY KEY (file, tag)) WITHOUT ROWID;
+-- The same of `keyconcept link`. Each is a `notes.added_links.AddedLink` in JSON.
+CREATE TABLE added_links (file TEXT NOT NULL, link TEXT NOT NULL, PRIMARY KEY (file, link)) WITHOUT ROWID;
 
 -- What is gathered: findings and decisions ---------------------------------------------------------------------------
 
@@ -109,7 +111,7 @@ CREATE TABLE concepts (
     is_corrected INTEGER NOT NULL DEFAULT 0,
     verdict TEXT,
     parent INTEGER,
-    definition TEXT,  -- in the user's words
+    definition TEXT,  -- in the user's words, and empty if it is to have none
     UNIQUE (key, language)
 );
 CREATE INDEX concepts_by_documents ON concepts (documents);
@@ -145,6 +147,9 @@ FROM (
 );
 
 -- Search, whose other tables are in search-index.sql -----------------------------------------------------------------
+
+-- A text's vector from the encoder of an `accurate` model, as bytes.
+CREATE TABLE encodings (content INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 
 -- Large values that are counted anew after each change: see `profiles.Statistics`.
 CREATE TABLE statistics (name TEXT PRIMARY KEY, value BLOB NOT NULL);

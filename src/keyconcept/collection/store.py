@@ -27,7 +27,8 @@ _copying = threading.Lock()
 
 
 @contextmanager
-def opened(path: Path, *, create: bool = False) -> Iterator[Store]:
+def opened(path: Path, *, create: bool = False, may_update: bool = True) -> Iterator[Store]:
+    """An old collection that may not be updated is read from an updated copy."""
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         needed = ".".join(map(str, _OLDEST_SQLITE))
         raise CollectionError(
@@ -42,7 +43,7 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Store]:
             if create and _is_blank(store):
                 _create(store)
             _check_format(store, path)
-            if _is_read_only(path) and not migration.is_current(store):
+            if not migration.is_current(store) and (_is_read_only(path) or not may_update):
                 with _copying:
                     copy = _migrated_copy(path.resolve(), stamp(str(path)))
                 with _connected(f"{uri_of(copy)}?mode=ro&immutable=1") as migrated:
@@ -56,8 +57,8 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Store]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Store]:
-    with opened(path) as store, transaction(store, writing=False):
+def reading(path: Path, *, may_update: bool = True) -> Iterator[Store]:
+    with opened(path, may_update=may_update) as store, transaction(store, writing=False):
         yield store
 
 

@@ -7,11 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from keyconcept.collection.database import Store
 from keyconcept.collection.folding import folded
-from keyconcept.corpus.similarity import is_english_word
+from keyconcept.corpus.meanings import is_english_word
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.text.function_words import function_words
@@ -21,15 +20,12 @@ SHORTEST_FOR_TYPO = 4
 _SHORTEST_FOR_FIRST_LETTER, _SHORTEST_FOR_TWO_TYPOS = 5, 8
 _SHORTEST_WITHOUT_DICTIONARY = 7  # a shorter word is too often one letter from another
 _FEWEST_ARTICLES = 3
-_LONGEST_ENDING, _SHORTEST_ROOT, _MOST_FORMS = 3, 3, 3
-_MOST_COMPARED = 200
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
-_ISE_OR_IZE = regex.compile(r"(?<=...[iy])[sz](?=e|ing|ation)")
 _SPELLINGS = "SELECT word, coalesce(nullif(written, ''), word), texts FROM spellings"
-_BEGINNING = "word >= :start AND word < :start || char(1114111)"
+BEGINNING = "word >= :start AND word < :start || char(1114111)"
 
 
-class _Spelling(NamedTuple):
+class Spelling(NamedTuple):
     folded: str
     written: str
     texts: int
@@ -41,64 +37,45 @@ def is_real_word(word: str, languages: Sequence[str]) -> bool:
 
     return (
         is_english_word(word)
-        or any(word in function_words(code).all for code in languages)
+        or any(word in function_words(code) for code in languages)
         or ("en" in languages and _is_in_wikipedia(word))
-        or any(is_known(word, name, low_memory=True) for name in _dictionaries(languages))
+        or any(is_known(word, name, low_memory=True) for name in dictionaries(languages))
     )
 
 
 def completed(store: Store, start: str, fewest_more: int = 1) -> str | None:
     """The commonest word that begins so, and has at least so many letters more."""
     start = folded(start)
-    found = _spellings(store, f"{_BEGINNING} AND length(word) >= :length", start=start, length=len(start) + fewest_more)
+    found = spellings(store, f"{BEGINNING} AND length(word) >= :length", start=start, length=len(start) + fewest_more)
     return found[0].written if found else None
 
 
 def without_typos(store: Store, word: str, languages: Sequence[str]) -> str | None:
     """The commonest word that differs by a letter too many, too few or wrong, or by two that are swapped."""
     word = folded(word)
-    if len(word) < (SHORTEST_FOR_TYPO if _dictionaries(languages[:1]) else _SHORTEST_WITHOUT_DICTIONARY):
+    if len(word) < (SHORTEST_FOR_TYPO if dictionaries(languages[:1]) else _SHORTEST_WITHOUT_DICTIONARY):
         return None
     near = _one_typo_from(word, {*string.ascii_lowercase, *word})
     if len(word) < _SHORTEST_FOR_FIRST_LETTER:  # few people mistype that, and many short words rhyme
         near = {other for other in near if other[0] == word[0] or other[1::-1] == word[:2]}
-    found = _spellings(store, "word IN (SELECT value FROM json_each(:near))", near=json.dumps(list(near)))
+    found = spellings(store, "word IN (SELECT value FROM json_each(:near))", near=json.dumps(list(near)))
     if not found:
         # Other letters, and a second typo, are looked for only among the words that begin alike.
         most = 2 if len(word) >= _SHORTEST_FOR_TWO_TYPOS else 1
-        condition = f"{_BEGINNING} AND abs(length(word) - :length) <= :most"
-        alike = _spellings(store, condition, start=word[:2], length=len(word), most=most)
+        condition = f"{BEGINNING} AND abs(length(word) - :length) <= :most"
+        alike = spellings(store, condition, start=word[:2], length=len(word), most=most)
         close = (each for each in alike if len(set(each.folded) ^ set(word)) <= 2 * most)
         found = [each for each in close if _typos_between(word, each.folded, most) <= most]
     return found[0].written if found else None
 
 
-def other_forms(store: Store, word: str, languages: Sequence[str]) -> list[str]:
-    """The commonest inflections of a word that the collection has, and in English its twin with -ise or -ize."""
-    from simplemma import lemmatize
-
-    forms = []
-    if "en" in languages and (twin := _ISE_OR_IZE.sub(lambda letter: "z" if letter[0] == "s" else "s", word)) != word:
-        forms.append(twin)
-    for name in _dictionaries([code for code in languages if code != "en"]):  # the index has English stems
-        lemma = lemmatize(word, name, low_memory=True).lower()
-        alike = [
-            each.written
-            for form in dict.fromkeys(map(folded, (word, lemma)))
-            for each in _spellings(store, _BEGINNING, start=form[: max(len(form) - _LONGEST_ENDING, _SHORTEST_ROOT)])
-        ]
-        same = (each for each in alike[:_MOST_COMPARED] if lemmatize(each, name, low_memory=True).lower() == lemma)
-        forms += same
-    return list(dict.fromkeys(forms))[:_MOST_FORMS]
-
-
-def _spellings(store: Store, condition: str, **parameters: str | int) -> list[_Spelling]:
+def spellings(store: Store, condition: str, **parameters: str | int) -> list[Spelling]:
     """The commonest come first."""
     query = f"{_SPELLINGS} WHERE {condition} ORDER BY texts DESC, length(word), word, written"
-    return [_Spelling(*row) for row in store.execute(query, parameters)]
+    return [Spelling(*row) for row in store.execute(query, parameters)]
 
 
-def _dictionaries(languages: Sequence[str]) -> list[str]:
+def dictionaries(languages: Sequence[str]) -> list[str]:
     """simplemma's names for those of the languages that it has."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 

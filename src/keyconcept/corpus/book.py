@@ -1,63 +1,101 @@
 """A book or course with its entries: the one list behind the index, the glossary, the cards, SKOS and the report."""
 
-import unicodedata
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 
-from keyconcept.corpus.identity import concept_key
+from keyconcept.corpus.corrections import Correction
 from keyconcept.records import Document, Entry, Place, Result
-from keyconcept.text.excerpts import wording
+from keyconcept.text.collation import Alphabet, alphabet_of
+from keyconcept.text.excerpts import Piece, wording_pieces
 
 Stretch = Sequence[int]  # a document's number, a start and an end
+EntryKey = tuple[str, str]  # a language and a name
 
 
 @dataclass(frozen=True)
 class Book:
     documents: Sequence[Document]
-    entries: Sequence[Entry]  # in the alphabetical order of their names
-    # Every mention of each entry, by its language and name. Few writers need these, so they are kept as numbers.
-    stretches: Mapping[tuple[str, str], Sequence[Stretch]] = field(default_factory=dict)
+    entries: Sequence[Entry]  # in alphabetical order
+    # Every mention of each entry. Few writers need these, so they are kept as numbers.
+    stretches: Mapping[EntryKey, Sequence[Stretch]] = field(default_factory=dict)
+    # The sentences that could define a term, best first. It need not be an entry.
+    candidates: Mapping[EntryKey, Sequence[Place]] = field(default_factory=dict)
+    # The terms that may well be defined, though no sentence does so clearly enough for the glossary. Likeliest first.
+    doubtful: Sequence[EntryKey] = ()
+    corrections: Collection[Correction] = ()  # those that found their entry
+    nested: Collection[EntryKey] = ()  # the entries whose parent is the user's choice
 
     @cached_property
     def names(self) -> list[str]:
         """Of the documents."""
         return list(map(name_of, self.documents))
 
-    @property
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return alphabet_for(self.entries)
+
+    @cached_property
     def glossary(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.definition]
 
-    def mentions(self, entry: Entry) -> list[Place]:
-        """All of them, in the order of the book."""
-        return [place_in(self.documents, *stretch) for stretch in self.stretches_of(entry)]
+    @property
+    def concepts(self) -> list[Entry]:
+        """The entries without the aspects, which only an index has."""
+        return [entry for entry in self.entries if entry.kind != "aspect"]
 
     def stretches_of(self, entry: Entry) -> Sequence[Stretch]:
         return self.stretches.get((entry.language, entry.name), ())
 
+    def pieces(self, definition: Place | None) -> list[Piece]:
+        return wording_pieces(self.documents[definition.document], definition) if definition else []
+
     def wording(self, entry: Entry) -> str:
         """The definition on one line and without markup, or "" if there is none."""
-        found = entry.definition
-        return wording(self.documents[found.document], found) if found else ""
+        return "".join(map(str, self.pieces(entry.definition)))
 
-    def without(self, names: Collection[str]) -> "Book":
-        """With the entries of these names struck out, and every reference to them. Any form of a name will do."""
-        keys = {
-            (code, concept_key(name, code)) for code in {entry.language for entry in self.entries} for name in names
-        }
-        struck = {
-            entry.name
-            for entry in self.entries
-            if any((entry.language, concept_key(name, entry.language)) in keys for name in (entry.name, *entry.aliases))
-        }
-        kept = [
-            replace(entry, see_also=tuple(name for name in entry.see_also if name not in struck))
-            for entry in self.entries
-            if entry.name not in struck
-        ]
-        freed = [replace(entry, term=entry.name, parent=None) if entry.parent in struck else entry for entry in kept]
-        return replace(self, entries=freed)
+    def used_in_definition(self, entry: Entry) -> list[Entry]:
+        """The other defined terms that its definition mentions. One that is only a part of a longer one is not."""
+        found, glossary, used = entry.definition, self.glossary, dict[int, None]()
+        if found and found.start == found.end:
+            words = f" {found.text.casefold()}"
+            return [other for other in glossary if other is not entry and f" {other.name.casefold()}" in words]
+        if found:
+            first, last = (bisect_left(self._defined_terms, (found.document, at)) for at in (found.start, found.end))
+            done = 0
+            for _, _, negated_end, number in self._defined_terms[first:last]:
+                if -negated_end > done:
+                    used[number], done = None, -negated_end
+        return [glossary[number] for number in used if glossary[number] is not entry]
+
+    def in_learning_order(self) -> Iterator[Entry]:
+        """The glossary. A term follows those that its definition uses, and otherwise the order of the book."""
+
+        def place(entry: Entry) -> tuple[int, int]:
+            return (entry.definition.document, entry.definition.start) if entry.definition else (0, 0)
+
+        begun: set[int] = set()
+        waiting = [(entry, False) for entry in sorted(self.glossary, key=place, reverse=True)]
+        while waiting:
+            entry, is_ready = waiting.pop()
+            if is_ready:
+                yield entry
+            elif id(entry) not in begun:
+                begun.add(id(entry))
+                used = sorted(self.used_in_definition(entry), key=place, reverse=True)
+                waiting += [(entry, True), *((other, False) for other in used)]
+
+    @cached_property
+    def _defined_terms(self) -> list[tuple[int, int, int, int]]:
+        """Their mentions in order, the longer first, each with its term's place in the glossary."""
+        return sorted(
+            (document, start, -end, number)
+            for number, entry in enumerate(self.glossary)
+            for document, start, end in self.stretches_of(entry)
+        )
 
 
 def place_in(documents: Sequence[Document], number: int, start: int, end: int, *, cited_at: int | None = None) -> Place:
@@ -71,7 +109,12 @@ def name_of(document: Document | Result) -> str:
     return " ".join((document.title or PurePath(document.id).name or "Document").split())
 
 
-def alphabetical(label: str) -> str:
-    """A key that sorts word by word, ignoring case and accents."""
-    letters = unicodedata.normalize("NFKD", label.casefold().replace("-", " "))
-    return "".join(letter for letter in letters if letter.isalnum() or letter == " ").strip()
+def heading_of(entry: Entry) -> str:
+    """As it stands among the main headings."""
+    return entry.name if entry.parent else entry.term
+
+
+def alphabet_for(entries: Sequence[Entry]) -> Alphabet:
+    """That of the language which most of them are in."""
+    languages = Counter(entry.language for entry in entries)
+    return alphabet_of(max(sorted(languages), key=languages.__getitem__, default="en"))

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from keyconcept.corpus import identity
-from keyconcept.corpus.corrections import Correction
+from keyconcept.corpus.corrections import DEFINING_ACTIONS, VERDICTS, Correction, of_concepts
 from keyconcept.corpus.findings import Finding, Origin, find_by_words
 from keyconcept.corpus.identity import concept_key, typed_keys
 from keyconcept.records import Document
@@ -32,13 +32,21 @@ class CorpusConcept:
     corrections: list[Correction] = field(default_factory=list)
     given_label: str | None = None
     parent: str | None = None
-    definition: str | None = None
+    sort_as: str | None = None
+    defined_by: Correction | None = None  # the last that writes, quotes or drops its definition
     verdict: Verdict | None = None
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by document, in place of `verdict`
 
     @property
     def label(self) -> str:
         return self.given_label or self.written_label
+
+    @property
+    def definition(self) -> str | None:
+        """The user's own words, or else a vocabulary's. Empty if it is to have none."""
+        if self.defined_by:
+            return self.defined_by.target or ""
+        return min(filter(None, (each.listed_definition for each in self.findings)), default=None)
 
     @property
     def aliases(self) -> list[str]:
@@ -136,7 +144,7 @@ def gather(
     by_language: defaultdict[str, defaultdict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
     for finding in findings:
         by_language[finding.language][finding.key].append(finding)
-    corrections, gathered = list(corrections), {}
+    corrections, gathered = of_concepts(corrections), {}
     for code in sorted({*by_language, *languages, *(each.language for each in corrections if each.language)}):
         gathered[code] = language = _Language(code, by_language[code])
         language.settle([each for each in corrections if each.language in (None, code)], documents)
@@ -218,6 +226,8 @@ class _Language:
         """By what the document calls so, by its own key, or by an alias that has one meaning."""
         keys = typed_keys(name, self._code)
         aliased = [finding for key in keys for finding in self._by_alias.get(key, ())]
+        if name.istitle():  # `Cdf` is not the acronym `CDF`
+            aliased = [each for each in aliased if name.upper() not in each.aliases]
         in_document = [each.key for each in aliased if each.document == document]
         if key := next((key for key in (*in_document, *keys) if key in self.by_key), None):
             return self.by_key[key]
@@ -252,9 +262,11 @@ class _Language:
         elif action == "nest":
             concept.parent = target
             (self.named(target) or self._own(target)).corrections.append(correction)
-        elif action == "define":
-            concept.definition = target
-        elif action != "separate":
+        elif action == "sort":
+            concept.sort_as = target
+        elif action in DEFINING_ACTIONS:
+            concept.defined_by = correction
+        elif action in VERDICTS:
             verdict: Verdict = "rejected" if action == "reject" else "accepted"
             if correction.document:
                 concept.verdicts[correction.document] = verdict
@@ -276,7 +288,8 @@ class _Language:
             into.verdicts = passing | into.verdicts
         if concept.verdict == "accepted":
             into.verdict = into.verdict or "accepted"
-        into.parent, into.definition = into.parent or concept.parent, into.definition or concept.definition
+        into.parent, into.sort_as = into.parent or concept.parent, into.sort_as or concept.sort_as
+        into.defined_by = into.defined_by or concept.defined_by
         into.names |= concept.names
         into.findings += concept.findings
         into.corrections += concept.corrections

@@ -45,6 +45,7 @@ class Finding:
     in_title: bool = False
     mentions: tuple[Range, ...] = ()
     definition: tuple[float, int, int] | None = None  # how clearly it defines, and its range
+    listed_definition: str | None = None  # a vocabulary's
 
 
 def findings_of(result: Result) -> list[Finding]:
@@ -85,6 +86,7 @@ def _every_term(batch: TokenBatch, index: TermIndex) -> Iterator[tuple[Concept, 
 
 def _finding(document: str, text: str, language: str, concept: Concept) -> Finding:
     mentions, definition = tuple([(each.start, each.end) for each in concept.mentions]), concept.definition
+    is_quoted = definition and definition.end > definition.start
     return Finding(
         document,
         language,
@@ -98,5 +100,6 @@ def _finding(document: str, text: str, language: str, concept: Concept) -> Findi
         concept.score,
         concept.in_title,
         mentions,
-        (definition.score, definition.start, definition.end) if definition else None,
+        (definition.score, definition.start, definition.end) if definition and is_quoted else None,
+        definition.text if definition and not is_quoted else None,
     )

@@ -33,6 +33,8 @@ def concept_key(name: str, language: str) -> str:
 def typed_keys(name: str, language: str) -> list[str]:
     """The keys that a user may mean by a name, the closest first: `aids` is AIDS if that is there, and else aid."""
     spellings = [name.upper(), name] if name.islower() else [name]
+    if name.count(", ") == 1 and name[0].isupper():  # as an index has a person
+        spellings.append(" ".join(reversed(name.split(", "))))
     return list(dict.fromkeys(concept_key(spelling, language) for spelling in spellings))
 
 
@@ -53,7 +55,7 @@ def implied_names(label: str, text: str, mention_ends: Iterable[int], language: 
     following = (text[end : end + _NEARBY_CHARS] for end in mention_ends if " is a" in text[end : end + 8])
     if not (stated := next(filter(None, (_IS_A.match(_LINK_TARGET.sub("", each)) for each in following)), None)):
         return ()
-    words, stop_words = _WORD.findall(stated[1]), function_words(language).all
+    words, stop_words = _WORD.findall(stated[1]), function_words(language)
     kind = list(takewhile(lambda word: word not in stop_words, words))
     if len(kind) > 1 and (words[len(kind) :][:1] == ["by"] or kind[-1].endswith("ed")):
         kind.pop()  # a participle: "made by", "designed for"
@@ -87,7 +89,11 @@ def _other_keys(finding: "Finding", by_key: Mapping[str, Sequence["Finding"]]) -
     acronyms = {concept_key(alias, finding.language) for alias in finding.aliases if is_acronym(alias)}
     implied = {concept_key(name, finding.language) for name in finding.implied_names}
     bare = {key for key in acronyms if _are_mostly_acronyms(by_key.get(key, ()))}
-    return (bare | {key for key in implied if key in by_key}) - {finding.key}
+    return (bare | {key for key in implied if _are_mostly_names(by_key.get(key, ()))}) - {finding.key}
+
+
+def _are_mostly_names(findings: Sequence["Finding"]) -> bool:
+    return sum(each.label[0].isupper() for each in findings) > len(findings) / 2
 
 
 def _are_mostly_acronyms(findings: Sequence["Finding"]) -> bool:

@@ -43,14 +43,18 @@ def is_note(name: str) -> bool:
 
 
 def titled(document: Document, name: str) -> Document:
-    """A note without a title takes its file's name, unless that is a mere date, a number or `Untitled`."""
-    if document.title:
-        return document
+    """A note without a title takes its file's name."""
+    title = "" if document.title else title_from_name(name)
+    return replace(document, title=title) if title else document
+
+
+def title_from_name(name: str) -> str:
+    """Empty if the name is a mere date, a number or `Untitled`."""
     path = PurePosixPath(name)
     stem = path.parent.name if path.stem.lower() in _NAMES_ITS_FOLDER else path.stem
     title = _NOT_OF_TITLE.sub("", stem).replace("_", " ")
     title = title if " " in title else title.replace("-", " ")
-    return document if _SAYS_NOTHING.fullmatch(title) else replace(document, title=" ".join(title.split()))
+    return "" if _SAYS_NOTHING.fullmatch(title) else " ".join(title.split())
 
 
 def note_fields(document: Document, fields: Mapping[str, Any]) -> NoteFields:

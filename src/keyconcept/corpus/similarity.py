@@ -1,19 +1,15 @@
-"""How alike documents are: by the words that they share, and by what their words mean."""
+"""How alike documents are: by the words that they share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from keyconcept.arrays import Floats, Ints, expand, offsets_of, unit_rows
-from keyconcept.models.folder import BUNDLED, ModelFolder
-from keyconcept.models.word_table import WordTable
+from keyconcept.arrays import Floats, Ints, expand, offsets_of
 
 # A term in more than this share of the rows is multiplied as a dense column, and a rarer one pair by pair.
 _DENSE_SHARE = 0.02
 _COLUMNS_A_PASS, _PAIRS_A_PASS = 2000, 2_000_000
-_WORDS_A_PASS = 20_000
 
 
 @dataclass(frozen=True)
@@ -82,50 +78,6 @@ class TermRows:
 def term_weights(counts: Ints, frequencies: Ints, documents: int) -> Floats:
     """TF-IDF with a logarithmic count. `frequencies` are the documents that hold each term."""
     return ((1 + np.log(counts)) * (1 + np.log((1 + documents) / (1 + frequencies)))).astype(np.float32)
-
-
-@cache
-def word_table() -> WordTable:
-    """The default model's word vectors, whichever model extracts."""
-    return WordTable(ModelFolder.open(BUNDLED / "fast").arrays("words"))
-
-
-@cache
-def _whole_words() -> tuple[set[str], list[str], Floats]:
-    """The table's words that are no mere pieces, as a set and in order, and their directions."""
-    table = word_table()
-    rows = np.array([row for row, piece in enumerate(table.pieces.names) if piece.isalpha() and len(piece) > 2])
-    words = [table.pieces.names[row] for row in rows]
-    return set(words), words, unit_rows(table.rows("meaning", rows))
-
-
-def is_english_word(word: str) -> bool:
-    """Whether it is among the twenty thousand or so commonest."""
-    return word in _whole_words()[0]
-
-
-def near_words(words: Sequence[str], count: int) -> tuple[list[str], Floats]:
-    """The `count` common words that are closest in meaning to each, all in one list, and their cosines."""
-    _, known, directions = _whole_words()
-    places, cosines = nearest(unit_rows(word_meanings(words)) @ directions.T, count)
-    return [known[place] for place in places.ravel()], cosines
-
-
-def word_meanings(words: Sequence[str]) -> Floats:
-    """A vector for each word, whose length says how much the word matters."""
-    table = word_table()
-    passes = range(0, len(words), _WORDS_A_PASS)
-    parts = [table.vectors(words[first : first + _WORDS_A_PASS]).meaning for first in passes]
-    return np.concatenate(parts) if parts else table.rows("meaning", slice(0))
-
-
-def text_meanings(texts: Sequence[Ints], meanings: Floats) -> Floats:
-    """A vector of length 1 for each text, given as its words' rows in `meanings`. Repeats count less and less."""
-    vectors = np.zeros((len(texts), meanings.shape[1]), np.float32)
-    for vector, words in zip(vectors, texts, strict=True):
-        distinct, counts = np.unique(words, return_counts=True)
-        vector += np.sqrt(counts, dtype=np.float32) @ meanings[distinct]
-    return unit_rows(vectors)
 
 
 def highest(scores: Floats, count: int) -> Ints:

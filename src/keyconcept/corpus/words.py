@@ -17,11 +17,13 @@ import regex
 from keyconcept.arrays import Ints
 from keyconcept.text.tokens import UNSPACED
 
-_FTS_TOKENIZER = "porter unicode61 remove_diacritics 2"
+_FTS_TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"  # as in `search-index.sql`
 # In scripts without spaces, each character counts as a word.
 WORD = regex.compile(
     rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*+", regex.V1
 )
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED}]+")
+_ALPHABETIC = regex.compile(r"\p{Line_Break=Complex_Context}")  # Thai and its neighbours
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _TYPOGRAPHY = "‘’“”–—…"
 _stemming = threading.Lock()
@@ -33,6 +35,24 @@ def words_of(text: str) -> list[str]:
     for mark in () if text.isascii() else _TYPOGRAPHY:
         text = text.replace(mark, " ")
     return text.translate(_ASCII_GAPS).split() if text.isascii() else WORD.findall(text)  # the first is faster
+
+
+def character_grams(text: str) -> list[str]:
+    """What stands in for words where there are no spaces: each two characters in a row, or three of an alphabet."""
+    grams: list[str] = []
+    for run in () if text.isascii() else _UNSPACED_RUN.findall(text):
+        size = 3 if _ALPHABETIC.match(run) else 2
+        grams += [run[start : start + size] for start in range(max(len(run) - size + 1, 1))]
+    return grams
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(_UNSPACED_RUN.match(word))
+
+
+def is_mere_letter(word: str) -> bool:
+    """Unlike a Chinese character, which has a meaning."""
+    return bool(_ALPHABETIC.fullmatch(word))
 
 
 def stems_of(words: Sequence[str]) -> list[str]:
@@ -53,7 +73,7 @@ def stems_of(words: Sequence[str]) -> list[str]:
 def _stemmer() -> sqlite3.Connection:
     """An empty full-text index: SQLite offers its stemmer in no other way."""
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.execute(f"CREATE VIRTUAL TABLE words USING fts5 (word, content = '', tokenize = '{_FTS_TOKENIZER}')")
+    database.execute(f'''CREATE VIRTUAL TABLE words USING fts5 (word, content = '', tokenize = "{_FTS_TOKENIZER}")''')
     database.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
     atexit.register(database.close)
     return database

@@ -1,19 +1,23 @@
 """Load a model by name or from a folder. Each kind is a package whose `model.load` reads its folder."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from keyconcept.errors import ModelError, require
+from keyconcept.models.books.judge import Judge
 from keyconcept.models.definers import load_definer
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.model import Model
 
 KINDS = ("fast", "accurate", "cnn", "gacen")
+MULTILINGUAL = "multilingual"
 # The modules that a kind cannot run without. The extra of its name brings them.
-_REQUIREMENTS = {"accurate": ("torch", "tokenizers", "huggingface_hub"), "gacen": ("torch",)}
+_REQUIREMENTS = {"accurate": ("tokenizers", "huggingface_hub"), "gacen": ("torch",)}
 
 
 def load(model: str | os.PathLike[str]) -> Model:
@@ -30,14 +34,26 @@ def load(model: str | os.PathLike[str]) -> Model:
     return _from_folder(kind, folder)
 
 
-def neutral() -> Model:
-    """The model that other languages are handed on to."""
-    return _bundled("neutral")
+def default_for(code: str) -> Model:
+    """The bundled `fast` model that reads a language."""
+    return _bundled("fast" if code == "en" else MULTILINGUAL)
+
+
+def bundled_judge() -> Judge:
+    judge = _bundled(MULTILINGUAL).definer
+    assert isinstance(judge, Judge)
+    return judge
+
+
+def default_source(code: str) -> Mapping[str, Any]:
+    """The settings of that model, without the cost of loading it."""
+    return ModelFolder.open(BUNDLED / ("fast" if code == "en" else MULTILINGUAL)).config
 
 
 @cache
-def _bundled(kind: str) -> Model:
-    folder = ModelFolder.open(BUNDLED / kind)
+def _bundled(name: str) -> Model:
+    folder = ModelFolder.open(BUNDLED / name)
+    kind = "fast" if name == MULTILINGUAL else name
     if kind == "accurate":  # its folder holds only what it adds to `fast`
         shared = ModelFolder.open(BUNDLED / "fast").config
         own = {name: value for name, value in folder.config.items() if name not in shared}
@@ -50,4 +66,4 @@ def _from_folder(kind: str, folder: ModelFolder) -> Model:
     for module in _REQUIREMENTS.get(kind, ()):
         require(module, extra=kind)
     model: Model = import_module(f"{__package__}.{kind}.model").load(folder)
-    return replace(model, definer=load_definer(folder), source=folder.config)
+    return replace(model, definer=load_definer(folder, model.detector), source=folder.config)

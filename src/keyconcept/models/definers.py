@@ -1,16 +1,16 @@
 """The define stage that a model folder names. One that names none finds definitions by patterns."""
 
-from collections.abc import Callable
 from typing import Protocol, runtime_checkable
 
 from keyconcept.models.books.definer import LearnedDefiner
+from keyconcept.models.books.judge import Judge
+from keyconcept.models.fast.detector import FastDetector
 from keyconcept.models.folder import Contents, ModelFolder
+from keyconcept.models.unigram_table import bundled_table
 from keyconcept.stages.define import Definer, PatternDefiner
+from keyconcept.stages.detect import Detector
 
-DEFINERS: dict[str, Callable[[ModelFolder], Definer]] = {
-    "patterns": lambda folder: PatternDefiner(),
-    "learned": LearnedDefiner.load,
-}
+DEFINERS = ("patterns", "learned", "judge")
 
 
 @runtime_checkable
@@ -19,10 +19,15 @@ class StoredDefiner(Protocol):
         """Its weights, and settings that give its name in `DEFINERS` as "definer"."""
 
 
-def load_definer(folder: ModelFolder) -> Definer:
+def load_definer(folder: ModelFolder, detector: Detector) -> Definer:
+    """The judge shares the word vectors of a multilingual detector. It also stands in for patterns outside English."""
     name = folder.setting("definer", str, default="patterns")
     folder.check_known("definer", [name], DEFINERS)
-    return DEFINERS[name](folder)
+    if name == "judge" and isinstance(detector, FastDetector):
+        return Judge.load(folder, detector.tagger.table)
+    if folder.setting("language", str) != "en":
+        return Judge.load(folder, bundled_table())
+    return LearnedDefiner.load(folder) if name == "learned" else PatternDefiner()
 
 
 def definer_contents(definer: Definer) -> Contents:

@@ -54,11 +54,11 @@ class ModelFolder:
             raise ModelError(f'{self.path / _CONFIG}: "{name}" is missing or damaged. Copy or train the model again')
         return value
 
-    def language(self, code: str | None = None) -> Language:
+    def language(self, *, is_multilingual: bool = False) -> Language:
         """With the keys that the model was trained on, whose version the folder calls `tokenizer_version`."""
         version = self.setting("tokenizer_version", int)
         self.check_known("tokenizer_version", [version], KEY_VERSIONS)
-        return language_for(code or self.setting("language", str), version)
+        return language_for(self.setting("language", str), version, is_multilingual=is_multilingual)
 
     def check_known(self, setting: str, values: Iterable[Any], known: Iterable[Any]) -> None:
         if unknown := [value for value in values if value not in list(known)]:

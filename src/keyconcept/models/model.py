@@ -26,7 +26,7 @@ class Model(ABC):
     # The settings of the folder that it came from, which hold the checksums of its weights.
     source: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
-    # Whether text in another language goes to the language-neutral model. If not, it is read with a warning.
+    # Whether text in another language goes to the default model for that. If not, it is read with a warning.
     hands_on_other_languages: ClassVar[bool] = False
     can_explain: ClassVar[bool] = False
 

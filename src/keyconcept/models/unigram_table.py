@@ -2,15 +2,18 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import regex
 
 from keyconcept.arrays import Arrays, Floats, Ints
+from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.word_table import Pieces, WordTable
 from keyconcept.text.particles import KOREAN_PARTICLES
 from keyconcept.text.tokens import BREAK, UNSPACED
 
+BUNDLED_FOLDER = BUNDLED / "multilingual"
 # The rows that XLM-R's vocabulary has for them.
 _PADDING, _BREAK, _UNKNOWN = 1, 2, 3
 _WORD_START = "▁"
@@ -70,6 +73,12 @@ class UnigramTable(WordTable):
             return vectors
         rarity = self.arrays["costs"][rows] / np.float32(20) - 5
         return np.column_stack([vectors, rarity, self.arrays["begins_word"][rows]])
+
+
+@cache
+def bundled_table() -> UnigramTable:
+    """That of the multilingual model, which search and books read too."""
+    return UnigramTable(ModelFolder.open(BUNDLED_FOLDER).arrays("words"))
 
 
 def packed(vectors: Floats) -> tuple[np.ndarray, Floats]:

@@ -30,6 +30,9 @@ class Pieces:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Pieces, (self.names,)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._rows
+
     def of_forms(self, forms: Sequence[str]) -> tuple[Ints, Ints]:
         """The rows of all the forms' pieces, and the offsets where each form's rows begin and the last ends."""
         rows = list(map(self.split, forms))

@@ -45,9 +45,8 @@ def head_of(text: str) -> str:
     return text[: line_end(text, block.end)] if block else ""
 
 
-def check_taggable(head: str, body: str, site: Site = UNKNOWN) -> None:
-    """Refuse a note that our tags would damage."""
-    # A template's tags would pass to every note made from it, and its code may write the front matter itself.
+def check_not_template(head: str, body: str) -> None:
+    """What we add would pass to every note made from it, and its code may write the front matter itself."""
     has_templater = "<%" in body and any(part["templater"] for part in _CODE_OR_TEMPLATER.finditer(body))
     if (
         has_templater
@@ -55,6 +54,11 @@ def check_taggable(head: str, body: str, site: Site = UNKNOWN) -> None:
         or (not head and body.lstrip().startswith(("{{", "{%")) and "\n---" in body)
     ):
         raise InputError("it holds template code")
+
+
+def check_taggable(head: str, body: str, site: Site = UNKNOWN) -> None:
+    """Refuse a note that our tags would damage."""
+    check_not_template(head, body)
     # A new block above it would turn it into text.
     if not head and (_OTHER_FRONT_MATTER.match(body) or (site.program != "Obsidian" and _has_metadata_lines(body))):
         raise InputError("its front matter or title block is of a kind that cannot hold our tags")

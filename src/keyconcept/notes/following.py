@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from keyconcept.corpus.likeness import follow, whole_sketch_of
 from keyconcept.errors import InputError
-from keyconcept.notes import ledger, tag_field
+from keyconcept.notes import tag_field
+from keyconcept.notes.added_links import digest
 from keyconcept.notes.ledger import Additions
 from keyconcept.notes.note import Note
 
@@ -44,7 +45,7 @@ def _match(records: Sequence[Additions], notes: Sequence[Note], sign: Sign) -> l
             known[sign(record.name, head, record.body)].append(record)
     claimed: set[Additions] = set()
     for note in (note for note in notes if known and not note.additions):
-        candidates = known.get(sign(note.name, ledger.digest(note.head), note.body_digest), [])
+        candidates = known.get(sign(note.name, digest(note.head), note.body_digest), [])
         while candidates and not note.additions:
             if (record := candidates.pop()) not in claimed:
                 note.additions = record

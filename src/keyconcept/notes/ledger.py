@@ -1,6 +1,5 @@
-"""The record of which tags were added to which note, so that they can be taken back. It holds no text of a note."""
+"""The record of the tags and links that were added to each note, so that they can be taken back. It holds no text."""
 
-import hashlib
 import json
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import Any
 from keyconcept.corpus.likeness import Sketch
 from keyconcept.errors import InputError
 from keyconcept.notes import tag_field
+from keyconcept.notes.added_links import AddedLink, digest
 from keyconcept.notes.journal import flush_folder
 from keyconcept.output import write_private_file
 
@@ -40,6 +40,7 @@ class Additions:
     # Saved before the note is written. After a crash, the note itself shows whether the change reached it.
     being_added: list[str] = field(default_factory=list)
     being_removed: list[str] = field(default_factory=list)
+    links: list[AddedLink] = field(default_factory=list)
 
     def remember(self, own_head: str, head: str) -> None:
         """Keep the way back from a front matter with our tags to the user's own."""
@@ -55,6 +56,9 @@ class Additions:
 
     def forget_removed(self) -> None:
         self.tags = [tag for tag in self.tags if tag not in self.being_removed]
+
+    def forget_tags(self) -> None:
+        self.tags, self.deleted, self.reversals = [], [], {}
 
     def settle(self, present: Collection[str]) -> None:
         """Bring the record up to date with the tags that the note has, after a write, a crash or the user's edit."""
@@ -90,7 +94,9 @@ class Ledgers:
         entries: dict[str, list[dict[str, Any]]] = {prefix: [] for prefix in self._content}
         for record in sorted(records, key=lambda record: record.name):
             prefix = next((prefix for prefix in _prefixes(record.name) if prefix in entries), "")
-            entries[prefix].append(vars(record) | {"name": record.name.removeprefix(prefix)})
+            entries[prefix].append(
+                vars(record) | {"name": record.name.removeprefix(prefix), "links": list(map(vars, record.links))}
+            )
         # A record that changes ledgers is written to the new one first.
         for prefix in sorted(entries, key=lambda prefix: self._counts[prefix] - len(entries[prefix])):
             self._save_one(prefix, entries[prefix])
@@ -108,10 +114,6 @@ class Ledgers:
         else:
             file.unlink()
         self._content[prefix], self._counts[prefix] = data, len(entries)
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def tagged_folder_above(folder: Path) -> Path | None:
@@ -147,9 +149,10 @@ def _parsed(data: bytes, file: Path) -> list[Additions]:
         records = [Additions(**fields) for fields in ledger["notes"]]
         for record in records:
             record.sketch = None if record.sketch is None else tuple(record.sketch)
+            record.links = [AddedLink(**fields) for fields in vars(record)["links"]]
         return records
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"{file}: damaged. Restore it, or delete it to keep all tags as your own") from error
+        raise InputError(f"{file}: damaged. Restore it, or delete it to keep all tags and links as your own") from error
 
 
 def _from_format_1(name: str, fields: dict[str, Any]) -> Additions:

@@ -1,4 +1,4 @@
-"""One Markdown file, and which of its tags are ours."""
+"""One Markdown file, and which of its tags and links are ours."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from keyconcept.corpus.likeness import sketch_of
 from keyconcept.errors import InputError
 from keyconcept.limits import MAX_FILE_BYTES
-from keyconcept.notes import editing, journal, ledger, tag_field
+from keyconcept.notes import added_links, editing, journal, tag_field
+from keyconcept.notes.added_links import digest
 from keyconcept.notes.ledger import Additions
 from keyconcept.readers import front_matter
 from keyconcept.readers.files import opened, read_limited
@@ -44,7 +46,7 @@ class Note:
 
     @cached_property
     def body_digest(self) -> str:
-        return ledger.digest(self.body)
+        return digest(self.body)
 
     @cached_property
     def site(self) -> Site:
@@ -60,7 +62,7 @@ class Note:
             try:
                 return tag_field.tags_in(self.head, self.site)
             except InputError:
-                editing.check_taggable(self.head, "")  # template code is the likelier cause
+                editing.check_not_template(self.head, "")  # template code is the likelier cause
                 raise
 
     @property
@@ -81,6 +83,17 @@ class Note:
         with left_as_it_is(self.path):
             return self.head_without(self.added_tags)
 
+    @property
+    def own_body(self) -> str:
+        """The text as it would be without our links."""
+        ours = added_links.located(self.additions.links, self.body) if self.additions else {}
+        return added_links.unwrapped(self.body, ours.values())
+
+    def record(self) -> Additions:
+        """Of what was added to it. A note that has none gets one."""
+        self.additions = self.additions or Additions(self.name, self.body_digest, sketch_of(self.body))
+        return self.additions
+
     def head_without(self, tags: list[str]) -> str:
         if not (added := self.additions) or not tags:
             return self.head
@@ -89,21 +102,25 @@ class Note:
         )
 
     def settle(self) -> None:
-        """Bring the record up to date with the front matter, and drop it once it holds no tag."""
+        """Bring the record up to date with the note, and drop it once it holds nothing."""
         if added := self.additions:
-            head = ledger.digest(self.head)
+            head = digest(self.head)
             if added.being_added or added.being_removed or head not in added.reversals:
                 added.settle(tag_field.tags_in(self.head, self._site_when_tagged()))
             if head in added.reversals:
                 added.reversals = {head: added.reversals[head]}
             if not added.tags:
+                added.forget_tags()
+            if added.sketch is None or added.body != self.body_digest:
+                added.body, added.sketch = self.body_digest, sketch_of(self.body)
+            added.name, added.links = self.name, added_links.settled(added.links, self.body)
+            if not added.tags and not added.links:
                 self.additions = None
 
-    def write(self, head: str) -> None:
-        before, after = ((self.bom + each + self.body).encode() for each in (self.head, head))
-        journal.rewrite(self.path, before, after)
-        self.head = head
-        for stale in ("tags", "site"):
+    def write(self, head: str, body: str) -> None:
+        journal.rewrite(self.path, (self.bom + self.head + self.body).encode(), (self.bom + head + body).encode())
+        self.head, self.body = head, body
+        for stale in ("tags", "site", "body_digest"):
             vars(self).pop(stale, None)
 
     def _site_when_tagged(self) -> Site:

@@ -1,29 +1,22 @@
-"""Change the notes. The ledger is saved first, so no crash can leave a tag that it does not know."""
+"""Add tags to notes, and take them back."""
 
 import warnings
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from keyconcept.corpus.likeness import sketch_of
 from keyconcept.errors import KeyconceptError
-from keyconcept.notes import editing, tag_field
-from keyconcept.notes.ledger import Additions
+from keyconcept.notes import editing, tag_field, writing
 from keyconcept.notes.note import Note, left_as_it_is
 from keyconcept.notes.vault import OnError, Vault
 from keyconcept.readers.sites import Site, zola_site
 
-_WRITTEN_AT_ONCE = 8  # a write mostly waits for the disk, which serves several with one flush
-
 
 @dataclass(frozen=True)
-class Change:
-    """The tags that a note gains and loses, and its front matter afterwards."""
+class Change(writing.Edit):
+    """The tags that a note gains and loses."""
 
-    note: Note
     added: list[str]
     removed: list[str]
-    head: str
 
 
 def plan(vault: Vault, wanted: Iterable[tuple[Note, list[str], list[str]]], on_error: OnError) -> list[Change]:
@@ -46,7 +39,7 @@ def plan(vault: Vault, wanted: Iterable[tuple[Note, list[str], list[str]]], on_e
 
 
 def add_tags(vault: Vault, planned: list[Change], on_error: OnError) -> list[Change]:
-    """Makes the planned changes, and gives those that were made. A note that cannot be written costs only itself."""
+    """Makes the planned changes, and gives those that were made."""
     announced = []
     for change in planned:
         try:
@@ -54,9 +47,7 @@ def add_tags(vault: Vault, planned: list[Change], on_error: OnError) -> list[Cha
             announced.append(change)
         except KeyconceptError as error:
             on_error(error)
-    vault.clear_scratch_files()
-    vault.save_ledger()
-    return _write(vault, announced, on_error)
+    return writing.write(vault, announced, on_error)
 
 
 def take_back(vault: Vault, on_error: OnError) -> list[Change]:
@@ -65,20 +56,15 @@ def take_back(vault: Vault, on_error: OnError) -> list[Change]:
     for note in vault.notes:
         try:
             if note.additions and (head := note.own_head) != note.head:
-                changes.append(Change(note, [], note.added_tags, head))
+                changes.append(Change(note, head, note.body, [], note.added_tags))
                 note.additions.being_removed = list(note.additions.tags)
-            else:
-                note.additions = None
+            elif note.additions:
+                note.additions.forget_tags()
+                note.settle()
         except KeyconceptError as error:
             on_error(error)
-    vault.clear_scratch_files()
-    try:
-        vault.save_ledger()
-    except KeyconceptError as error:  # a disk with no room for the ledger must not keep the notes from getting smaller
-        warnings.warn(str(error), stacklevel=1)
-    made = _write(vault, changes, on_error)
-    if lost := vault.lost:
-        warnings.warn(f"{len(lost)} tagged notes were not found, first {lost[0]}. Their record is kept", stacklevel=1)
+    made = writing.write(vault, changes, on_error, is_undoing=True)
+    writing.warn_of_lost([record.name for record in vault.lost if record.tags or record.being_added], "tagged")
     return made
 
 
@@ -98,38 +84,13 @@ def _change(note: Note, to_add: list[str], to_remove: list[str], site: Site) -> 
             had, newline = tag_field.tags_in(head, site), editing.line_end_of(note.head or note.body)
             head = editing.with_tags(head, added, newline, site)
             added = tag_field.tags_in(head, site)[len(had) :] if had else added  # as they are written
-    return Change(note, added, removed, head) if head != note.head else None
+    return Change(note, head, note.body, added, removed) if head != note.head else None
 
 
 def _announce(change: Change) -> None:
     """Until the note is written, both its present front matter and its next one can be reversed."""
     note, own_head = change.note, change.note.own_head
-    record = note.additions or Additions(note.name, note.body_digest, sketch_of(note.body))
+    record = note.record()
     record.had_field, record.had_block = tag_field.has_tag_field(own_head, note.site), bool(own_head)
     record.remember(own_head, change.head)
     record.being_added, record.being_removed = change.added, change.removed
-    note.additions = record
-
-
-def _write(vault: Vault, changes: list[Change], on_error: OnError) -> list[Change]:
-    pool = ThreadPoolExecutor(_WRITTEN_AT_ONCE)
-    try:
-        failures = list(pool.map(_failure_to_write, changes))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    for change, failure in zip(changes, failures, strict=True):
-        if failure:
-            on_error(failure)
-        elif change.note.additions:
-            change.note.additions.forget_removed()
-        change.note.settle()
-    vault.save_ledger()
-    return [change for change, failure in zip(changes, failures, strict=True) if not failure]
-
-
-def _failure_to_write(change: Change) -> KeyconceptError | None:
-    try:
-        change.note.write(change.head)
-    except KeyconceptError as error:
-        return error
-    return None

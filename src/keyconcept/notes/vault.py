@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from keyconcept.corpus.likeness import sketch_of
 from keyconcept.corpus.notes import SUFFIXES
 from keyconcept.errors import InputError, KeyconceptError
 from keyconcept.notes import journal, ledger, tag_field
@@ -13,9 +12,10 @@ from keyconcept.notes.ledger import Additions, Ledgers
 from keyconcept.notes.note import Note
 from keyconcept.output import clear_scratch_files
 from keyconcept.readers import folders, front_matter
+from keyconcept.readers.files import StrPath
 from keyconcept.readers.sites import SiteFinder
 
-__all__ = ["Note", "OnError", "Vault", "added_tags"]
+__all__ = ["Note", "OnError", "Vault", "additions_in", "existing_folder"]
 
 OnError = Callable[[KeyconceptError], None]
 
@@ -26,7 +26,9 @@ class Vault:
     def __init__(self, folder: Path, on_error: OnError) -> None:
         self.folder, self.notes, self.passed_over = folder, list[Note](), folders.PassedOver()
         if above := ledger.tagged_folder_above(folder):
-            raise InputError(f"{above} has been tagged as a whole. Tag that folder, or first run --undo on it")
+            raise InputError(
+                f"{above} has been tagged or linked as a whole. Use that folder, or first run --undo on it"
+            )
         paths = dict(_paths_by_name(folder, self.passed_over, on_error))
         self._folders = sorted({folder, *(path.parent for path in paths.values())})
         every_path = list(paths.values())
@@ -45,15 +47,11 @@ class Vault:
         self._lost = _claim(self._ledgers, self.notes, unread)
         for note in self.notes:
             note.settle()
-            if added := note.additions:
-                if added.sketch is None or added.body != note.body_digest:
-                    added.body, added.sketch = note.body_digest, sketch_of(note.body)
-                added.name = note.name
 
     @property
-    def lost(self) -> list[str]:
-        """The notes that were tagged and cannot be found."""
-        return sorted(record.name for record in self._lost)
+    def lost(self) -> list[Additions]:
+        """The records of the notes that cannot be found."""
+        return sorted(self._lost, key=lambda record: record.name)
 
     @property
     def uses_taxonomies(self) -> bool:
@@ -70,8 +68,14 @@ class Vault:
             clear_scratch_files(each)
 
 
-def added_tags(folder: Path) -> dict[str, list[str]]:
-    """The tags that we added, even if the user deleted them, by each note's present name. Changes nothing.
+def existing_folder(folder: StrPath) -> Path:
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: no such folder")
+    return Path(folder)
+
+
+def additions_in(folder: Path) -> dict[str, Additions]:
+    """What we added, even if the user deleted it, by each note's present name. Changes nothing.
 
     Raises InputError if a ledger is damaged, or is another user's.
     """
@@ -92,7 +96,7 @@ def added_tags(folder: Path) -> dict[str, list[str]]:
         with suppress(InputError):
             note.settle()
             if note.additions:
-                found[note.name.removeprefix(prefix)] = note.additions.tags
+                found[note.name.removeprefix(prefix)] = note.additions
     return found
 
 

@@ -25,6 +25,15 @@ _OPENING = regex.compile(
     divisions=_DIVISIONS.split(),
     provisions=_PROVISIONS.split(),
 )
+_LOCATOR = regex.compile(
+    rf"(?i:\L<names>|figure|table|page)s?[ \xa0]{_NUMBER}|[IVX]{{1,5}}+|Articles?|Chapters?|Sections?|Annex(?:es)?",
+    names=[*_DIVISIONS.split(), *_PROVISIONS.split()],
+)
+
+
+def is_locator(phrase: str) -> bool:
+    """Such as `Chapter V`, or either half of it."""
+    return bool(_LOCATOR.fullmatch(phrase))
 
 
 def with_numbered_sections(document: Document) -> Document:

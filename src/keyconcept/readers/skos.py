@@ -21,7 +21,7 @@ def read_terms(path: StrPath) -> list[Term]:
     rdf = require("pyoxigraph", extra="skos")
     labels: dict[tuple[str, str | None], str] = {}
     aliases: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
-    left_out = set()
+    left_out, definitions = set(), dict[tuple[str, str | None], str]()
     text = read_text(path).lstrip()
     try:
         for statement in rdf.parse(text, getattr(rdf.RdfFormat, SUFFIXES[format_suffix(path)]), lenient=True):
@@ -31,6 +31,8 @@ def read_terms(path: StrPath) -> list[Term]:
                     key = statement.subject.value, base_language(target.language or "") or None
                     if predicate != _PREFERRED or labels.setdefault(key, name) != name:
                         aliases[key].append(name)
+            elif predicate == f"{_SKOS}definition" and isinstance(target, rdf.Literal):
+                definitions[statement.subject.value, base_language(target.language or "") or None] = target.value
             elif (predicate == _TYPE and target.value in _NO_CONCEPTS) or (
                 predicate == _DEPRECATED and target.value == "true"
             ):
@@ -41,7 +43,7 @@ def read_terms(path: StrPath) -> list[Term]:
     for (concept, language), others in aliases.items():
         names[concept].append((language, others))
     return [
-        Term(concept, label, _aliases(names.get(concept, []), language), language)
+        Term(concept, label, _aliases(names.get(concept, []), language), language, definitions.get((concept, language)))
         for (concept, language), label in labels.items()
         if concept not in left_out
     ]

@@ -23,7 +23,8 @@ _LABELS += ["terms", "labels", "concepts", "keywords", "tags"]
 _IDS = ["id", "vocabulary id", "concept id", "term id", "uri", "iri", "identifier", "code", "notation"]
 _ALIASES = ["alias", "aliases", "synonym", "synonyms", "altlabel", "altlabels", "alt label", "alt labels", "variants"]
 _ALIASES += ["alternative labels", "abbreviation", "acronym"]
-_NAMES = frozenset((*_LABELS, *_IDS, *_ALIASES))
+_DEFINITIONS = ["definition", "definitions", "meaning"]
+_NAMES = frozenset((*_LABELS, *_IDS, *_ALIASES, *_DEFINITIONS))
 _ALIAS_SEPARATOR = regex.compile(r"[|;\r\n]")
 # The apostrophe with which our own exports keep a spreadsheet from running a cell.
 _FORMULA_GUARD = regex.compile(r"^'(?=[=+@-])")
@@ -62,13 +63,14 @@ def _table_terms(file: IO[bytes], name: str) -> list[Term]:
 def _merged(first: Term, *others: Term) -> Term:
     """One term may take several rows, each with a name."""
     more = (alias for other in others for alias in (other.label, *other.aliases))
-    return first._replace(aliases=(*first.aliases, *more))
+    definition = next(filter(None, (each.definition for each in (first, *others))), None)
+    return first._replace(aliases=(*first.aliases, *more), definition=definition)
 
 
 def _rows(sheet: Sheet, names: list[str], name: str) -> Iterator[Term]:
-    label, identifier, language = (
+    label, identifier, language, definition = (
         next((names.index(known) for known in kind if known in names), len(names))
-        for kind in (_LABELS, _IDS, ("lang", "language"))
+        for kind in (_LABELS, _IDS, ("lang", "language"), _DEFINITIONS)
     )
     aliases = [column for column, known in enumerate(names) if known.rstrip(" 0123456789") in _ALIASES]
     rows = list(sheet.rows)
@@ -86,7 +88,8 @@ def _rows(sheet: Sheet, names: list[str], name: str) -> Iterator[Term]:
         if not cells[label] and (others or cells[identifier]):
             raise InputError(f"{name}:{line}: this term has no {names[label]}")
         if (term := " ".join(cells[label].split())) and term.lower() != names[label]:
-            yield Term(cells[identifier] or term, term, tuple(others), base_language(cells[language]) or None)
+            code, wording = base_language(cells[language]), " ".join(cells[definition].split())
+            yield Term(cells[identifier] or term, term, tuple(others), code or None, wording or None)
 
 
 def _split(cell: str, usual: regex.Pattern[str]) -> list[str]:

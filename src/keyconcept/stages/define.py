@@ -97,9 +97,8 @@ class _PatternSearch:
                 earlier += 1
         if chosen is None:
             return None
-        begin, end = Quoter(document, (self._offsets[chosen[0]], int(self._batch.end[chosen[1] - 1]))).statement()
-        place = layout.landmark_at(self._offsets[chosen[0]]).place
-        return Definition(begin, end, document.text[begin:end], score=round(best / _HIGHEST_SCORE, 2), **place)
+        mention = self._offsets[chosen[0]], int(self._batch.end[chosen[1] - 1])
+        return Definition.quoted(document, Quoter(document, mention).statement(), mention[0], best / _HIGHEST_SCORE)
 
     def _is_bold_term(self, bold: tuple[Range, ...], start: int, stop: int) -> bool:
         """The whole of one, not a part."""
@@ -115,7 +114,7 @@ class _PatternSearch:
             return 0.0
         before = "…" * (start - first > _CONTEXT_TOKENS) + self._words(max(first, start - _CONTEXT_TOKENS), start)
         after = self._words(stop, min(last, stop + _CONTEXT_TOKENS))
-        return max(patterns.clue_strength(self._batch.language.code, before, after, weakest), _BOLD_BONUS * is_bold)
+        return max(patterns.clue_strength(before, after, weakest), _BOLD_BONUS * is_bold)
 
     def _words(self, start: int, stop: int) -> str:
         """As the patterns read them: in lower case, each with a space after it."""
@@ -131,7 +130,7 @@ class _PatternSearch:
 def _lead_ins(batch: TokenBatch, is_break: Bools) -> tuple[Bools, Bools]:
     """The tokens at which a term may be named, and those that open a clause. Other mentions are spared the patterns."""
     if not batch.language.is_english:
-        return np.full(len(batch), bool(patterns.patterns(batch.language.code))), is_break
+        return np.zeros(len(batch), bool), is_break
     is_skipped = batch.is_any_of(patterns.ARTICLES_AND_QUOTES)
     ends_clause = is_break | batch.is_any_of(patterns.CLAUSE_WORDS) | ~batch.has_role(roles.WORD)
     may_be_named, opens_clause = np.roll(batch.is_any_of(patterns.NAMING_WORDS), 1), np.roll(ends_clause, 1)

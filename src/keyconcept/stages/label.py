@@ -76,6 +76,9 @@ def _concepts(
             label, is_forced, keys[row] = term.label, False, batch.language.phrase_key(term.label)
         else:
             label, is_forced = labeller.label(document, variants, case_is_forced[first:last], acronym_flags[first:last])
+        if term and term.definition:
+            own = mentions[body_bounds[row] : body_bounds[row + 1]]
+            definitions[row] = Definition.written(term.definition, own[0] if own else None)
         labels.append(label)
         forced.append(is_forced)
         aliases.append(_aliases(label, variants) if variants.count(label) < len(variants) else ())

@@ -7,6 +7,7 @@ import numpy as np
 
 from keyconcept.text import casing
 from keyconcept.text.batch import TokenBatch
+from keyconcept.text.dictionary_forms import dictionary_form
 from keyconcept.text.language import Language
 
 # An English plural that is this many times as common as its singular is the term: `human rights`.
@@ -25,6 +26,16 @@ class Labeller:
         self, document: int, variants: list[str], case_is_forced: list[bool], is_acronym: list[bool]
     ) -> tuple[str, bool]:
         """From how each mention is written. Also tells whether the label's capitals may come from its place alone."""
+        label, is_forced = self._as_written(document, variants, case_is_forced, is_acronym)
+        language = self._batch.language
+        if not language.is_english:
+            listed = dictionary_form(label, language.code, self._batch.documents[document].text)
+            label = listed if listed == label or language.phrase_key(listed) == language.phrase_key(label) else label
+        return label, is_forced
+
+    def _as_written(
+        self, document: int, variants: list[str], case_is_forced: list[bool], is_acronym: list[bool]
+    ) -> tuple[str, bool]:
         label = variants[0]
         if variants.count(label) < len(variants):
             label = best_label(variants, case_is_forced, is_acronym, self._batch.language)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from keyconcept.arrays import Bools, Floats, Hashes, locate
+from keyconcept.arrays import Bools, Floats, Hashes, Ints, locate
 from keyconcept.records import Document, Result
 from keyconcept.stages import sections
 from keyconcept.stages.define import Definer, PatternDefiner
@@ -32,6 +32,8 @@ class Pipeline:
     tag_order: TagOrder = without_overlaps
     definer: Definer = field(default_factory=PatternDefiner)
     excluded: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
+    # Those of the excluded that are spelled as words, as `Cdf` is. An acronym of the same letters is another thing.
+    excluded_as_words: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
     vocabulary: TermIndex | None = None
     vocabulary_only: bool = False
     explain: bool = False
@@ -91,8 +93,13 @@ class Pipeline:
         """Excluding any form of a concept, its acronym for one, excludes the concept."""
         if not len(self.excluded):
             return np.zeros(len(candidates), bool)
-        hashes = candidates.batch.span_hashes(candidates.mentions.start, candidates.mentions.stop)
-        return candidates.reduce(np.logical_or, locate(self.excluded, hashes)[1])
+        mentions = candidates.mentions
+        return candidates.reduce(np.logical_or, self.is_excluded_span(candidates.batch, mentions.start, mentions.stop))
+
+    def is_excluded_span(self, batch: TokenBatch, start: Ints, stop: Ints) -> Bools:
+        hashes = batch.span_hashes(start, stop)
+        is_spared = batch.looks_like_acronym[start] & (stop - start == 1) & locate(self.excluded_as_words, hashes)[1]
+        return locate(self.excluded, hashes)[1] & ~is_spared
 
     def _select(self, ranking: Ranking) -> list[Choice]:
         return list(self.selector.select(ranking, self.tag_order(ranking)))

@@ -1,11 +1,12 @@
 """The rank stage: how good a tag each candidate is. `tfidf.py` and `graph.py` hold the classic rankers."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from keyconcept.arrays import Floats
 from keyconcept.errors import ModelError
+from keyconcept.records import Document
 from keyconcept.stages.detect import Detection
 from keyconcept.stages.group import Candidates
 
@@ -18,6 +19,12 @@ _ROUNDING_ERROR = 1e-5
 class Ranker(Protocol):
     def score(self, candidates: Candidates, detection: Detection) -> Floats:
         """A score in [0, 1] for each candidate, higher for a better tag. `detection` may be any detector's."""
+
+
+@runtime_checkable
+class EncodingRanker(Ranker, Protocol):
+    def encode(self, document: Document) -> Floats:
+        """A vector of length 1 for what the document means."""
 
 
 def checked_scores(ranker: Ranker, candidates: Candidates, detection: Detection) -> Floats:

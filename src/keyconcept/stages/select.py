@@ -13,6 +13,7 @@ from keyconcept.arrays import Floats, Ints
 from keyconcept.stages.group import Candidates, Occurrence
 
 # The share of its score that a mention loses if it lies in or across a better tag's, or around one.
+_CLEAR_TAG, _SHARE_OF_A_GUESS = 0.3, 0.12
 _PART_PENALTY, _EXTENSION_PENALTY = 0.6, 0.1
 # Below this score, or this share of the best one, a candidate is noise and a short list is better.
 WEAKEST_SCORE, _WEAKEST_SHARE = 0.01, 0.04
@@ -92,17 +93,24 @@ class TagsAndDefinedTerms(Selector):
 
 @dataclass(frozen=True)
 class AllAccepted(Selector):
-    """Every candidate that has an accepted mention. Where mentions overlap, the most confident one stays."""
+    """Every candidate that has an accepted mention or is a clear tag. Of overlapping mentions, the surest stays.
+
+    A single word gives way to a clear tag that it is a part of.
+    """
 
     def select(self, ranking: Ranking, tags: Iterator[Choice]) -> Iterable[Choice]:
         candidates, threshold = ranking.candidates, ranking.threshold
-        contenders = []
+        contenders, in_clear_tags = [], set[int]()
         for number in [*ranking.ranked.tolist(), *ranking.excluded.tolist()]:
             confidences = candidates.mentions.score[candidates.bounds[number] : candidates.bounds[number + 1]].tolist()
-            if max(confidences) >= threshold:
+            is_clear = ranking.scores[number] >= _CLEAR_TAG
+            if is_clear or max(confidences) >= threshold:
                 for confidence, mention in zip(confidences, candidates.occurrences(number), strict=True):
                     start, stop, _ = mention
+                    confidence = max(confidence, threshold * is_clear)
                     contenders.append((-confidence, start - stop, mention, number))  # of equals, the longer first
+                    in_clear_tags.update(range(start, stop) if is_clear and stop - start > 1 else ())
+        contenders = [each for each in contenders if each[1] < -1 or each[2][0] not in in_clear_tags]
         covered: set[int] = set()
         kept: dict[int, list[Occurrence]] = {}
         for negated_confidence, _, mention, number in sorted(contenders):
@@ -129,7 +137,15 @@ def without_repeats(ranking: Ranking) -> Iterator[Choice]:
     return _best_first(ranking, weakest=_WEAKEST_PROBABILITY, early_tags=_EARLY_TAGS)
 
 
-TAG_ORDERS: dict[str, TagOrder] = {"without_overlaps": without_overlaps, "without_repeats": without_repeats}
+def without_repeats_or_guesses(ranking: Ranking) -> Iterator[Choice]:
+    """As `without_repeats`, for a model whose weakest candidates are often no nouns. A short text gets fewer tags."""
+    best = float(ranking.scores[ranking.ranked[0]]) if len(ranking.ranked) else 0
+    return _best_first(ranking, weakest=max(_WEAKEST_PROBABILITY, best * _SHARE_OF_A_GUESS), early_tags=_EARLY_TAGS)
+
+
+TAG_ORDERS: dict[str, TagOrder] = {
+    each.__name__: each for each in (without_overlaps, without_repeats, without_repeats_or_guesses)
+}
 
 
 def _best_first(ranking: Ranking, weakest: float, early_tags: int) -> Iterator[Choice]:

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from keyconcept.text.function_words import FunctionWords, function_words
+from keyconcept.text.function_words import function_words
 
 
 @dataclass(frozen=True)
 class Grammar:
     code: str
-    # The language-neutral model relies on the language's function words, elisions and inflection.
+    # The multilingual model relies on the language's elisions, particles and inflection.
     # A model that was trained for one language has learned what it needs of them, and goes without.
-    for_neutral_model: bool = False
+    is_multilingual: bool = False
 
     @cached_property
     def is_english(self) -> bool:
         """Whether this is English as the English models read it."""
-        return self.code == "en" and not self.for_neutral_model
+        return self.code == "en" and not self.is_multilingual
 
     @property
-    def function_words(self) -> FunctionWords:
+    def function_words(self) -> frozenset[str]:
         return function_words(self.code)

@@ -23,6 +23,8 @@ _WORD = regex.compile(r"\p{L}++['’]?")
 _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 # Varieties that the identifier takes the written standard for.
 _SAME_AS = {"wuu": "zh", "yue": "zh", "nb": "no", "nn": "no", "pcm": "en", "arz": "ar", "ary": "ar"}
+# The identifier takes all languages to be as common. Where it doubts, the main one of a script is the likelier.
+_COMMON, _COMMON_ODDS, _SURE = ("ru", "ar", "hi", "zh"), 4, 0.8
 _NO_LANGUAGE = "zxx"
 
 
@@ -47,6 +49,8 @@ def detect_language(document: Document, usual: str = "en") -> str:
     if is_latin and len(words) < _FEWEST_LATIN_WORDS:
         return usual
     guess, confidence = _identifier().classify(sample)
+    if confidence < _SURE and not is_latin:
+        guess, _ = max(_identifier().rank(sample), key=lambda it: it[1] * (_COMMON_ODDS if it[0] in _COMMON else 1))
     if guess == _NO_LANGUAGE or (is_latin and confidence < _LEAST_CONFIDENCE):
         return usual
     return _SAME_AS.get(guess, guess)

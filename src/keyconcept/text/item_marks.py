@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-MARK = r"(?:[-*+•]|(?:\(\xa0?)?(?:\d{1,3}|[a-zA-Z]{1,2}|[ivx]{1,6})\xa0?\)|\d{1,3}(?:\.\d{1,3})*+\.|\d{1,3}(?:\.\d{1,3})++)"
+_IN_BRACKETS = r"(?:\(\xa0?)?(?:\d{1,3}|[a-zA-Z]{1,2}|[ivx]{1,6})\xa0?\)"
+MARK = "(?:[-*+•]|" + _IN_BRACKETS + r"|\d{1,3}(?:\.\d{1,3})*+\.|\d{1,3}(?:\.\d{1,3})++)"
 _MARK = regex.compile(rf"{MARK}(?!\S)")
 _MARK_BEFORE = regex.compile(rf"(?r)(?<![^\n\x1e])[ \t]*({MARK})[\s\x1e]*")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()

@@ -91,7 +91,7 @@ class Language(Grammar):
         if key.isascii() and key.isalnum():
             return Word(key, text_hash(key), _HASH_BASE, role)
         # Hashed by character, it does not matter where a term without spaces is cut into tokens.
-        by_character = self.for_neutral_model and self.unspaced_letter.match(key)
+        by_character = self.is_multilingual and self.unspaced_letter.match(key)
         value, shift = 0, 1
         for part in key if by_character or not key else key.split(" "):
             value = (value * _HASH_BASE + text_hash(part)) % _HASH_MODULUS
@@ -105,7 +105,7 @@ class Language(Grammar):
     def join_keys(self, keys: Iterable[str]) -> str:
         """A phrase's key from its words' keys."""
         joined = " ".join(filter(None, keys))
-        return _SPACE_IN_UNSPACED.sub("", joined) if self.for_neutral_model else joined
+        return _SPACE_IN_UNSPACED.sub("", joined) if self.is_multilingual else joined
 
     def forms_key(self, forms: Iterable[str]) -> str:
         return self.join_keys(word.key for word in map(self.word, forms))
@@ -131,7 +131,7 @@ class Language(Grammar):
         """How else a text may write a term, where no token or key rule would match the two."""
         if self.is_english:
             return plurals.other_readings(term)
-        return particles.with_prefixes(term, self.code) if self.for_neutral_model else []
+        return particles.with_prefixes(term, self.code) if self.is_multilingual else []
 
     def inflection(self, form: str) -> int:
         """How far a word is from its dictionary form. Labels prefer 0."""

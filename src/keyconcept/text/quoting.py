@@ -40,7 +40,7 @@ class Quoter:
         begin = max(mention[0] - (reach or _LONGEST_BEFORE), 0)
         end = min(mention[1] + (reach or _LONGEST_AFTER), len(document.text))
         # Offsets are those of this window until they are given out.
-        self._shift, self._text = begin, _readable(document, begin, end)
+        self._shift, self._text = begin, readable(document, begin, end)
         start, stop = mention[0] - begin, mention[1] - begin
         edges = [edge.span() for edge in _BLOCK_EDGE.finditer(self._text)]
         first = max((last for _, last in edges if last <= start), default=None)
@@ -95,10 +95,10 @@ class Quoter:
         if _IS_FINISHED.search(own):
             return end
         layout, shift = self._document.layout, self._shift + self._block[1]
-        text = _readable(self._document, shift, min(shift + _LONGEST_LIST, len(self._document.text)))
+        text = readable(self._document, shift, min(shift + _LONGEST_LIST, len(self._document.text)))
         items, is_open, awaits_text = ListFollower(self._text[: self._block[1]], self._block[0]), True, False
         leads_in = not _CLAUSE_END.search(own)
-        for start, stop in _blocks(text, is_whole=shift + len(text) == len(self._document.text)):
+        for start, stop in blocks_of(text, is_whole=shift + len(text) == len(self._document.text)):
             at, block = shift + start, text[start:stop]
             is_listing = is_within(layout.code, at) and not block.strip("Xx")
             if is_within(layout.headings, at) or (is_listing and len(block) > _LONGEST_LISTING):
@@ -119,7 +119,7 @@ class Quoter:
         return end
 
 
-def _blocks(text: str, *, is_whole: bool) -> Iterator[Range]:
+def blocks_of(text: str, *, is_whole: bool) -> Iterator[Range]:
     """The last one is left out if it may be cut off."""
     start = 0
     for first, last in [*(edge.span() for edge in _BLOCK_EDGE.finditer(text)), *[(len(text),) * 2] * is_whole]:
@@ -128,7 +128,7 @@ def _blocks(text: str, *, is_whole: bool) -> Iterator[Range]:
         start = last
 
 
-def _readable(document: Document, begin: int, end: int) -> str:
+def readable(document: Document, begin: int, end: int) -> str:
     """With code and formulas spelled as words, blanks for markup, and a `_BREAK` between blocks."""
     layout, text = document.layout, document.text[begin:end]
     if not (layout.skipped or layout.markup or layout.headings):
@@ -147,9 +147,11 @@ def _readable(document: Document, begin: int, end: int) -> str:
 def description_of(document: Document, term_end: int) -> Range | None:
     """In a definition list, the opening sentence of what follows a term. A very short one takes in the next."""
     descriptions = document.layout.descriptions
-    if (number := bisect_right(descriptions, (term_end,))) == len(descriptions):
+    if (number := bisect_right(descriptions, term_end, key=lambda span: span[1])) == len(descriptions):
         return None
     begin, end = descriptions[number]
+    if begin < term_end:  # as in a statute, where the term is a part of its definition
+        return begin, end
     quoter = Quoter(document, (begin, begin + 1))
     _, stop = quoter.statement()
     if stop < end and (stop - begin < _SHORT_DESCRIPTION or end - begin <= _WHOLE_DESCRIPTION):

@@ -19,6 +19,7 @@ STANDS_ALONE = 16  # it may be a whole phrase
 CONTENT = WORD | STARTS | ENDS | JOINS | STANDS_ALONE
 
 _LONGEST_WORD = 60
+_SHORT_WORD = 2  # a longer one in a list of stop words may be a noun
 _APOSTROPHES = str.maketrans("’ʼ´`‘", "'''''")
 _CONTRACTIONS = ("n't", "'re", "'ve", "'ll", "'d", "'m")
 # Words that only look like a drawn-out `er`, `oh` or `um`.
@@ -54,9 +55,9 @@ def word_role(form: str, grammar: Grammar) -> int:
         return WORD | JOINS if form == "&" else 0
     if form.replace(".", "").isdecimal() and form[0] != "." and len(form) <= _LONGEST_WORD:
         return WORD | JOINS | ENDS
-    if grammar.for_neutral_model and particles.is_case_ending(form, grammar.code):
+    if grammar.is_multilingual and particles.is_case_ending(form, grammar.code):
         return WORD | JOINS
-    if grammar.for_neutral_model and particles.is_particle(form, grammar.code):
+    if grammar.is_multilingual and particles.is_particle(form, grammar.code):
         return WORD
     if form in POSSESSIVES or form == "v.":
         return WORD | JOINS
@@ -73,13 +74,11 @@ def word_role(form: str, grammar: Grammar) -> int:
     in_capitals = len(form) > 1 and form.isupper() and form.isascii()
     if not in_capitals and _is_hesitation(lower, grammar):
         return WORD
-    if grammar.for_neutral_model and not in_capitals:
-        listed = grammar.function_words
-        if lower in listed.all:
-            return WORD | JOINS if lower in listed.links or (listed.links and lower in listed.determiners) else WORD
     if not form.isascii() and _UNSPACED.match(form):
         # Without a word breaker these tokens are single characters, not words.
         return CONTENT if grammar.code in UNSPACED_LANGUAGES else 0
+    if grammar.is_multilingual and not in_capitals and len(lower) <= _SHORT_WORD and lower in grammar.function_words:
+        return WORD | JOINS
     if not any(map(str.isalpha, form)) or form in ("A", "I"):
         return WORD | JOINS | ENDS  # Apollo 11, vitamin A
     if grammar.is_english and form not in word_lists.NAMES_LIKE_STOP_WORDS:

@@ -6,7 +6,6 @@ from itertools import compress, count, filterfalse
 
 import regex
 
-from keyconcept.errors import require
 from keyconcept.text import alphabet, capitals, particles
 from keyconcept.text.codes import UNSPACED_LANGUAGES
 from keyconcept.text.grammar import Grammar
@@ -35,18 +34,18 @@ _SINGULAR_DETERMINERS = frozenset({"a", "an", "each", "every", "one", "another"}
 
 
 def _function_words(grammar: Grammar) -> frozenset[str]:
-    return STOP_WORDS if grammar.code == "en" else grammar.function_words.all
+    return STOP_WORDS if grammar.code == "en" else grammar.function_words
 
 
 def split(text: str, grammar: Grammar) -> list[str]:
     """Gaps and tokens in turn, beginning and ending with a gap. Together they are the text."""
     code = grammar.code
-    own_tokens = _OWN_TOKENS.get(code, "") if grammar.for_neutral_model else ""
-    joins_at_apostrophe = not (grammar.for_neutral_model and code in ("tr", "az"))
+    own_tokens = _OWN_TOKENS.get(code, "") if grammar.is_multilingual else ""
+    joins_at_apostrophe = not (grammar.is_multilingual and code in ("tr", "az"))
     pattern = token_pattern(_function_words(grammar), own_tokens, joins_at_apostrophe=joins_at_apostrophe)
     if code not in UNSPACED_LANGUAGES:
         pieces = alphabet.split(pattern, text)
-        return particles.cut_off(pieces, code) if grammar.for_neutral_model else pieces
+        return particles.cut_off(pieces, code) if grammar.is_multilingual else pieces
     pieces, done = [], 0
     for run in _UNSPACED_RUN.finditer(text):
         pieces += alphabet.split(pattern, text[done : run.start()])
@@ -59,7 +58,9 @@ def split(text: str, grammar: Grammar) -> list[str]:
 
 @cache
 def _word_breaker() -> type:
-    return require("icu4py.breakers", extra="icu").WordBreaker
+    from icu4py.breakers import WordBreaker
+
+    return WordBreaker
 
 
 def forms_in_text(tokens: list[str], text: str, grammar: Grammar) -> list[str]:

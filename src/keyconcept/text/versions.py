@@ -1,7 +1,6 @@
 """Get a `Language` by its code and the version of its keys."""
 
 from functools import lru_cache
-from importlib.util import find_spec
 
 from keyconcept.text.codes import UNDETERMINED, UNSPACED_LANGUAGES
 from keyconcept.text.language import KEY_VERSIONS, Language
@@ -11,16 +10,14 @@ NEWEST_VERSION = max(KEY_VERSIONS)
 
 
 @lru_cache(maxsize=100)
-def language_for(code: str, version: int = NEWEST_VERSION, *, for_neutral_model: bool = False) -> Language:
+def language_for(code: str, version: int = NEWEST_VERSION, *, is_multilingual: bool = False) -> Language:
     """The same object each time, so that its cache of words is shared."""
-    return Language(code, for_neutral_model, version=version)
+    return Language(code, is_multilingual, version=version)
 
 
 def default_language(code: str, version: int = NEWEST_VERSION) -> Language:
-    """How the default model reads text in this language, which for any but English is as the neutral model does."""
-    if code in UNSPACED_LANGUAGES and not find_spec("icu4py"):
-        code = UNDETERMINED
-    return language_for(code, version, for_neutral_model=code != "en")
+    """How the default model reads text in this language."""
+    return language_for(code, version, is_multilingual=code != "en")
 
 
 def variant_key(phrase: str, code: str) -> str:

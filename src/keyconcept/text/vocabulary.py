@@ -28,6 +28,7 @@ class Term(NamedTuple):
     label: str
     aliases: tuple[str, ...] = ()
     language: str | None = None
+    definition: str | None = None
 
 
 @dataclass(frozen=True)
@@ -167,4 +168,4 @@ def _hashes(phrases: Iterable[str], language: Language) -> tuple[Hashes, Hashes]
 def _parts(form: str, language: Language) -> Sequence[str]:
     """The text may have as several tokens what a term has as one."""
     is_unspaced = language.unspaced_letter.match(form) and language.unspaced_letter.match(form, 1)
-    return form if is_unspaced and (language.for_neutral_model or _UNSPACED.match(form)) else language.word_parts(form)
+    return form if is_unspaced and (language.is_multilingual or _UNSPACED.match(form)) else language.word_parts(form)

@@ -13,6 +13,7 @@ from keyconcept.models.tags import LONGEST_LABEL
 from keyconcept.readers.examples import Example
 from keyconcept.records import Document
 from keyconcept.text.codes import base_language
+from keyconcept.text.identify import language_of
 from keyconcept.text.language import Language
 from keyconcept.training.labels import in_batches, phrase_spans
 
@@ -23,10 +24,10 @@ class Checked:
     findings: list[str]
 
 
-def declared_language(documents: Iterable[Document]) -> str:
-    """What most of the first documents say, or English."""
-    declared = Counter(base_language(document.language or "en") for document in islice(documents, 50))
-    return declared.most_common(1)[0][0] if declared else "en"
+def main_language(documents: Iterable[Document]) -> str:
+    """That of most of the first documents."""
+    languages = Counter(base_language(language_of(document)) for document in islice(documents, 50))
+    return languages.most_common(1)[0][0] if languages else "en"
 
 
 def check_labels(examples: Sequence[Example], terms: Sequence[str] | None, language: Language) -> Checked:

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from keyconcept.collection.api import Collection
 from keyconcept.errors import InputError, KeyconceptError, NotFoundError
 from keyconcept.extractor import Extractor
-from keyconcept.web import collection_routes, extraction_routes, review_routes, takeaway_routes
+from keyconcept.web import collection_routes, extraction_routes, map_routes, review_routes, takeaway_routes
 from keyconcept.web.guard import Guard, Policy
 from keyconcept.web.schemas import Problem, answer
 from keyconcept.web.uploads import Uploads
@@ -47,6 +47,7 @@ def create_app(extractor: Extractor, collection: Collection | None, policy: Poli
         with collection.reading():  # so that a wrong file is refused at the start
             app.include_router(collection_routes.routes(collection), dependencies=described)
             app.include_router(review_routes.routes(collection))
+            app.include_router(map_routes.routes(collection))
 
     @app.get("/api/health", tags=["health"])
     async def health() -> Health:

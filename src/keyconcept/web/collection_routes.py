@@ -54,9 +54,11 @@ def routes(collection: Collection) -> APIRouter:
     api = APIRouter(prefix="/api", tags=["collection"])
 
     @api.get("/search", response_model=list[search.Hit], responses={200: {"headers": _TOTAL | _CORRECTED}})
-    def search_documents(q: Name, limit: Limit = 10, offset: Offset = 0, with_status: bool = False) -> Response:
-        """Documents by concept, alias or words. `with_status` adds each one's `language` and `is_reviewed`."""
-        hits = collection.search(q, limit=limit, offset=offset)
+    def search_documents(
+        q: Name, folder: Name = "", tag: Name = "", limit: Limit = 10, offset: Offset = 0, with_status: bool = False
+    ) -> Response:
+        """Documents by concept, alias, words or meaning. `with_status` adds each one's `language` and `is_reviewed`."""
+        hits = collection.search(q, folder=folder, tag=tag, limit=limit, offset=offset)
         response = answer(shown(collection, hits) if with_status else hits, total=hits.total)
         if hits.corrected:
             response.headers[_CORRECTED_HEADER] = quote(hits.corrected)

@@ -80,6 +80,10 @@ def routes(collection: Collection) -> APIRouter:
     def list_tags(id: Name) -> Response:
         return answer(collection.tags(id))
 
+    @api.get("/would-link")
+    def list_links(id: Name) -> Response:
+        return answer(collection.links(id))
+
     @api.get("/phrase")
     def get_phrase(id: Name, at: Offset, words: Name, file: str | None = None) -> Response:
         with collection.reading() as store:

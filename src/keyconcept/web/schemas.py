@@ -45,7 +45,7 @@ class NewDecision(_Request):
     action: Action
     concept: str
     target: str | None = Field(
-        None, description="The new label, the concept to merge into, the parent, or the definition."
+        None, description="The new label, the concept to merge into, the parent, the definition, or the note to link."
     )
     document: str | None = Field(None, description="The id of the one document that the decision is for.")
     file: str | None = Field(None, description="Tells apart documents that share an id.")

@@ -1,88 +1,107 @@
-"""The extraction page's own routes: a file's tags, a book's entries, and downloads. They may change with the page.
+"""The extraction page's own routes: a file's tags, a book's entries, corrections, and downloads. They may change.
 
-The server keeps nothing, so the page sends its files again for each. It strikes out a tag or an entry by its key.
+The server keeps nothing, so for each the page sends its files again, and the text of its corrections file.
 """
 
 import io
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Response, UploadFile
+from pydantic import BaseModel
 
 from keyconcept import writers
 from keyconcept.books import book_of
-from keyconcept.corpus.book import Book
-from keyconcept.corpus.identity import concept_key
-from keyconcept.extractor import Extractor, selector_for, with_options
-from keyconcept.records import Concept, Entry, Result
-from keyconcept.text.codes import base_language
-from keyconcept.web.reading import reading_of
+from keyconcept.corpus.corrections import Action, Correction, checked
+from keyconcept.corpus.corrections.reading import parse_corrections
+from keyconcept.corpus.corrections.writing import with_corrections
+from keyconcept.extractor import Extractor, options_of, selector_for, with_options
+from keyconcept.records import Document
+from keyconcept.web.reading import book_reading, reading_of
+from keyconcept.web.selection import selected_phrase
 from keyconcept.web.uploads import Uploads
-from keyconcept.writers.course import cited, with_acronyms
 
-Download = Literal["csv", "jsonl", "glossary", "index", "anki", "html"]
+Download = Literal["csv", "jsonl", "glossary", "index", "anki", "html", "skos"]
+CorrectionsText = Annotated[str, Form()]
+_FILE_NAME = "corrections.yaml"
+
+
+class Said(BaseModel):
+    action: Action
+    concept: str
+    target: str | None = None
+    document: str | None = None
+    language: str | None = None
+
+
+class Changes(BaseModel):
+    text: str
+    said: list[Said] = []
+    withdrawn: list[Said] = []
 
 
 def routes(extractor: Extractor, uploads: Uploads) -> APIRouter:
     api = APIRouter(prefix="/api/page", include_in_schema=False)
     tagger = with_options(extractor, selector=selector_for("auto"))
 
+    def corrected(text: str) -> Extractor:
+        """The page's corrections come after the server's, and so override them."""
+        said = parse_corrections(text, _FILE_NAME)
+        return with_options(tagger, corrections=[*options_of(tagger).corrections, *said]) if said else tagger
+
     @api.post("/tags")
-    async def tags(files: list[UploadFile]) -> Response:
+    async def tags(files: list[UploadFile], corrections: CorrectionsText = "") -> Response:
         def work() -> dict[str, Any]:
             documents, errors = uploads.read(files)
-            return {"results": list(map(_tagged, tagger.extract_many(documents))), "errors": errors}
+            results = corrected(corrections).extract_many(documents)
+            return {
+                "results": [reading_of(each, [{"definition": None}] * len(each)) for each in results],
+                "errors": errors,
+            }
 
         return await uploads.in_turn(work)
 
     @api.post("/entries")
-    async def entries(files: list[UploadFile]) -> Response:
+    async def entries(files: list[UploadFile], corrections: CorrectionsText = "") -> Response:
         def work() -> dict[str, Any]:
-            book = book_of(uploads.read(files)[0], extractor=extractor)
-            return {"entries": [_listed(book, entry) for entry in book.entries]}
+            documents, own = uploads.read(files)[0], corrected(corrections)
+            book = book_of(documents, extractor=own, with_candidates=True)
+            return book_reading(book, own.extract(documents[0]) if len(documents) == 1 else ())
+
+        return await uploads.in_turn(work)
+
+    @api.post("/corrections")
+    async def correct(changes: Changes) -> Response:
+        """The file's text after the changes, and all that it says."""
+
+        def work() -> dict[str, Any]:
+            withdrawn = [Correction(**each.model_dump()) for each in changes.withdrawn]
+            text = with_corrections(changes.text, _FILE_NAME, map(_correction, changes.said), withdrawn)
+            return {"text": text, "said": list(map(asdict, parse_corrections(text, _FILE_NAME)))}
 
         return await uploads.in_turn(work)
 
     @api.post("/download/{format_name}")
-    async def download(format_name: Download, files: list[UploadFile], struck: Annotated[str, Form()] = "") -> Response:
-        """What `keyconcept extract --top-n auto` writes. `struck` holds the keys to leave out, one a line."""
+    async def download(format_name: Download, files: list[UploadFile], corrections: CorrectionsText = "") -> Response:
+        """What `keyconcept extract --top-n auto --corrections FILE` writes."""
 
         def work() -> dict[str, Any]:
-            documents, keys, file = uploads.read(files)[0], set(struck.splitlines()), io.StringIO()
+            (documents, errors), own, file = uploads.read(files), corrected(corrections), io.StringIO()
             if (chosen := writers.FORMATS[format_name]).takes_book:
-                book = book_of(documents, extractor=extractor, defined_only=chosen.defined_only)
-                names = [entry.name for entry in book.entries if keys.intersection(_entry_keys(entry))]
-                writers.write_book(format_name, book.without(names), file)
+                book = book_of(documents, extractor=own, defined_only=chosen.defined_only)
+                writers.write_book(format_name, book, file)
             else:
-                writers.write(format_name, (_without(result, keys) for result in tagger.extract_many(documents)), file)
-            return {"content": file.getvalue()}
+                writers.write(format_name, own.extract_many(documents), file)
+            return {"content": file.getvalue(), "errors": errors}
 
         return await uploads.in_turn(work)
 
     return api
 
 
-def _tagged(result: Result) -> dict[str, Any]:
-    return reading_of(result, [{"keys": _concept_keys(concept, result)} for concept in result])
-
-
-def _listed(book: Book, entry: Entry) -> dict[str, Any]:
-    definition = entry.definition and {"text": book.wording(entry), "place": cited(book, entry.definition)}
-    return {"text": with_acronyms(entry.name, entry), "keys": _entry_keys(entry), "definition": definition}
-
-
-def _without(result: Result, keys: set[str]) -> Result:
-    return replace(result, concepts=tuple(each for each in result if keys.isdisjoint(_concept_keys(each, result))))
-
-
-def _concept_keys(concept: Concept, result: Result) -> list[str]:
-    return _keys([concept.text, *concept.aliases], result.language)
-
-
-def _entry_keys(entry: Entry) -> list[str]:
-    return _keys([entry.name, *entry.aliases], entry.language)
-
-
-def _keys(names: Iterable[str], language: str) -> list[str]:
-    return list(dict.fromkeys(concept_key(name, base_language(language)) for name in names))
+def _correction(said: Said) -> Correction:
+    """A term to add comes as it was selected."""
+    correction = Correction(**said.model_dump())
+    if said.action == "add":
+        correction = replace(correction, concept=selected_phrase(Document(said.concept), 0, len(said.concept)))
+    return checked(correction)

@@ -34,6 +34,7 @@ FORMATS = {
     "concordance": Format(takes_book=True, is_binary=True),
     "glossary": Format(takes_book=True, defined_only=True),
     "anki": Format(takes_book=True, defined_only=True),
+    "corrections": Format((".yaml", ".yml"), takes_book=True),
     "skos": Format((".ttl",), takes_book=True),
     "parquet": Format((".parquet",), is_binary=True, is_verbatim=True),
     "bulk": Format(is_verbatim=True),

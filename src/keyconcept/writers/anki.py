@@ -12,9 +12,10 @@ import regex
 
 from keyconcept.corpus.book import Book
 from keyconcept.records import Document, Entry
+from keyconcept.text.excerpts import Piece
 from keyconcept.text.keys.version_1 import permanent_key
 from keyconcept.writers.course import cited, with_acronyms
-from keyconcept.writers.quoting import printable
+from keyconcept.writers.quoting import inert_tex, printable
 
 _HEADERS = "#separator:Tab\n#html:true\n#tags column:3\n#guid column:4\n#columns:Front\tBack\tTags\tGUID\n"
 # Anki acts on [sound:…], [latex], {{c1::…}} and \(…\), and skips a line that starts with #. A spreadsheet runs =….
@@ -30,13 +31,13 @@ def write(book: Book, stream: TextIO) -> None:
     stream.write(_HEADERS)
     rows = csv.writer(stream, delimiter="\t", lineterminator="\n")
     guids = _guids(book)
-    for entry in book.entries:
+    for entry in book.in_learning_order():
         if definition := entry.definition:
             source = cited(book, definition, always_named=True)
             back = f"{_inert(with_acronyms(entry.name, entry))}<br><small>{_inert(source)}</small>"
             document = _NOT_IN_TAG.sub("_", book.names[definition.document]).strip("_")
             tags = filter(None, ["keyconcept", document, "proposal" * entry.is_proposal])
-            rows.writerow([_inert(_question(book, entry)), back, " ".join(tags), guids[entry.language, entry.name]])
+            rows.writerow([_question(book, entry), back, " ".join(tags), guids[entry.language, entry.name]])
 
 
 def _guids(book: Book) -> dict[tuple[str, str], str]:
@@ -69,8 +70,14 @@ def _question(book: Book, entry: Entry) -> str:
     names = sorted({entry.name, *entry.aliases, *written}, key=lambda name: (-len(name), name))
     forms = (r"[\s\-‐–]*".join(map(regex.escape, _BETWEEN_WORDS.split(name))) for name in names)
     answer = rf"(?<!{_SPACED_LETTER})(?:{'|'.join(forms)})(?:e?s)?(?!{_SPACED_LETTER})"
-    question = regex.sub(answer, _BLANK, book.wording(entry), flags=regex.IGNORECASE)
-    return question.replace(f"{_BLANK} ({_BLANK})", _BLANK)
+    return "".join(_html(piece, regex.compile(answer, regex.IGNORECASE)) for piece in book.pieces(entry.definition))
+
+
+def _html(piece: Piece, answer: regex.Pattern[str]) -> str:
+    if piece.kind == "maths":
+        return rf"\({escape(inert_tex(piece.text), quote=False)}\)"
+    text = _inert(answer.sub(_BLANK, piece.text).replace(f"{_BLANK} ({_BLANK})", _BLANK))
+    return f"<code>{text}</code>" if piece.kind == "code" else text
 
 
 def _inert(text: str) -> str:

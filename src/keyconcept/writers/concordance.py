@@ -32,7 +32,7 @@ _FIELD_SIGNS = regex.compile(r'[\\:;"]')
 def write(book: Book, stream: BinaryIO) -> None:
     rows = "".join(
         f"<w:tr>{_cell(form)}{_cell(_marked_as(entry))}</w:tr>"
-        for entry in book.entries
+        for entry in book.concepts
         for form in _forms(book, entry)
     )
     table = f"{_TABLE_START}{rows}</w:tbl>" if rows else ""
@@ -53,7 +53,7 @@ def _forms(book: Book, entry: Entry) -> Iterator[str]:
 
 
 def _marked_as(entry: Entry) -> str:
-    levels = [entry.parent, entry.term] if entry.parent else [entry.name]
+    levels = [entry.parent, entry.term] if entry.parent else [entry.term]
     return ":".join(_FIELD_SIGNS.sub(r"\\\g<0>", level) for level in levels)
 
 

@@ -20,6 +20,8 @@ def as_record(entry: Entry) -> dict[str, Any]:
         "see_also": entry.see_also,
         "places": [{name: value for name, value in _place(place).items() if name != "text"} for place in entry.places],
         "definition": entry.definition and _place(entry.definition),
+        **({"kind": entry.kind} if entry.kind != "term" else {}),
+        **({"sort_as": entry.sort_as} if entry.sort_as else {}),
         **({"vocabulary_id": entry.vocabulary_id} if entry.vocabulary_id or entry.is_proposal else {}),
     }
 

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
 from typing import TextIO
 
-from keyconcept.corpus.book import Book, alphabetical
+from keyconcept.corpus.book import Book, heading_of
 from keyconcept.records import Entry, Place
-from keyconcept.writers.course import is_defining, title_of, with_acronyms
+from keyconcept.text.collation import OTHERS
+from keyconcept.writers.course import is_defining, is_main_heading, markdown_link, markdown_name, title_of
 from keyconcept.writers.quoting import clock, inert_markdown
 
 _SAME_TOPIC_SECONDS = 60
@@ -23,62 +25,71 @@ class _Heading:
     see: list[str] = field(default_factory=list)
 
 
-def write(book: Book, stream: TextIO) -> None:
-    headings: defaultdict[str, _Heading] = defaultdict(_Heading)
-    for entry in book.entries:
-        # A reader may look for "linear probing" under either word. "Degree of a vertex" is under its first already.
-        if not (entry.parent and entry.name.startswith(f"{entry.parent} ")):
-            headings[entry.name].entries.append(entry)
-        if entry.parent:
-            headings[entry.parent].subentries.append(entry)
-        for alias in entry.aliases:
-            headings[alias].see.append(entry.name)
+def write(book: Book, stream: TextIO, *, folder: Path = Path()) -> None:
+    """Links lead from `folder`."""
     stream.write(f"# {inert_markdown(title_of(book, 'Index'))}\n")
-    in_order = sorted(headings, key=lambda name: (_letter(name).isalpha(), alphabetical(name), name))
-    for letter, names in groupby(in_order, _letter):
+    index, alphabet = _Index(book, folder), book.alphabet
+    sorted_by = {
+        name: next(filter(None, (entry.sort_as for entry in heading.entries)), name)
+        for name, heading in index.headings.items()
+    }
+    by_letter = defaultdict(list)
+    for name in sorted(sorted_by, key=lambda name: (alphabet.key(sorted_by[name]), name)):
+        by_letter[alphabet.letter(sorted_by[name])].append(name)
+    for letter in sorted(by_letter, key=lambda letter: (letter != OTHERS, alphabet.key(letter))):
         stream.write(f"\n## {letter}\n\n")
-        stream.writelines(f"{line}\n" for name in names for line in _lines(book, name, headings[name]))
+        stream.writelines(f"{line}\n" for name in by_letter[letter] for line in index.lines(name))
 
 
-def _letter(name: str) -> str:
-    first = alphabetical(name)[:1]
-    return first.upper() if first.isalpha() else "0–9"
+class _Index:
+    def __init__(self, book: Book, folder: Path) -> None:
+        self._book, self._folder = book, folder
+        self._printed = {entry.name: heading_of(entry) for entry in book.entries}
+        self.headings: defaultdict[str, _Heading] = defaultdict(_Heading)
+        for entry in book.entries:
+            if is_main_heading(entry):
+                self.headings[heading_of(entry)].entries.append(entry)
+            if entry.parent:
+                self.headings[self._printed.get(entry.parent, entry.parent)].subentries.append(entry)
+            for alias in entry.aliases:
+                self.headings[alias].see.append(heading_of(entry))
 
+    def lines(self, name: str) -> Iterator[str]:
+        heading = self.headings[name]
+        lines = [self._line(name, entry) for entry in heading.entries]
+        if heading.see:
+            lines.append(f"{inert_markdown(name)}, *see* {'; '.join(map(inert_markdown, heading.see))}")
+        key = self._book.alphabet.key
+        subentries = sorted(heading.subentries, key=lambda entry: (key(entry.sort_as or entry.term), entry.term))
+        if not lines and len(subentries) == 1:
+            yield f"- {self._line(f'{name}, {subentries[0].term}', subentries[0])}"
+            return
+        yield from (f"- {line}" for line in lines or [inert_markdown(name)])
+        yield from (f"  - {self._line(entry.term, entry)}" for entry in subentries)
 
-def _lines(book: Book, name: str, heading: _Heading) -> Iterator[str]:
-    lines = [_line(book, name, entry) for entry in heading.entries]
-    if heading.see:
-        lines.append(f"{inert_markdown(name)}, *see* {'; '.join(map(inert_markdown, heading.see))}")
-    subentries = sorted(heading.subentries, key=lambda entry: (alphabetical(entry.term), entry.term))
-    if not lines and len(subentries) == 1:
-        yield f"- {_line(book, f'{name}, {subentries[0].term}', subentries[0])}"
-        return
-    yield from (f"- {line}" for line in lines or [inert_markdown(name)])
-    yield from (f"  - {_line(book, entry.term, entry)}" for entry in subentries)
+    def _line(self, name: str, entry: Entry) -> str:
+        parts = [self._in_document(entry, list(places)) for _, places in groupby(entry.places, lambda it: it.document)]
+        heading = markdown_name(name, entry) + " (proposal)" * entry.is_proposal
+        line = f"{heading}, {'; '.join(parts)}" if parts else heading
+        others = "; ".join(inert_markdown(self._printed.get(other, other)) for other in entry.see_also)
+        return f"{line}{'. *See also*' if parts else ', *see*'} {others}" if others else line
 
-
-def _line(book: Book, name: str, entry: Entry) -> str:
-    parts = []
-    for number, grouped in groupby(entry.places, lambda place: place.document):
-        places = list(grouped)
-        within, document = ", ".join(_citations(entry, places)), inert_markdown(book.names[number])
-        if not within or within.strip("*") == document:
-            parts.append(_marked(document, any(is_defining(entry, place) for place in places)))
+    def _in_document(self, entry: Entry, places: list[Place]) -> str:
+        """By page, or else by time, or else by heading."""
+        name = self._book.names[places[0].document]
+        headings = {place.heading: place for place in places if place.heading}
+        if paged := [place for place in places if place.page is not None]:
+            citations = _page_runs(entry, paged)
+        elif any(place.time is not None for place in places):
+            citations = _times(entry, places)
+        elif headings.keys() <= {name}:
+            return _marked(self._link(places[0], name), any(is_defining(entry, place) for place in places))
         else:
-            parts.append(f"*{document}* {within}" if len(book.names) > 1 else within)
-    heading = inert_markdown(with_acronyms(name, entry)) + " (proposal)" * entry.is_proposal
-    line = f"{heading}, {'; '.join(parts)}" if parts else heading
-    return f"{line}. *See also* {'; '.join(map(inert_markdown, entry.see_also))}" if entry.see_also else line
+            citations = (_marked(self._link(it, heading), is_defining(entry, it)) for heading, it in headings.items())
+        return f"*{inert_markdown(name)}* " * (len(self._book.names) > 1) + ", ".join(citations)
 
-
-def _citations(entry: Entry, places: list[Place]) -> Iterator[str]:
-    """The places of one document: by page, or else by time, or else by heading."""
-    if paged := [place for place in places if place.page is not None]:
-        return _page_runs(entry, paged)
-    if any(place.time is not None for place in places):
-        return _times(entry, places)
-    headings = {place.heading: is_defining(entry, place) for place in places if place.heading}
-    return (_marked(inert_markdown(heading), defines) for heading, defines in headings.items())
+    def _link(self, place: Place, words: str) -> str:
+        return markdown_link(self._book, place, words, self._folder)
 
 
 def _page_runs(entry: Entry, places: list[Place]) -> Iterator[str]:

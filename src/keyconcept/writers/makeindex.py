@@ -1,5 +1,6 @@
 r"""A raw index, as LaTeX writes to an `.idx` file. `makeindex` turns it into what `\printindex` typesets."""
 
+import unicodedata
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -7,9 +8,10 @@ from typing import TextIO
 
 import regex
 
-from keyconcept.corpus.book import Book, alphabetical
+from keyconcept.corpus.book import Book, heading_of
 from keyconcept.records import Entry, Place
-from keyconcept.writers.course import is_defining, with_acronyms
+from keyconcept.text.collation import sortable
+from keyconcept.writers.course import is_defining, is_main_heading, with_acronyms
 from keyconcept.writers.quoting import printable
 
 # With these in place, none of makeindex's own signs (" ! @ |) follows a backslash, and all braces are paired.
@@ -37,8 +39,9 @@ _AFTER_ALL_PAGES = "99999"
 
 def write(book: Book, stream: TextIO) -> None:
     numbers = _PlaceNumbers(book)
+    levels = {entry.name: _level(with_acronyms(heading_of(entry), entry), entry.sort_as) for entry in book.entries}
     for entry in book.entries:
-        lines = (f"\\indexentry{{{key}}}{{{page}}}\n" for key, page in _index_entries(entry, numbers))
+        lines = (f"\\indexentry{{{key}}}{{{page}}}\n" for key, page in _index_entries(entry, numbers, levels))
         stream.writelines(dict.fromkeys(lines))
     if numbers.counts_sections:
         warnings.warn("the input has no pages, so sections are cited by number. For pages, give the PDF", stacklevel=1)
@@ -60,12 +63,11 @@ class _PlaceNumbers:
         return f"{place.document + 1}-{number}" if len(self._book.documents) > 1 else number
 
 
-def _index_entries(entry: Entry, number_of: _PlaceNumbers) -> Iterator[tuple[str, str]]:
-    keys = []
-    if not (entry.parent and entry.name.startswith(f"{entry.parent} ")):
-        keys.append(_level(with_acronyms(entry.name, entry)))
+def _index_entries(entry: Entry, number_of: _PlaceNumbers, levels: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """`levels` has each entry as a main heading."""
+    keys = [levels[entry.name]] * is_main_heading(entry)
     if entry.parent:
-        keys.append(f"{_level(entry.parent)}!{_level(entry.term)}")
+        keys.append(f"{levels.get(entry.parent) or _level(entry.parent)}!{_level(entry.term, entry.sort_as)}")
     defining = {number_of(place) for place in entry.places if is_defining(entry, place)}
     for key in keys:
         for page in map(number_of, entry.places):
@@ -76,9 +78,10 @@ def _index_entries(entry: Entry, number_of: _PlaceNumbers) -> Iterator[tuple[str
         yield f"{_level(alias)}|see{{{_tex(entry.name)}}}", _AFTER_ALL_PAGES
 
 
-def _level(name: str) -> str:
+def _level(name: str, sort_as: str | None = None) -> str:
     """What to sort by, and what to print, where those differ."""
-    key, printed = alphabetical(name), _tex(name)
+    letters = unicodedata.normalize("NFKD", sortable(sort_as or name).casefold())
+    key, printed = "".join(letter for letter in letters if letter.isalnum() or letter == " "), _tex(name)
     return f"{key}@{printed}" if key and key != printed else printed
 
 

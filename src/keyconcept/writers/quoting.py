@@ -7,6 +7,11 @@ import regex
 _MARKDOWN = regex.compile(r"[\\`*_\[\]<>|~$&#{}]|==|%%|(?<=\w):(?=//|\w+:)|(?<=\bwww)\.|(?<=\w)@|^[-+]|(?<=^\d+)[.)]")
 # A terminal would act on these.
 _CONTROL = regex.compile(r"[^\P{Cc}\t\n\r]")
+_ACTIVE_IN_TEX = regex.compile(r"[<>`]|\\?\$|\{(?=[{%])|\}(?=\})|\](?=[(\[])|\[(?=\[|sound:|/?latex|\$)|(?<=\w):(?=//)")
+_SAFE_TEX = {"<": r"\lt ", ">": r"\gt ", "`": "'", "$": "", r"\$": r"\unicode{36}"}
+_TEX_THAT_ACTS = regex.compile(
+    r"\\(?=[()\]]|(?<!\\\\)\[|href|url|require|html|class|style|cssId|includegraphics|[gex]?def)"
+)
 
 
 class Placed(Protocol):
@@ -48,6 +53,12 @@ def without_controls(text: str) -> str:
 def inert_markdown(text: str) -> str:
     """Escapes what CommonMark, GitHub, Obsidian or Hugo would act on."""
     return _MARKDOWN.sub(lambda mark: "".join(f"\\{c}" for c in mark[0]), printable(text))
+
+
+def inert_tex(formula: str) -> str:
+    """The same formula, with nothing that would close it, or be a tag, link or template where maths is unknown."""
+    formula = _ACTIVE_IN_TEX.sub(lambda mark: _SAFE_TEX.get(mark[0], f"{mark[0]} "), printable(formula))
+    return _TEX_THAT_ACTS.sub(r"\\backslash ", formula).strip().rstrip("\\")
 
 
 def inert_cell(cell: str) -> str:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import regex
 
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.counts import passages_in_common
+from keyconcept.corpus.relations.graph import ConceptGraph, graph_of
 from keyconcept.records import Entry
 from keyconcept.text.keys.version_1 import permanent_key
 from keyconcept.writers.course import title_of
@@ -16,34 +16,32 @@ from keyconcept.writers.quoting import printable
 
 BASE_URI = "urn:keyconcept:"
 IRI = regex.compile(r"[A-Za-z][A-Za-z\d+.-]*:(?:[^\x00-\x20<>\"{}|^`\\%]|%[\dA-Fa-f]{2})*")
-_RELATED, _FEWEST_PASSAGES = 3, 2
 
 
 def write(book: Book, stream: TextIO, *, base_uri: str = BASE_URI) -> None:
-    uris = _uris(book.entries, base_uri)
+    write_graph(graph_of(book), stream, title=title_of(book, "Concepts"), base_uri=base_uri)
+
+
+def write_graph(graph: ConceptGraph, stream: TextIO, *, title: str, base_uri: str = BASE_URI) -> None:
+    uris = _uris(graph.entries, base_uri)
     related: list[list[int]] = [[] for _ in uris]
-    for (one, other), passages in passages_in_common(book, book.entries).most_common():
-        # SKOS forbids a concept to be related to one that is broader.
-        if book.entries[one].parent == book.entries[other].name or book.entries[other].parent == book.entries[one].name:
-            continue
-        if passages >= _FEWEST_PASSAGES and max(len(related[one]), len(related[other])) < _RELATED:
-            related[one].append(other)
-            related[other].append(one)
-    uri_of = {(entry.language, entry.name): uri for entry, uri in zip(book.entries, uris, strict=True)}
+    for one, other in graph.related:
+        related[one].append(other)
+        related[other].append(one)
     scheme = f"<{base_uri}scheme>"
     stream.write("@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n@prefix dct: <http://purl.org/dc/terms/> .\n")
-    stream.write(f"\n{scheme} a skos:ConceptScheme ;\n    dct:title {_literal(title_of(book, 'Concepts'))} .\n")
-    for entry, uri, others in zip(book.entries, uris, related, strict=True):
+    stream.write(f"\n{scheme} a skos:ConceptScheme ;\n    dct:title {_literal(title)} .\n")
+    for number, (entry, uri, others) in enumerate(zip(graph.entries, uris, related, strict=True)):
         tag = f"@{entry.language}" if regex.fullmatch("[a-z]{2,8}", entry.language) else ""
         facts = [f"skos:inScheme {scheme}", f"skos:prefLabel {_literal(entry.name)}{tag}"]
         facts += [f"skos:altLabel {_literal(name)}{tag}" for name in entry.aliases]
-        if entry.definition:
-            facts.append(f"skos:definition {_literal(book.wording(entry))}{tag}")
+        if definition := graph.definitions[number]:
+            facts.append(f"skos:definition {_literal(definition)}{tag}")
         if entry.vocabulary_id not in (None, entry.name, uri):
             facts.append(f"skos:notation {_literal(entry.vocabulary_id or '')}")
         facts += ['skos:editorialNote "proposal"'] * entry.is_proposal
-        if broader := uri_of.get((entry.language, entry.parent or "")):
-            facts.append(f"skos:broader <{broader}>")
+        if number in graph.broader:
+            facts.append(f"skos:broader <{uris[graph.broader[number]]}>")
         facts += [f"skos:related <{uris[other]}>" for other in sorted(others)]
         stream.write(f"\n<{uri}> a skos:Concept ;\n    " + " ;\n    ".join(facts) + " .\n")
 

@@ -10,9 +10,16 @@ from unicodedata import normalize
 
 from keyconcept.errors import InputError
 
-Action = Literal["add", "accept", "reject", "rename", "merge", "nest", "define", "separate"]
-ACTIONS_WITH_TARGET = ("rename", "merge", "nest", "define")
-ACTIONS_IN_ONE_DOCUMENT = ("add", "accept", "reject")
+Action = Literal[
+    "add", "accept", "reject", "rename", "merge", "separate", "nest", "sort",
+    "define", "quote", "undefine", "cite", "uncite", "link", "unlink",
+]  # fmt: skip
+VERDICTS = ("add", "accept", "reject")
+DEFINING_ACTIONS = ("define", "quote", "undefine")
+PLACING_ACTIONS = ("cite", "uncite")
+LINKING_ACTIONS = ("link", "unlink")  # these say nothing of a concept
+ACTIONS_WITH_TARGET = ("rename", "merge", "nest", "sort", "define", "quote", *PLACING_ACTIONS, "link")
+_ACTIONS_IN_ONE_DOCUMENT = (*VERDICTS, "quote", *PLACING_ACTIONS, *LINKING_ACTIONS)
 _LONGEST_NAME, _LONGEST_DEFINITION = 200, 5000
 _MOST_NAMED = 10
 
@@ -24,7 +31,7 @@ class Correction:
     action: Action
     concept: str
     _: KW_ONLY
-    target: str | None = None  # the new label, the concept to merge into, the parent, or the definition
+    target: str | None = None  # a label, another concept, a definition, a place, a note, or words of the text
     document: str | None = None  # None for all of them
     language: str | None = None  # None for every language
     source: str | None = field(default=None, compare=False)  # the file and line that it comes from
@@ -35,11 +42,13 @@ def checked(correction: Correction) -> Correction:
     action, target = correction.action, correction.target
     if (action in ACTIONS_WITH_TARGET) != (target is not None):
         raise InputError(f"{', '.join(ACTIONS_WITH_TARGET)} need a target, and no other action takes one")
-    if correction.document is not None and action not in ACTIONS_IN_ONE_DOCUMENT:
-        raise InputError("only adding, accepting and rejecting can be for one document. The rest hold everywhere")
+    if correction.document is not None and action not in _ACTIONS_IN_ONE_DOCUMENT:
+        raise InputError(
+            "only a verdict, a quotation, a place or a link can be for one document. The rest hold everywhere"
+        )
     if target is not None:
-        is_definition = action == "define"
-        target = _tidied(target, "a definition", _LONGEST_DEFINITION) if is_definition else _tidied(target)
+        is_long = action in (*DEFINING_ACTIONS, *PLACING_ACTIONS)
+        target = _tidied(target, "a definition or place", _LONGEST_DEFINITION) if is_long else _tidied(target)
     return replace(correction, concept=_tidied(correction.concept), target=target)
 
 
@@ -69,8 +78,12 @@ def names_document(name: str, identifier: str) -> bool:
     return bool(wanted) and _parts(Path(identifier).absolute())[-len(wanted) :] == wanted
 
 
+def of_concepts(corrections: Iterable[Correction]) -> list[Correction]:
+    return [each for each in corrections if each.action not in LINKING_ACTIONS]
+
+
 def warn_of_unapplied(corrections: Sequence[Correction]) -> None:
-    places = {(each.source, each.concept, each.document): None for each in corrections if each.source}
+    places = {(each.source, each.concept, each.document): None for each in of_concepts(corrections) if each.source}
     for source, term, document in list(places)[:_MOST_NAMED]:
         scope = f"in {document}" if document else "in any document"
         warnings.warn(f"{source}: does not apply, since {term!r} was not found {scope}", stacklevel=1)

@@ -9,6 +9,7 @@ from keyconcept.corpus.findings import findings_of
 from keyconcept.corpus.identity import concept_key, typed_keys
 from keyconcept.records import Concept, Definition, Result
 from keyconcept.text.batch import TokenBatch
+from keyconcept.text.finding_words import WordFinder
 from keyconcept.text.versions import variant_key
 from keyconcept.text.vocabulary import Term, TermIndex
 
@@ -67,19 +68,22 @@ class Corrector:
             if (concept := corpus.concept_of(finding)).verdict_in(_THE_DOCUMENT) != "rejected":
                 merged.setdefault(concept if concept.corrections else id(found), []).append(found)
         concepts = (
-            _corrected(it, found) if isinstance(it, CorpusConcept) else found[0] for it, found in merged.items()
+            _corrected(it, found, result) if isinstance(it, CorpusConcept) else found[0] for it, found in merged.items()
         )
         return replace(result, concepts=tuple(concepts))
 
 
-def _corrected(concept: CorpusConcept, found: list[Concept]) -> Concept:
+def _corrected(concept: CorpusConcept, found: list[Concept], result: Result) -> Concept:
     """One record for all that the corrections make one concept, in the place of the best."""
     best, label = found[0], concept.label
     mentions = tuple(sorted({each for it in found for each in it.mentions}, key=lambda each: (each.start, each.end)))
     names = {name.lower(): name for it in reversed(found) for name in reversed((it.text, *it.aliases))}
     definition = max(filter(None, (it.definition for it in found)), key=lambda each: each.score, default=None)
-    if concept.definition:
-        definition = Definition.written(concept.definition, mentions[0] if mentions else None)
+    if concept.defined_by and concept.defined_by.action == "quote":
+        if quoted := WordFinder(result).sentences(concept.definition or ""):
+            definition = Definition.quoted(result, (quoted.start, quoted.end), quoted.start)
+    elif concept.definition is not None:
+        definition = Definition.written(concept.definition, next(iter(mentions), None)) if concept.definition else None
     return replace(
         best,
         text=label,

@@ -5,7 +5,15 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from keyconcept.corpus.corrections import Action, Correction, checked
+from keyconcept.corpus.corrections import (
+    DEFINING_ACTIONS,
+    LINKING_ACTIONS,
+    PLACING_ACTIONS,
+    VERDICTS,
+    Action,
+    Correction,
+    checked,
+)
 from keyconcept.corpus.identity import concept_key
 from keyconcept.errors import InputError
 from keyconcept.readers.plain import read_text
@@ -14,12 +22,25 @@ from keyconcept.text.codes import base_language, checked_language
 # A file, or the items that it would hold.
 Corrections = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
-TEXT_FIELDS: dict[str, Action] = {"same_as": "merge", "label": "rename", "parent": "nest", "definition": "define"}
+TEXT_FIELDS: dict[str, Action] = {"same_as": "merge", "label": "rename", "parent": "nest", "sort_as": "sort"}
+TEXT_FIELDS |= {"definition": "define", "quote": "quote", "add_place": "cite", "drop_place": "uncite", "link": "link"}
 FLAG_FIELDS: dict[str, Action] = {"separate": "separate", "add": "add", "accept": "accept", "reject": "reject"}
+FLAG_FIELDS |= {"no_definition": "undefine", "no_link": "unlink"}
+_LIST_FIELDS = ("document", "add_place", "drop_place")
 _FIELDS = ("term", "document", "language", *TEXT_FIELDS, *FLAG_FIELDS)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # Within a file, order does not matter: what is one concept is settled first, and single documents come last.
-_ORDER: tuple[Action, ...] = ("separate", "merge", "rename", "nest", "define", "add", "accept", "reject")
+_ORDER = (
+    "separate",
+    "merge",
+    "rename",
+    "nest",
+    "sort",
+    *DEFINING_ACTIONS,
+    *PLACING_ACTIONS,
+    *VERDICTS,
+    *LINKING_ACTIONS,
+)
 
 # The fields of one item: each with its values, and the place that an error names.
 Item = dict[str, tuple[list[str], str]]
@@ -39,6 +60,18 @@ def parse_corrections(text: str, name: str) -> list[Correction]:
 
 def field_name(written: str) -> str:
     return "_".join(written.lower().replace("-", " ").split())
+
+
+def question_of(correction: Correction) -> tuple[str | None, str]:
+    """The document that it is for, and what it settles there. Two corrections of one term and question are rivals."""
+    action = correction.action
+    if action in PLACING_ACTIONS:
+        return correction.document, f"place {correction.target}"
+    if action in LINKING_ACTIONS:
+        return correction.document, "link"
+    if action in DEFINING_ACTIONS:
+        return None, "definition"
+    return correction.document, "verdict" if action in VERDICTS else action
 
 
 def _settled(items: Iterable[Item]) -> list[Correction]:
@@ -99,7 +132,7 @@ def _item(fields: list[tuple[str, list[str], str]], start: str) -> Item:
             raise InputError(f"{place}: there is no field {written!r}. {advice}")
         if name in item:
             raise InputError(f"{place}: {name!r} is given twice. Begin each term with '- term:'")
-        if len(values) > 1 and name != "document":
+        if len(values) > 1 and name not in _LIST_FIELDS:
             raise InputError(f"{place}: {name!r} takes one value, not a list")
         item[name] = [value for value in values if value.strip()], place
     if not item.get("term", ([], ""))[0]:
@@ -110,11 +143,12 @@ def _item(fields: list[tuple[str, list[str], str]], start: str) -> Item:
 def _corrections(item: Item) -> Iterator[Correction]:
     (term,), start = item["term"]
     said: list[tuple[Action, str | None, str]] = []
-    for name, ((value, *_), place) in item.items():
+    for name, (values, place) in item.items():
+        value = values[0]
         if name in FLAG_FIELDS and value.lower() not in _TRUTH:
             raise InputError(f"{place}: {name!r} is true or false, not {value!r}")
         if name in TEXT_FIELDS:
-            said.append((TEXT_FIELDS[name], value, place))
+            said += [(TEXT_FIELDS[name], each, place) for each in values]
         elif name in FLAG_FIELDS and _TRUTH[value.lower()]:
             said.append((FLAG_FIELDS[name], None, place))
     language, documents = _language(item), item["document"][0] if "document" in item else [None]
@@ -146,9 +180,9 @@ def _check_agreement(corrections: list[Correction]) -> None:
 
     said: dict[object, Correction] = {}
     for each in corrections:
-        is_verdict = each.action in ("add", "accept", "reject")
-        earlier = said.setdefault((key(each.concept, each.language), each.document, is_verdict or each.action), each)
-        if (earlier.action == "reject") != (each.action == "reject") or earlier.target != each.target:
+        earlier = said.setdefault((key(each.concept, each.language), *question_of(each)), each)
+        is_same = earlier.action == each.action or {earlier.action, each.action} == {"add", "accept"}
+        if not is_same or earlier.target != each.target:
             raise InputError(f"{each.source}: contradicts what {earlier.source} says of {earlier.concept!r}")
     for action in ("merge", "nest"):
         leads_to = {key(e.concept, e.language): e for e in corrections if e.action == action}
@@ -165,5 +199,5 @@ def _check_agreement(corrections: list[Correction]) -> None:
                     break
             checked_already.update(path)
     for each in (each for each in corrections if each.action == "merge"):
-        if (verdict := said.get((key(each.concept, each.language), None, True))) and verdict.action == "reject":
+        if (verdict := said.get((key(each.concept, each.language), None, "verdict"))) and verdict.action == "reject":
             raise InputError(f"{verdict.source}: rejects {each.concept!r}, which {each.source} makes {each.target!r}")

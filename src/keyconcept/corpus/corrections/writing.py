@@ -1,17 +1,19 @@
 """Write corrections into a file that a person edits. Their comments, order and wording stay as they are."""
 
 import io
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
 from keyconcept.corpus.concepts import Corpus, CorpusConcept
-from keyconcept.corpus.corrections import ACTIONS_IN_ONE_DOCUMENT, Action, Correction, names_document
-from keyconcept.corpus.corrections.reading import FLAG_FIELDS, TEXT_FIELDS, field_name, parse_corrections
+from keyconcept.corpus.corrections import PLACING_ACTIONS, Action, Correction, names_document
+from keyconcept.corpus.corrections.reading import FLAG_FIELDS, TEXT_FIELDS, field_name, parse_corrections, question_of
 from keyconcept.corpus.identity import concept_key
 
 _FIELD_OF = {action: name for name, action in (TEXT_FIELDS | FLAG_FIELDS).items()}
+_ITEM_START = re.compile(r"^( *)-(?!--)", re.MULTILINE)
 
 
 def standing(corpus: Corpus) -> list[Correction]:
@@ -33,34 +35,41 @@ def _standing(concept: CorpusConcept) -> Iterator[tuple[Action, str, str | None,
     targets: dict[Action, str | None] = {
         "rename": concept.given_label,
         "nest": concept.parent,
-        "define": concept.definition,
+        "sort": concept.sort_as,
     }
     yield from ((action, term, target, None) for action, target in targets.items() if target)
+    places = {question_of(each): each for each in said if each.action in PLACING_ACTIONS}
+    for each in filter(None, [concept.defined_by, *places.values()]):
+        yield each.action, term, each.target, each.document
     added = {each.document for each in said if each.action == "add"}
     for document, verdict in [(None, concept.verdict), *concept.verdicts.items()]:
         if verdict:
             yield "reject" if verdict == "rejected" else "add" if document in added else "accept", term, None, document
 
 
-def with_corrections(text: str, name: str, corrections: Iterable[Correction]) -> str:
-    """The text of the file `name`, saying these too. What they contradict is commented out, and the rest stays."""
+def with_corrections(
+    text: str, name: str, corrections: Iterable[Correction], withdrawn: Collection[Correction] = ()
+) -> str:
+    """The text of the file `name`, saying these too. What they contradict, or is `withdrawn`, is commented out."""
     from ruamel.yaml import YAML
 
     present, lines = parse_corrections(text, name), text.splitlines(keepends=True)
     root = YAML(typ="safe", pure=True).compose(text)
     new, outdated = _differences(present, corrections)
-    for correction in outdated:
+    for correction in outdated | {each for each in present if each in withdrawn}:
         _comment_out(lines, root.value, correction)
-    items: dict[tuple[str, str | None, str | None], dict[str, Any]] = {}
-    for each in new:
-        items.setdefault((each.concept, each.document, each.language), {})[_FIELD_OF[each.action]] = each.target or True
-    added = _yaml([_item(*scope, fields) for scope, fields in items.items()]) if items else ""
-    newline, indent = "\r\n" if "\r\n" in text else "\n", " " * (root.start_mark.column if present else 0)
-    kept = "".join(line for line in lines if line.strip() != "[]")
-    kept += newline * bool(kept and added and not kept.endswith("\n"))
-    edited = kept + "".join(f"{indent}{line}{newline}" for line in added.splitlines())
+    edited = appended("".join(lines), yaml_text(_items(new)) if new else "")
     parse_corrections(edited, name)  # a file that could not be read back is not written
     return edited
+
+
+def appended(text: str, items: str) -> str:
+    """With the file's own indentation and line ends."""
+    indent = first_item[1] if (first_item := _ITEM_START.search(text)) else ""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    kept = "".join(line for line in text.splitlines(keepends=True) if line.strip() != "[]")
+    kept += newline * bool(kept and items and not kept.endswith("\n"))
+    return kept + "".join(f"{indent}{line}".rstrip() + newline for line in items.splitlines())
 
 
 def _differences(present: list[Correction], wanted: Iterable[Correction]) -> tuple[list[Correction], set[Correction]]:
@@ -87,12 +96,12 @@ def _differences(present: list[Correction], wanted: Iterable[Correction]) -> tup
 
 def _rivals(one: Correction, other: Correction) -> bool:
     """Whether two corrections of a term answer the same question."""
-    if one.document != other.document and not names_document(one.document or "", other.document or ""):
+    (document, question), (other_document, other_question) = question_of(one), question_of(other)
+    if document != other_document and not names_document(document or "", other_document or ""):
         return False
     if one.language and other.language and one.language != other.language:
         return False
-    actions = {one.action, other.action}
-    return len(actions) == 1 or actions <= set(ACTIONS_IN_ONE_DOCUMENT) or actions == {"merge", "reject"}
+    return question == other_question or {one.action, other.action} == {"merge", "reject"}
 
 
 def _say_the_same(one: Correction, other: Correction) -> bool:
@@ -123,15 +132,23 @@ def _is_comment(line: str) -> bool:
     return line.lstrip().startswith("#")
 
 
+def _items(corrections: Iterable[Correction]) -> list[dict[str, Any]]:
+    grouped: defaultdict[tuple[str, str | None, str | None], dict[str, Any]] = defaultdict(dict)
+    for each in corrections:
+        fields, name = grouped[each.concept, each.document, each.language], _FIELD_OF[each.action]
+        fields[name] = [*fields.get(name, ()), each.target] if each.action in PLACING_ACTIONS else each.target or True
+    return [_item(*scope, fields) for scope, fields in grouped.items()]
+
+
 def _item(term: str, document: str | None, language: str | None, fields: Mapping[str, Any]) -> dict[str, Any]:
     item = {"term": term, **({} if list(fields) == ["add"] else fields), "document": document, "language": language}
     return {name: value for name, value in item.items() if value is not None}
 
 
-def _yaml(items: list[dict[str, Any]]) -> str:
+def yaml_text(value: object) -> str:
     from ruamel.yaml import YAML
 
     writer, stream = YAML(), io.StringIO()
     writer.width = 2**20
-    writer.dump(items, stream)
+    writer.dump(value, stream)
     return stream.getvalue()

@@ -1,24 +1,30 @@
 """Choose the entries of a book or course, as its author would.
 
-`reading` notes every mention and `findings` labels them, so that they can be gathered. `terms` groups the mentions by
-the corpus's concepts, `evidence` describes them to the networks, and `choosing` decides. `making` then writes each
-entry out, with its heading and references from `structure`.
+`declared` finds the terms that the book itself lists. `reading` notes every mention and `findings` labels them, so that
+they can be gathered. `terms` groups the mentions by the corpus's concepts, `evidence` describes them to the networks,
+and `choosing` and `defining` decide. `making` writes each entry out, with its `places`. Then come the entries that are
+no phrases of the prose (`code_names`, `index_marks`), the user's word (`corrected`), and the index's `structure`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from keyconcept.arrays import Ints
-from keyconcept.corpus.book import Book, Stretch, alphabetical
+from keyconcept.corpus.book import Book, EntryKey, Stretch, alphabet_for, heading_of
 from keyconcept.corpus.concepts import Corpus
+from keyconcept.corpus.entries.aspects import Aspects
 from keyconcept.corpus.entries.choosing import Choice, bundled_networks, evidence_of
+from keyconcept.corpus.entries.code_names import code_entries
+from keyconcept.corpus.entries.corrected import CorrectedEntries
+from keyconcept.corpus.entries.index_marks import with_marked_entries
 from keyconcept.corpus.entries.making import EntryMaker
+from keyconcept.corpus.entries.places import Places
 from keyconcept.corpus.entries.reading import Reading
-from keyconcept.corpus.entries.structure import under_parent, with_parents, with_references
+from keyconcept.corpus.entries.structure import with_parents, with_references
 from keyconcept.corpus.entries.terms import Terms, terms_of
 from keyconcept.records import Entry
 from keyconcept.stages.define import Definer
@@ -32,6 +38,7 @@ class EntryOptions:
     defined_only: bool = False  # so that `top_n` counts the entries of the glossary
     has_vocabulary: bool = False
     vocabulary_only: bool = False
+    with_candidates: bool = False  # the other sentences that could define each term
 
 
 def choose_entries(corpus: Corpus, readings: Sequence[Reading], definer: Definer, options: EntryOptions) -> Book:
@@ -44,18 +51,51 @@ def choose_entries(corpus: Corpus, readings: Sequence[Reading], definer: Definer
     if isinstance(options.top_n, int):
         chosen = _best(chosen, choices, options.top_n)
 
-    found: list[Entry] = []
-    stretches: dict[tuple[str, str], Sequence[Stretch]] = {}
-    for language, choice in choices.items():
-        maker = EntryMaker(documents, choice, has_vocabulary=options.has_vocabulary)
-        made = maker.entries(chosen[language], stretches, options.every_mention)
+    places, found, stretches = Places(documents), list[Entry](), dict[EntryKey, Sequence[Stretch]]()
+    makers = {it: EntryMaker(documents, choices[it], places, has_vocabulary=options.has_vocabulary) for it in choices}
+    for language, maker in makers.items():
+        made = _noting_mentions(maker.entries(chosen[language], every_mention=options.every_mention), stretches)
         found += with_parents(made, maker.possible_headings()) if language == "en" else made
-    parents = {(each.language, each.label): corpus.parent_of(each) for each in corpus.corrected}
-    found = [
-        under_parent(each, parent) if (parent := parents.get((each.language, each.name))) else each for each in found
-    ]
-    found = with_references(found, stretches)
-    return Book(documents, sorted(found, key=lambda entry: (alphabetical(entry.name), entry.name)), stretches)
+    # A count or a vocabulary limits the entries to the terms that were chosen for it.
+    if not (isinstance(options.top_n, int) or options.vocabulary_only or options.defined_only):
+        names = {entry.name for entry in found}
+        found += _noting_mentions((each for each in code_entries(documents) if each[0].name not in names), stretches)
+        found = with_marked_entries(found, documents, places)
+    corrected = CorrectedEntries(corpus, documents, stretches, places)
+    found = corrected(found)
+    if options.top_n == "auto" and not options.every_mention:
+        found = list(Aspects(found, stretches, places).entries())
+    alphabet = alphabet_for(found)
+    found.sort(key=lambda entry: (alphabet.key(_sorted_by(entry)), entry.name))
+    nested = {(concept.language, concept.label) for concept in corpus.corrected if concept.parent}
+    book = Book(documents, found, stretches, corrections=corrected.applied, nested=nested)
+    book = replace(book, entries=list(with_references(book)))
+    return _with_candidates(book, choices, makers) if options.with_candidates else book
+
+
+def _sorted_by(entry: Entry) -> str:
+    return heading_of(entry) if entry.parent else entry.sort_as or entry.term
+
+
+def _noting_mentions(
+    made: Iterable[tuple[Entry, list[Stretch]]], stretches: dict[EntryKey, Sequence[Stretch]]
+) -> list[Entry]:
+    entries = []
+    for entry, mentions in made:
+        entries.append(entry)
+        stretches[entry.language, entry.name] = mentions
+    return entries
+
+
+def _with_candidates(book: Book, choices: dict[str, Choice], makers: dict[str, EntryMaker]) -> Book:
+    listed, candidates, doubtful = {(entry.language, entry.name) for entry in book.entries}, {}, []
+    for language, choice in choices.items():
+        for term, concept in enumerate(choice.terms.concepts):
+            is_doubtful = choice.defining.is_doubtful[term] and concept.definition is None
+            if (key := (language, concept.label)) in listed or is_doubtful:
+                candidates[key] = makers[language].candidates(term)
+                doubtful += [(-choice.scores[term], key)] if is_doubtful else []
+    return replace(book, candidates=candidates, doubtful=[key for _, key in sorted(doubtful)])
 
 
 def _terms_by_language(corpus: Corpus, readings: Sequence[Reading]) -> Iterator[tuple[str, Terms]]:
@@ -68,7 +108,7 @@ def _terms_by_language(corpus: Corpus, readings: Sequence[Reading]) -> Iterator[
 def _eligible(choice: Choice, options: EntryOptions) -> Ints:
     is_chosen = choice.is_likely()
     if options.top_n != "auto":
-        is_chosen |= choice.terms.by_term.max(choice.terms.mentions.is_accepted)
+        is_chosen |= choice.terms.by_term.max(choice.terms.mentions.is_accepted) | choice.is_name
     if options.vocabulary_only:
         is_chosen &= choice.is_listed
     if options.defined_only:

@@ -5,37 +5,49 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from keyconcept.arrays import Arrays, Bools, Floats, Ints, expand, locate
+from keyconcept.arrays import Arrays, Bools, Floats, Ints, expand
 from keyconcept.corpus.entries.defining import NO_MENTION, DefiningMentions
 from keyconcept.corpus.entries.evidence import Evidence
+from keyconcept.corpus.entries.reading import SHORT_TEXT_TOKENS
 from keyconcept.corpus.entries.terms import Terms
-from keyconcept.models import catalog
+from keyconcept.corpus.meanings import WRITTEN_WORD
+from keyconcept.models import catalog, unigram_table
 from keyconcept.models.books.definer import LearnedDefiner
+from keyconcept.models.books.judge import DEFINES, IS_TERM
 from keyconcept.models.books.weights import bundled_arrays, part
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.fast.model import FastModel
 from keyconcept.models.perceptron import Perceptron
+from keyconcept.readers.numbered_sections import is_locator
 from keyconcept.stages.define import Definer
 from keyconcept.stages.group import UNLISTED
 
 _LIKELY_ENTRY, _LIKELY_PLACE = 0.23, 0.5
 # However unlikely its terms are, a text gets this many entries, and one more for each so many tokens.
 _FEWEST_ENTRIES, _TOKENS_PER_ENTRY, _WEAKEST_ENTRY = 10, 500, 0.01
+# Where the author has marked an index, or names make most of it, another term must be likelier.
+_LIKELY_BESIDE_MARKS, _LIKELY_BESIDE_NAMES = 0.6, 0.15
+_WEAKEST_SHOWN, _LIKELY_KEPT, _NAME_LIKELY_KEPT = 0.01, 0.5, 0.45
+_MEANING_COLUMNS = 16
+_PEOPLE_PER_TOKEN = 0.003
+# In a book about people, for a person and for another name. In other books, for a person.
+_FEWEST_MENTIONS, _FEWEST_ELSEWHERE = (1, 2), 4
 
 
 @dataclass(frozen=True)
 class Networks:
-    """With the learned definer there are three. Other models and languages have two, which know nothing of English."""
+    """Without the learned definer, and so in other languages, there is no `marked`, and the rest know no English."""
 
     marked: Perceptron | None
     terms: Perceptron
     places: Perceptron
+    kept: Perceptron
 
     @classmethod
     def of(cls, arrays: Arrays, *, has_cues: bool) -> "Networks":
         if has_cues:
-            return cls(*(Perceptron(part(arrays, name)) for name in ("marked", "terms", "places")))
-        return cls(None, Perceptron(part(arrays, "general_terms")), Perceptron(part(arrays, "general_places")))
+            return cls(*(Perceptron(part(arrays, name)) for name in ("marked", "terms", "places", "kept")))
+        return cls(None, *(Perceptron(part(arrays, f"general_{name}")) for name in ("terms", "places", "kept")))
 
 
 @cache
@@ -53,15 +65,7 @@ def evidence_of(terms: Terms, definer: Definer) -> Evidence:
     mentions = terms.mentions
     if mentions.cues and isinstance(definer, LearnedDefiner):
         return Evidence(terms, definer.probabilities(mentions.cues, mentions.style), bundled_lexicon())
-    defines = np.zeros(len(mentions), np.float32)
-    for number, reading in enumerate(terms.readings):
-        found, is_known = locate(terms.hashes, np.array(list(reading.definitions), np.uint64))
-        for term, definition, known in zip(found.tolist(), reading.definitions.values(), is_known, strict=True):
-            rows = terms.by_term.rows(term)
-            begin = mentions.begin[rows]
-            is_inside = (mentions.document[rows] == number) & (definition.start <= begin) & (begin < definition.end)
-            defines[rows][is_inside & known] = definition.score
-    return Evidence(terms, defines, None)
+    return Evidence(terms, mentions.verdicts[:, DEFINES], None)
 
 
 def weighed_rows(evidence: Evidence) -> Ints:
@@ -78,6 +82,18 @@ def marked_probabilities(evidence: Evidence, network: Perceptron | None) -> Floa
     return marked
 
 
+def keeping_features(evidence: Evidence, marked: Floats, probabilities: Floats, terms: Ints) -> Floats:
+    """Beside how the book treats a term, what its first and last words are like."""
+    by_term, verdicts = evidence.terms.by_term, evidence.mentions.verdicts
+    words = [WRITTEN_WORD.findall(evidence.terms.concepts[term].written_label) or [""] for term in terms.tolist()]
+    firsts, lasts = (unigram_table.bundled_table().vectors([its[end] for its in words]) for end in (0, -1))
+    columns = [evidence.of_terms(marked), np.log(probabilities + 1e-3), by_term.max(verdicts[:, IS_TERM])]
+    columns += [by_term.max(verdicts[:, DEFINES])]
+    of_words = [lasts.last_syntax, lasts.meaning[:, :_MEANING_COLUMNS], firsts.last_syntax[:, :_MEANING_COLUMNS]]
+    of_words += [np.linalg.norm(each.meaning, axis=1) for each in (firsts, lasts)]
+    return np.column_stack([*(each[terms] for each in columns), *of_words]).astype(np.float32)
+
+
 class Choice:
     def __init__(self, evidence: Evidence, networks: Networks) -> None:
         self._evidence, self._networks, self.terms = evidence, networks, evidence.terms
@@ -87,19 +103,45 @@ class Choice:
         self.probabilities = networks.terms(evidence.of_terms(self.marked))
 
     @cached_property
+    def keeping(self) -> Floats:
+        """For each term, that an indexer who is shown it would keep it. Unlikely entries are not shown."""
+        shown = np.flatnonzero((self.probabilities >= _WEAKEST_SHOWN) | self.is_name)
+        keeping = np.zeros(len(self.probabilities))
+        keeping[shown] = self._networks.kept(keeping_features(self._evidence, self.marked, self.probabilities, shown))
+        return keeping
+
+    @cached_property
     def is_listed(self) -> Bools:
         return self.terms.by_term.max(self.terms.mentions.listed) != UNLISTED
 
     @cached_property
     def is_defined(self) -> Bools:
         """By the text or by the user."""
-        return (self.defining != NO_MENTION) | np.array([bool(each.definition) for each in self.terms.concepts])
+        return (self.defining.best != NO_MENTION) | np.array([bool(each.definition) for each in self.terms.concepts])
 
     @cached_property
-    def defining(self) -> Ints:
-        """For each term, the mention that defines it, or `NO_MENTION`."""
-        is_wanted = (self.probabilities >= _LIKELY_ENTRY) | self.is_listed
-        return DefiningMentions(self._evidence, self.marked, self.is_listed, is_wanted).best
+    def defining(self) -> DefiningMentions:
+        return DefiningMentions(self._evidence, self.marked, self.is_listed, self.probabilities * ~self.is_name)
+
+    @cached_property
+    def _name_counts(self) -> Floats:
+        return self.terms.by_term.sum(self.terms.mentions.is_name)
+
+    @cached_property
+    def _is_person(self) -> Bools:
+        return np.isin(np.arange(len(self.probabilities)), list(self.terms.people))
+
+    @cached_property
+    def _is_about_people(self) -> bool:
+        """As a history or a biography is."""
+        return bool(self._name_counts[self._is_person].sum() >= _PEOPLE_PER_TOKEN * self.terms.section_sizes.sum())
+
+    @cached_property
+    def is_name(self) -> Bools:
+        """Of a person, or in a book about people, of anything. Elsewhere, a word with a capital is mostly a term."""
+        is_mostly_name = 2 * self._name_counts > np.diff(self.terms.occurrence_bounds)
+        is_full = np.isin(np.arange(len(is_mostly_name)), [n for n, it in self.terms.people.items() if " " in it.name])
+        return is_full | (is_mostly_name & self._is_about_people)
 
     @cached_property
     def scores(self) -> Floats:
@@ -112,7 +154,17 @@ class Choice:
         fewest = _FEWEST_ENTRIES + int(self.terms.section_sizes.sum()) // _TOKENS_PER_ENTRY
         floor = np.sort(self.probabilities)[-fewest:][0]
         is_likely = self.probabilities >= max(min(_LIKELY_ENTRY, floor), _WEAKEST_ENTRY * self.probabilities.max())
-        return is_likely | (self.defining != NO_MENTION) | self.is_listed
+        if self._is_about_people and self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS:
+            is_likely &= self.probabilities >= _LIKELY_BESIDE_NAMES
+        if sum(len(each.document.layout.index_marks) for each in self.terms.readings) > is_likely.sum() / 2:
+            is_likely &= self.probabilities >= _LIKELY_BESIDE_MARKS
+        if self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS:
+            is_likely &= self.keeping >= _LIKELY_KEPT
+        fewest_mentions = np.where(self._is_person, *_FEWEST_MENTIONS) if self._is_about_people else _FEWEST_ELSEWHERE
+        is_kept = (self.keeping >= _NAME_LIKELY_KEPT) | (self._is_person & (self._name_counts >= _FEWEST_ELSEWHERE))
+        is_likely |= self.is_name & (self._name_counts >= fewest_mentions) & is_kept
+        is_likely &= np.array([not is_locator(concept.written_label) for concept in self.terms.concepts])
+        return is_likely | (self.defining.best != NO_MENTION) | self.is_listed
 
     def cited(self, chosen: Ints) -> list[list[int]]:
         """For each of these terms, one mention in each section that discusses it."""
@@ -121,7 +173,7 @@ class Choice:
         places = expand(of_term.bounds[chosen], of_term.bounds[chosen + 1])
         probabilities = np.zeros(len(by_place))
         probabilities[places] = self._networks.places(self._evidence.of_places(places, self.marked))
-        defining = self.defining[self.defining != NO_MENTION]
+        defining = self.defining.best[self.defining.best != NO_MENTION]
         is_cited = probabilities >= _LIKELY_PLACE
         is_cited[of_term.argmax(probabilities)] = is_cited[by_place.owner[defining]] = True
         # Within a section: where it is defined, or else where it is first used.

@@ -9,10 +9,12 @@ from keyconcept.corpus.entries.evidence import Evidence
 from keyconcept.corpus.entries.reading import SHORT_TEXT_TOKENS
 from keyconcept.models.books.cues import Cues
 from keyconcept.models.books.definer import THRESHOLD
+from keyconcept.models.books.judge import DEFINES, IS_TERM
+from keyconcept.models.books.prose import Style
 
 NO_MENTION = -1
-# A mention defines its term if it reaches both figures of a pair: that an author would mark it, and that its wording
-# defines. In a style that the author keeps for terms, the first counts for most.
+# The author brings a term in at a mention that reaches both figures of a pair: that an author would mark it, and that
+# its wording defines. In a style that the author keeps for terms, the first counts for most.
 _IN_A_TERM_STYLE = ((0.35, 0.0), (0.2, 0.5))
 # A style is kept for terms if its phrases are this likely to be marked, on average.
 _PURE_STYLE = 0.55
@@ -22,18 +24,115 @@ _IN_BARE_TEXT = ((0.3, 0.04), (0.16, 0.15), (0.04, 0.7))
 _ELSEWHERE = ((0.6, 0.6), (0.15, 0.72), (0.06, 0.8))
 # With this many definitions in a contract's words, a document has said what its terms are.
 _FEWEST_STATED = 5
-_SEQUEL_TOKENS = 20
+_SEQUEL_TOKENS, _DESCRIPTION_TOKENS = 20, 250
 _STRAY_EMPHASIS = 0.001
-# Without the learned definer, the lower a term scores, the clearer its definition must be.
-_SCORE_PLUS_DEFINITION = 0.8
 # A lecture's sentence is the definition only if no written one will do.
 _SPOKEN_SHARE = 0.01
+# How sure the judge must be of a sentence. Less where the author brings the term in, and most for a term that nothing
+# marks as one, in a book that does mark its terms.
+_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.25, 0.6
+_NEEDED_OF_AN_ENTRY, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_ANY_PHRASE = 0.8, 0.93, 0.9
+_LIKELY_ENTRY = 0.23
+_CLEAR_WORDING = 0.7
+_MARKED_WEIGHT = 1.2
+_LATE_PENALTY = 0.03  # for each earlier mention, up to three
+# A sentence that falls short by less than this leaves its term in doubt.
+_DOUBT = 0.2
+_MOST_CANDIDATES, _WEAKEST_CANDIDATE = 3, 0.05
 
 
 class DefiningMentions:
-    def __init__(self, evidence: Evidence, marked: Floats, is_listed: Bools, is_wanted: Bools) -> None:
+    """`marked` is for each mention. `as_entry` is, for each term, how likely an author is to index it."""
+
+    def __init__(self, evidence: Evidence, marked: Floats, is_listed: Bools, as_entry: Floats) -> None:
         self._evidence, self.terms, self.defines, self.marked = evidence, evidence.terms, evidence.defines, marked
-        self.is_listed, self._is_wanted = is_listed, is_wanted
+        self._is_listed, self._as_entry = is_listed, as_entry
+        self._is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
+        # The judge sees no emphasis. Of an emphasised term, a clear wording says as much.
+        is_clear = np.isin(self.terms.mentions.style, (Style.ITALIC, Style.BOLD)) & (self.defines >= _CLEAR_WORDING)
+        self._judged = np.maximum(self.terms.mentions.verdicts[:, DEFINES], is_clear * _CLEAR_WORDING)
+
+    @cached_property
+    def best(self) -> Ints:
+        """For each term, the mention that defines it, or `NO_MENTION`."""
+        mentions, by_term, claims = self.terms.mentions, self.terms.by_term, self._claims
+        best = by_term.argmax(claims)
+        defining, taken = np.full(len(by_term), NO_MENTION), set[int]()
+        # A sentence that defines "linear probing" does not define "probing".
+        standing = claims + self.marked + mentions.length / 10 + (mentions.style != Style.NONE)
+        for row in sorted(best[claims[best] > 0].tolist(), key=lambda row: (-standing[row], mentions.position[row])):
+            tokens = range(mentions.position[row], mentions.position[row] + mentions.length[row])
+            if taken.isdisjoint(tokens):
+                taken.update(tokens)
+                defining[by_term.owner[row]] = row
+        return defining
+
+    @cached_property
+    def is_doubtful(self) -> Bools:
+        """For each term."""
+        nearest = self.terms.by_term.max(self._judged - self._needed)
+        return (nearest <= 0) & ((nearest > -_DOUBT) | self.terms.by_term.max(self._is_brought_in))
+
+    def candidates(self, term: int) -> list[int]:
+        """The mentions whose sentences could define it, best first."""
+        rows = np.arange(len(self._judged))[self.terms.by_term.rows(term)]
+        likely = rows[(self._judged[rows] >= _WEAKEST_CANDIDATE) | self._is_brought_in[rows]]
+        best_first = likely[np.lexsort((-self._judged[likely], likely != self.best[term]))]
+        return best_first[:_MOST_CANDIDATES].tolist()
+
+    @cached_property
+    def _claims(self) -> Floats:
+        """Above 0 for a mention that will do. In a declared term's description, a later sentence may be best."""
+        mentions, by_term = self.terms.mentions, self.terms.by_term
+        lateness = _LATE_PENALTY * np.minimum(by_term.before(~mentions.in_heading), 3)
+        claims = np.where(self._judged > self._needed, 1 + self._judged - self._needed - lateness, 0)
+        claims += _MARKED_WEIGHT * self.marked * (claims > 0)
+        is_declared = mentions.style == Style.LISTED
+        is_in_description = np.append(False, is_declared[:-1] & (np.diff(mentions.position) < _DESCRIPTION_TOKENS))
+        claims += 3 * is_declared + 3 * (is_in_description & (self._judged >= _NEEDED_OF_A_KNOWN_TERM))
+        return claims * np.where(self.terms.is_spoken, _SPOKEN_SHARE, 1)
+
+    @cached_property
+    def _needed(self) -> Floats:
+        """For each mention, how sure the judge must be. Over 1 for a phrase that is not to be defined."""
+        mentions, by_term = self.terms.mentions, self.terms.by_term
+        owner, is_declared = by_term.owner, mentions.style == Style.LISTED
+        is_known = by_term.max(self._is_brought_in) | self._is_listed | self._is_short
+        marks_terms = self._evidence.has_convention | (is_declared.sum() >= _FEWEST_STATED)
+        needed = np.select(
+            [
+                self._is_brought_in & self._in_term_style & (mentions.style != Style.NONE),
+                self._is_brought_in,
+                is_known[owner],
+                (self._as_entry >= _LIKELY_ENTRY)[owner],
+                mentions.is_accepted & ~marks_terms,
+            ],
+            [
+                _NEEDED_IN_A_TERM_STYLE,
+                _NEEDED_WHERE_BROUGHT_IN,
+                _NEEDED_OF_A_KNOWN_TERM,
+                np.where(marks_terms, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_AN_ENTRY),
+                _NEEDED_OF_ANY_PHRASE,
+            ],
+            2,
+        )
+        return np.where(is_declared, -1, needed)
+
+    @cached_property
+    def _is_brought_in(self) -> Bools:
+        """Whether an author would mark the term as defined at this mention."""
+        mentions, defines = self.terms.mentions, self.defines
+        if not (cues := mentions.cues):
+            is_first = self.terms.by_term.before(mentions.style != Style.NONE) == 0
+            return (
+                np.isin(mentions.style, (Style.ITALIC, Style.BOLD)) & is_first & (mentions.verdicts[:, IS_TERM] > 0.5)
+            )
+        is_sure = np.select(
+            [self._in_term_style, self._in_bare_text(cues)],
+            [self._reaches(_IN_A_TERM_STYLE, defines), self._reaches(_IN_BARE_TEXT, self._explains)],
+            self._reaches(_ELSEWHERE, defines),
+        )
+        return is_sure | cues.is_stated
 
     def _reaches(self, pairs: tuple[tuple[float, float], ...], wording: Floats) -> Bools:
         return np.logical_or.reduce([(self.marked >= marked) & (wording >= worded) for marked, worded in pairs])
@@ -43,9 +142,10 @@ class DefiningMentions:
         """Authors often name a term in one sentence and define it in the next, and both are then quoted."""
         mentions, owner = self.terms.mentions, self.terms.by_term.owner
         is_followed = (np.diff(owner) == 0) & (np.diff(mentions.document) == 0)
-        is_followed &= (np.diff(mentions.position) <= _SEQUEL_TOKENS) & (np.diff(mentions.block[:, 0]) == 0)
+        is_followed &= (np.diff(mentions.position) <= _SEQUEL_TOKENS) & (np.diff(mentions.block) == 0)
         return np.maximum(self.defines, np.append(self.defines[1:] * is_followed, 0))
 
+    @cached_property
     def _in_term_style(self) -> Bools:
         style = self.terms.mentions.style
         purity = np.bincount(style, self.marked) / np.maximum(np.bincount(style), 1)
@@ -67,30 +167,3 @@ class DefiningMentions:
             & ~is_contract
             & ~is_transcript
         )
-
-    @cached_property
-    def best(self) -> Ints:
-        """For each term, the mention that defines it, or `NO_MENTION`."""
-        mentions, by_term, defines = self.terms.mentions, self.terms.by_term, self.defines
-        is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
-        if cues := mentions.cues:
-            is_sure = np.select(
-                [self._in_term_style(), self._in_bare_text(cues)],
-                [self._reaches(_IN_A_TERM_STYLE, defines), self._reaches(_IN_BARE_TEXT, self._explains)],
-                self._reaches(_ELSEWHERE, defines),
-            )
-            is_sure |= cues.is_stated | ((defines >= THRESHOLD) & (self.is_listed[by_term.owner] | is_short))
-            claim = is_sure * (self.marked + 0.1 * defines + cues.is_stated)
-        else:
-            is_wanted = self._is_wanted | is_short
-            is_clear = defines + by_term.max(mentions.score)[by_term.owner] >= _SCORE_PLUS_DEFINITION
-            claim = defines * (is_wanted[by_term.owner] | is_clear)
-        best = by_term.argmax(claim * np.where(self.terms.is_spoken, _SPOKEN_SHARE, 1))
-        defining, taken = np.full(len(by_term), NO_MENTION), set[int]()
-        # A sentence that defines "linear probing" does not define "probing".
-        for row in sorted(best[claim[best] > 0].tolist(), key=lambda row: (-claim[row], mentions.position[row])):
-            tokens = range(mentions.position[row], mentions.position[row] + mentions.length[row])
-            if taken.isdisjoint(tokens):
-                taken.update(tokens)
-                defining[by_term.owner[row]] = row
-        return defining

@@ -1,12 +1,13 @@
 """From a document's table of mentions to its findings, by the rules that label its tags."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from keyconcept.arrays import Bools, Hashes
 from keyconcept.corpus.entries.mentions import Mentions
+from keyconcept.corpus.entries.names import Person
 from keyconcept.corpus.findings import Finding
 from keyconcept.corpus.identity import concept_key, implied_names
 from keyconcept.records import Document
@@ -39,7 +40,7 @@ class Acronyms:
 
 
 def findings_of_mentions(
-    batch: TokenBatch, mentions: Mentions, introduced: Acronyms, terms: Sequence[Term]
+    batch: TokenBatch, mentions: Mentions, introduced: Acronyms, terms: Sequence[Term], people: Mapping[int, Person]
 ) -> dict[int, Finding]:
     """By the hash of their mentions. `batch` is the whole document, and `terms` are those that were looked for."""
     document, labeller = batch.documents[0], Labeller(batch)
@@ -60,8 +61,11 @@ def findings_of_mentions(
                 [*forced, True, False],
                 [*short, False, True],
             )
+        person = people.get(its_hash)
         if term := terms[number] if number != UNLISTED and terms[number].id else None:
             label, case_is_forced = term.label, False
+        elif person:
+            label, case_is_forced = person.name, False
         else:
             label, case_is_forced = labeller.label(0, variants, forced, [False] * len(short) if all(short) else short)
         # Any other difference between a term's mentions is one of number or of a formula.
@@ -78,8 +82,9 @@ def findings_of_mentions(
             label,
             case_is_forced,
             tuple(sorted(aliases)),
-            implied_names(label, document.text, ends[start:stop], language),
+            (person.surname,) if person else implied_names(label, document.text, ends[start:stop], language),
             term.id if term else None,
+            listed_definition=term.definition if term else None,
         )
     return findings
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from keyconcept.arrays import Bools, Hashes, Ints
+from keyconcept.arrays import Bools, Floats, Hashes, Ints
 from keyconcept.models.books.cues import Cues
 
 
@@ -21,7 +21,7 @@ class Mentions:
     length: Ints  # in tokens
     begin: Ints  # in characters
     end: Ints
-    block: Ints  # `Prose.blocks`
+    block: Ints  # the same for those of one paragraph
     listed: Ints  # the number of its term in the vocabulary, or `UNLISTED`
     score: np.ndarray  # the ranker's, for its phrase in its section
     rank: Ints  # of its phrase in its section
@@ -34,6 +34,9 @@ class Mentions:
     is_capitalised: Bools
     case_is_forced: Bools
     is_short_form: Bools  # it looks like an acronym
+    is_name: Bools
+    as_person: Floats  # how likely it is to be a person's name
+    verdicts: Floats  # the judge's
     cues: Cues | None  # only with the learned definer
 
     def __len__(self) -> int:

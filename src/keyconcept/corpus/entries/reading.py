@@ -1,6 +1,5 @@
 """A document's findings for a book: the pipeline ranks each section, and every mention is noted with its evidence."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -9,16 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from keyconcept.arrays import Bools, Hashes, Ints, expand, locate, offsets_of
+from keyconcept.corpus.entries import names
 from keyconcept.corpus.entries.findings import Acronyms, findings_of_mentions
 from keyconcept.corpus.entries.mentions import Mentions
+from keyconcept.corpus.entries.names import Person
+from keyconcept.corpus.entries.uncited import uncited_ranges
 from keyconcept.corpus.findings import Finding
 from keyconcept.models.books.cues import read_cues
 from keyconcept.models.books.definer import LearnedDefiner
+from keyconcept.models.books.judge import Judge
 from keyconcept.models.books.prose import Prose
+from keyconcept.models.catalog import bundled_judge
 from keyconcept.models.fast.detector import FastDetection
-from keyconcept.records import Definition, Document
-from keyconcept.stages.define import checked_definitions
-from keyconcept.stages.detect import Detection
+from keyconcept.records import Document, is_within
 from keyconcept.stages.group import UNLISTED
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.text import roles
@@ -29,8 +31,6 @@ from keyconcept.text.tokens import BREAK
 # What lies under one heading is cut up if it is much longer than this.
 _SECTION_TOKENS = 900
 _TOKENS_PER_PASS = 100_000
-# A model without the learned definer is asked for the definitions of the phrases that score this in some section.
-_WEAKEST_DEFINED = 0.04
 # In a text shorter than this, counts and scores say little, so every phrase that it defines is an entry.
 SHORT_TEXT_TOKENS = 3000
 _NO_RANK = 1000
@@ -51,8 +51,7 @@ class Reading:
     occurrences: Occurrences
     section_sizes: Ints
     findings: dict[int, Finding]  # by the hash that their mentions have
-    # By the hash of their phrase, from a definer other than the learned one.
-    definitions: dict[int, Definition]
+    people: dict[int, Person]  # likewise
 
 
 def read_documents(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Reading]:
@@ -60,10 +59,9 @@ def read_documents(pipeline: Pipeline, batch: TokenBatch) -> Iterator[Reading]:
 
 
 def _read(pipeline: Pipeline, batch: TokenBatch) -> Reading:
-    sections, introduced = _sections(batch), Acronyms(batch)
+    sections, introduced = _cited_sections(batch), Acronyms(batch)
     nowhere = np.zeros(0, np.int32)
     parts, phrases = [], [Occurrences(np.zeros(0, np.uint64), nowhere, nowhere)]
-    definitions: dict[int, Definition] = {}
     for _, numbers in groupby(range(len(sections)), lambda number: sections[number][0] // _TOKENS_PER_PASS):
         first, *others = numbers
         spans = sections[first : first + 1 + len(others)]
@@ -79,12 +77,28 @@ def _read(pipeline: Pipeline, batch: TokenBatch) -> Reading:
         phrases.append(Occurrences(introduced.spelled_out(hashes, _is_short_form(excerpts, start, stop)), *characters))
     mentions = Mentions.join(parts) if parts else None
     occurrences = Occurrences(*map(np.concatenate, zip(*phrases, strict=True)))
-    if mentions and not mentions.cues:
-        definitions = _definitions(pipeline, batch, mentions, occurrences)
+    mentions, people = _with_people(batch, mentions) if mentions else (None, {})
     sizes = np.array([stop - start for start, stop in sections], np.int64)
     terms = pipeline.vocabulary.terms if pipeline.vocabulary else []
-    findings = findings_of_mentions(batch, mentions, introduced, terms) if mentions else {}
-    return Reading(batch.documents[0], mentions, occurrences, sizes, findings, definitions)
+    findings = findings_of_mentions(batch, mentions, introduced, terms, people) if mentions else {}
+    return Reading(batch.documents[0], mentions, occurrences, sizes, findings, people)
+
+
+def _with_people(batch: TokenBatch, mentions: Mentions) -> tuple[Mentions, dict[int, Person]]:
+    """All the mentions of a person get the hash of the full name."""
+    rows = np.flatnonzero(mentions.is_name & (mentions.listed == UNLISTED))
+    start = mentions.position[rows]
+    written = batch.written_spans(start, start + mentions.length[rows]) if len(rows) else []
+    meant = names.people(written, mentions.as_person[rows].tolist(), mentions.begin[rows].tolist())
+    hash_of = {person: batch.language.phrase_hash(person.name) for person in set(meant) if person}
+    hashes = mentions.hash.copy()
+    hashes[rows[list(map(bool, meant))]] = np.array([hash_of[person] for person in meant if person], np.uint64)
+    return replace(mentions, hash=hashes), {its_hash: person for person, its_hash in sorted(hash_of.items())}
+
+
+def _cited_sections(batch: TokenBatch) -> list[Span]:
+    uncited = uncited_ranges(batch.documents[0])
+    return [span for span in _sections(batch) if not is_within(uncited, int(batch.start[span[0]]))]
 
 
 def _sections(batch: TokenBatch) -> list[Span]:
@@ -117,9 +131,11 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     marked_identity = batch.span_identity(marked.start, marked.stop)
     announced = prose.announced() if batch.language.is_english else np.zeros(0, np.int64)
     announced_identity = batch.span_identity(batch.phrases.start[announced], batch.phrases.stop[announced])
-    extra = np.setdiff1d(
-        np.append(marked_identity, announced_identity), batch.span_identity(proposed.start, proposed.stop)
-    )
+    is_forced = prose.in_heading | begins_sentence(batch)
+    tagged = detection.tagged if isinstance(detection, FastDetection) and batch.language.is_english else None
+    name_identity = batch.span_identity(*names.name_spans(batch, tagged, is_forced)) if tagged else announced[:0]
+    others = np.concatenate([marked_identity, announced_identity, name_identity])
+    extra = np.setdiff1d(others, batch.span_identity(proposed.start, proposed.stop))
     extra_start = extra % len(batch)
     extra_stop = extra_start + extra // len(batch)
     start, stop = np.append(proposed.start, extra_start), np.append(proposed.stop, extra_stop)
@@ -131,11 +147,14 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     hashes = with_extras(candidates.hashes, batch.span_hashes(extra_start, extra_stop))
     confidence = np.pad(proposed.score, (0, len(extra)))
     is_proposed = (confidence > 0) | locate(announced_identity, batch.span_identity(start, stop))[1]
+    is_name = np.isin(batch.span_identity(start, stop), name_identity) & ~prose.in_heading[start]
     style, begin, end = prose.styles(start, stop), batch.start[start], batch.end[stop - 1]
     own, is_marked = locate(marked_identity, batch.span_identity(start, stop))
     begin[is_marked], end[is_marked] = marked.begin[own[is_marked]], marked.end[own[is_marked]]
     # A phrase that the detector passed over here is mostly a part of another, and only counts as an occurrence.
-    rows = np.flatnonzero((is_proposed | is_marked) & ~_is_excluded(pipeline, batch, start, stop, hashes))
+    as_person = names.as_person(tagged, start, stop) if tagged else np.zeros(len(start))
+    is_wanted = is_proposed & ~_lies_within(batch, start, stop, is_name & (as_person > 0.5)) | is_marked | is_name
+    rows = np.flatnonzero(is_wanted & ~_is_excluded(pipeline, batch, start, stop, hashes))
     rows = rows[np.lexsort((stop[rows], start[rows]))]
     start, stop = start[rows], stop[rows]
 
@@ -143,8 +162,8 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     section = batch.document[start]
     in_section = heading_words[batch.body_stop] - heading_words[batch.body_start]
     cues = None
-    if isinstance(pipeline.definer, LearnedDefiner) and isinstance(detection, FastDetection):
-        cues = read_cues(prose, detection.tagged, pipeline.definer.context, start, stop, style[rows])
+    if isinstance(pipeline.definer, LearnedDefiner) and tagged:
+        cues = read_cues(prose, tagged, pipeline.definer.context, start, stop, style[rows])
     return Mentions(
         hash=hashes[rows],
         document=np.zeros(len(rows), np.int32),
@@ -153,7 +172,7 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
         length=(stop - start).astype(np.int16),
         begin=begin[rows],
         end=end[rows],
-        block=prose.blocks(start, stop).astype(np.int32),
+        block=prose.block_numbers(start),
         listed=with_extras(candidates.term, UNLISTED)[rows],
         score=with_extras(scores, 0)[rows],
         rank=with_extras(ranks, _NO_RANK)[rows],
@@ -164,35 +183,26 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
         in_heading=prose.in_heading[start],
         fills_heading=prose.in_heading[start] & (heading_words[stop] - heading_words[start] == in_section[section]),
         is_capitalised=np.array([form[:1].isupper() for form in batch.forms])[batch.form_id[start]],
-        case_is_forced=(prose.in_heading | begins_sentence(batch))[start] | (prose.sentences(start, stop)[0] == start),
+        case_is_forced=is_forced[start] | (prose.sentences(start, stop)[0] == start),
         is_short_form=_is_short_form(batch, start, stop),
+        is_name=is_name[rows],
+        as_person=as_person[rows],
+        verdicts=(pipeline.definer if isinstance(pipeline.definer, Judge) else bundled_judge())(prose, start, stop),
         cues=cues,
     )
+
+
+def _lies_within(batch: TokenBatch, start: Ints, stop: Ints, is_outer: Bools) -> Bools:
+    """For each span, whether it is one of the outer ones or a part of one."""
+    reach = np.zeros(len(batch), np.int64)
+    np.maximum.at(reach, expand(start[is_outer], stop[is_outer]), np.repeat(stop[is_outer], (stop - start)[is_outer]))
+    return stop <= reach[start]
 
 
 def _is_excluded(pipeline: Pipeline, batch: TokenBatch, start: Ints, stop: Ints, hashes: Hashes) -> Bools:
     """The pieces of an excluded phrase should not come up in its place."""
     if not len(pipeline.excluded):
         return np.zeros(len(start), bool)
-    is_hit = locate(pipeline.excluded, batch.span_hashes(start, stop))[1]
-    reach = np.zeros(len(batch), np.int64)
-    np.maximum.at(reach, expand(start[is_hit], stop[is_hit]), np.repeat(stop[is_hit], (stop - start)[is_hit]))
-    return np.isin(hashes, hashes[is_hit]) | (stop <= reach[start])
-
-
-def _definitions(
-    pipeline: Pipeline, batch: TokenBatch, mentions: Mentions, occurrences: Occurrences
-) -> dict[int, Definition]:
-    """Over the whole document, since it matters to the patterns which mention is the first."""
-    is_wanted = (mentions.score >= _WEAKEST_DEFINED) | (len(batch) < SHORT_TEXT_TOKENS) | (mentions.listed != UNLISTED)
-    wanted = mentions.select(is_wanted)
-    is_term = np.isin(occurrences.hash, wanted.hash)
-    start, stop, _ = batch.align(0, np.column_stack([occurrences.begin[is_term], occurrences.end[is_term]]))
-    hashes = np.append(occurrences.hash[is_term], wanted.hash)
-    start, stop = np.append(start, wanted.position), np.append(stop, wanted.position + wanted.length)
-    spans: defaultdict[int, set[Span]] = defaultdict(set)
-    for term, span in zip(hashes.tolist(), zip(start.tolist(), stop.tolist(), strict=True), strict=True):
-        spans[term].add(span)
-    detection = Detection(wanted.position, wanted.position + wanted.length, wanted.score)
-    found = checked_definitions(pipeline.definer, batch, list(map(sorted, spans.values())), detection)
-    return {term: definition for term, definition in zip(spans, found, strict=True) if definition}
+    is_hit = pipeline.is_excluded_span(batch, start, stop)
+    is_other_form = np.isin(hashes, hashes[is_hit]) & ~np.isin(hashes, pipeline.excluded_as_words)
+    return is_other_form | _lies_within(batch, start, stop, is_hit)

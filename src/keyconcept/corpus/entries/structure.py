@@ -1,11 +1,10 @@
 """How entries hang together: subentries, and references from one to another."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from keyconcept.corpus.book import Stretch
+from keyconcept.corpus.book import Book
 from keyconcept.corpus.identity import concept_key
 from keyconcept.records import Entry
 
@@ -21,13 +20,13 @@ def with_parents(entries: Sequence[Entry], possible_headings: Sequence[str]) -> 
     """English only. "linear probing" goes under "probing" if that is an entry, or a possible heading for several."""
     is_top_level = {concept_key(entry.name, "en"): entry.name for entry in entries if _is_simple(entry.name.split(" "))}
     bare = {concept_key(name, "en"): name for name in possible_headings}
-    splits = [_splits(entry.name) for entry in entries]
+    splits = [_splits(entry.name) if entry.kind == "term" else [] for entry in entries]
     uses = Counter(key for its_splits in splits for key, _ in its_splits[:1])
     headings = {key: name for key, name in bare.items() if uses[key] >= _FEWEST_UNDER_A_BARE_HEADING} | is_top_level
     placed = []
     for entry, its_splits in zip(entries, splits, strict=True):
         parent, term = next(((headings[key], rest) for key, rest in its_splits if key in headings), (None, entry.name))
-        placed.append(replace(entry, term=term, parent=parent))
+        placed.append(replace(entry, term=term, parent=parent) if parent else entry)
     # There are two levels, so what would go under a subentry stands on its own.
     subentries = {entry.name for entry in placed if entry.parent}
     return [replace(entry, term=entry.name, parent=None) if entry.parent in subentries else entry for entry in placed]
@@ -57,28 +56,13 @@ def _splits(name: str) -> list[tuple[str, str]]:
     return [(concept_key(" ".join(words[cut:]), "en"), " ".join(words[:cut])) for cut in range(len(words) - 1, 0, -1)]
 
 
-def with_references(entries: Sequence[Entry], stretches: Mapping[tuple[str, str], Sequence[Stretch]]) -> list[Entry]:
+def with_references(book: Book) -> Iterator[Entry]:
     """*See also* the defined terms that its definition rests on, if they are neither commonplace nor a part of it."""
-    counts = [len(stretches[entry.language, entry.name]) for entry in entries]
-    mentioned = sorted(
-        (document, start, -end, number)
-        for number, entry in enumerate(entries)
-        if entry.definition
-        for document, start, end in stretches[entry.language, entry.name]
-    )
-    linked = []
-    for entry, count in zip(entries, counts, strict=True):
-        others: dict[int, None] = {}
-        if found := entry.definition:
-            first, last = (bisect_left(mentioned, (found.document, offset)) for offset in (found.start, found.end))
-            done = 0
-            for _, _, negated_end, number in mentioned[first:last]:
-                is_whole, done = -negated_end > done, max(done, -negated_end)
-                if is_whole and counts[number] <= _MOST_TIMES_AS_COMMON * count and _is_apart(entry, entries[number]):
-                    others[number] = None
-        rarest = sorted(others, key=counts.__getitem__)[:_MOST_REFERENCES]
-        linked.append(replace(entry, see_also=tuple(sorted(entries[number].name for number in rarest))))
-    return linked
+    for entry in book.entries:
+        most = _MOST_TIMES_AS_COMMON * len(book.stretches_of(entry))
+        others = (other for other in book.used_in_definition(entry) if _is_apart(entry, other))
+        rarest = sorted((len(book.stretches_of(other)), other.name) for other in others)[:_MOST_REFERENCES]
+        yield replace(entry, see_also=entry.see_also or tuple(sorted(name for count, name in rarest if count <= most)))
 
 
 def _is_apart(entry: Entry, other: Entry) -> bool:

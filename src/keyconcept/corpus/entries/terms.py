@@ -9,8 +9,8 @@ import numpy as np
 from keyconcept.arrays import Bools, Hashes, Ints, locate, offsets_of
 from keyconcept.corpus.concepts import Corpus, CorpusConcept
 from keyconcept.corpus.entries.mentions import Mentions
+from keyconcept.corpus.entries.names import Person
 from keyconcept.corpus.entries.reading import Reading
-from keyconcept.records import Definition
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,13 @@ class Terms:
         return self.mentions.hash[self.by_term.first]
 
     @cached_property
+    def people(self) -> dict[int, Person]:
+        """By the number of their term."""
+        known = {person.name: person for reading in self.readings for person in reading.people.values()}
+        labels = enumerate(concept.written_label for concept in self.concepts)
+        return {term: known[label] for term, label in labels if label in known}
+
+    @cached_property
     def is_spoken(self) -> Bools:
         """For each mention."""
         return np.array(list(map(_is_spoken, self.readings)))[self.mentions.document]
@@ -126,13 +133,13 @@ def terms_of(corpus: Corpus, numbered: Sequence[tuple[int, Reading]]) -> Terms |
             parts.append(mentions.select(~np.isin(mentions.hash, hidden)) if len(hidden) else mentions)
         hashes = common_hashes(reading.occurrences.hash)
         found.append(np.where(np.isin(hashes, hidden), np.uint64(0), hashes))
-        sections, tokens = sections + len(reading.section_sizes), tokens + int(reading.section_sizes.sum())
+        sections += len(reading.section_sizes)
+        tokens = int((mentions.position + mentions.length).max()) if mentions else tokens
     if not any(parts):
         return None
     mentions = Mentions.join(parts)
     mentions = mentions.select(np.argsort(mentions.hash, kind="stable"))
     sizes = np.concatenate([reading.section_sizes for reading in readings])
-    readings = [replace(each, definitions=common_hashes.rekeyed(each.definitions)) for each in readings]
     in_order = [common_hashes.concepts[its] for its in np.unique(mentions.hash).tolist()]
     return Terms(mentions, readings, numbers, sizes, _occurrences(mentions, readings, numbers, found), in_order)
 
@@ -153,10 +160,6 @@ class _CommonHashes:
     def __call__(self, hashes: Hashes) -> Hashes:
         rows, is_changed = locate(self._old, hashes)
         return np.where(is_changed, self._new[rows], hashes) if self._changed else hashes
-
-    def rekeyed(self, definitions: dict[int, Definition]) -> dict[int, Definition]:
-        weakest_first = sorted(definitions.items(), key=lambda pair: pair[1].score)
-        return {self._changed.get(its_hash, its_hash): definition for its_hash, definition in weakest_first}
 
 
 def _is_spoken(reading: Reading) -> bool:

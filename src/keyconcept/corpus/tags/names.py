@@ -6,7 +6,7 @@ from hashlib import blake2b
 import numpy as np
 
 from keyconcept.arrays import Bools, Floats, Hashes, Ints, expand, unit_rows
-from keyconcept.corpus.similarity import word_meanings
+from keyconcept.corpus.meanings import word_meanings
 from keyconcept.corpus.tags.blend import Columns
 from keyconcept.corpus.tags.pairs import Pairs
 from keyconcept.corpus.tags.vectorized import VectorizedNotes
@@ -34,7 +34,7 @@ class TagNames:
         self._word_in_title, _ = finder.find(folder.titles, list(single[:, None]))
         self._word_in_body, _ = finder.find(folder.bodies, list(single[:, None]))
         self.concept_scores = _concept_scores(folder, identities)
-        meanings = word_meanings([word for its_words in words for word in its_words])
+        meanings = word_meanings([word for its_words in words for word in its_words], is_english=folder.is_english)
         sums = np.add.reduceat(meanings, np.cumsum([0, *map(len, words[:-1])]))
         self.meanings, self.vector_lengths = unit_rows(sums), np.linalg.norm(sums, axis=1)
         self.lengths = np.array(list(map(len, words)), np.float32)

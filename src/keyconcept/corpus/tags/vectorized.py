@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from keyconcept.arrays import Floats, Ints, unit_rows
+from keyconcept.corpus.meanings import pooled_meanings, text_meanings, word_meanings
 from keyconcept.corpus.notes import without_inline_tags
-from keyconcept.corpus.similarity import TermRows, text_meanings, word_meanings
+from keyconcept.corpus.similarity import TermRows
 from keyconcept.corpus.tags.folder import NoteFacts
 from keyconcept.corpus.words import Vocabulary, words_of
 
@@ -26,10 +27,13 @@ class VectorizedNotes:
         # An inline tag is no word of the text, or every note with `#draft` would seem to be about drafts.
         bodies = [self.vocabulary.numbered(words_of(without_inline_tags(note.body[:_MOST_CHARS]))) for note in notes]
         meanings = word_meanings(self.vocabulary.words)
-        self._is_english = 2 * sum(note.language == "en" for note in notes) >= len(notes)
+        self.is_english = 2 * sum(note.language == "en" for note in notes) >= len(notes)
         self.titles, self.bodies = self.stems(titles), self.stems(bodies)
-        self.title_meanings = text_meanings(titles, meanings)
-        self.body_meanings = text_meanings(bodies, meanings)
+        self.title_meanings, self.body_meanings = pooled_meanings(titles, meanings), pooled_meanings(bodies, meanings)
+        if others := [row for row, note in enumerate(notes) if note.language != "en"]:
+            texts = [text[:_MOST_CHARS] for row in others for text in (notes[row].title, notes[row].body)]
+            both = text_meanings(list(map(without_inline_tags, texts)), is_english=False)
+            self.title_meanings[others], self.body_meanings[others] = both[0::2], both[1::2]
         self._topics = _centred(_centred(self.body_meanings) + _centred(self.title_meanings) / 2)
         if vectors:
             encoded = _centred(np.array([vectors[note.name] for note in notes], np.float32))
@@ -41,7 +45,7 @@ class VectorizedNotes:
 
     def stems(self, texts: Sequence[Ints]) -> list[Ints]:
         """For texts given as their words' numbers. Outside English, a word's first letters serve as its stem."""
-        if self._is_english:
+        if self.is_english:
             return list(map(self.vocabulary.stems, texts))
         prefixes = self.vocabulary.numbered([word[:_PREFIX_LETTERS] for word in self.vocabulary.words])
         return [self.vocabulary.stems(prefixes[text]) for text in texts]

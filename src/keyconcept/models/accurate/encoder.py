@@ -1,45 +1,36 @@
-"""The public encoder, a BERT that is not shipped: where it is found, and how it is run.
+"""The public encoder, a BERT that is not shipped. A test holds its layers to the results of `transformers`."""
 
-Its layers are written out here because the trained updates go inside them, and because importing `transformers`
-takes longer than tagging most inputs. A test holds them to that library's results.
-"""
-
-import hashlib
 import json
-import os
-import sys
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-import safetensors.torch
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+import numpy as np
+import safetensors.numpy
 from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn import functional
 
+from keyconcept.arrays import Arrays, Floats, Ints
 from keyconcept.errors import ModelError
+from keyconcept.models.accurate import encoder_files
+from keyconcept.models.accurate.encoder_files import CONFIG, TOKENIZER, WEIGHTS
+from keyconcept.models.accurate.layers import attention, gelu, layer_norm, linear
+from keyconcept.models.accurate.pieces import Window
 
-FOLDER_VARIABLE = "KEYCONCEPT_ENCODER"
-_CONFIG, _TOKENIZER, _WEIGHTS = _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 # The matrices of one layer, by their names in the weights.
 MATRICES = (
     *(f"attention.self.{part}" for part in ("query", "key", "value")),
     *("attention.output.dense", "intermediate.dense", "output.dense"),
 )
-# Given a matrix's name, its input and its output, gives the output to use.
-Update = Callable[[str, Tensor, Tensor], Tensor]
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
     name: str  # on the Hugging Face hub, or a folder
-    sha256: str  # of its weights. Updates that were trained on one encoder are noise to any other
+    checksums: dict[str, str]  # of its files
     tokenizer: Tokenizer
     config: dict[str, Any]
-    weights: dict[str, Tensor]
+    weights: Arrays
 
     @property
     def width(self) -> int:
@@ -49,73 +40,64 @@ class Encoder:
     def layers(self) -> int:
         return int(self.config["num_hidden_layers"])
 
-    def embed(self, ids: Tensor) -> Tensor:
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The arguments of `load_encoder` that give it again."""
+        others = {file: self.checksums[file] for file in (CONFIG, TOKENIZER)}
+        return {"name": self.name, "sha256": self.checksums[WEIGHTS], "other_files": others}
+
+    def read(self, title: Window, window: Window, layers: int) -> Floats:
+        """The states after so many layers, of the window read after the title, with marks around each."""
+        opening, closing = ([self.tokenizer.token_to_id(mark)] for mark in ("[CLS]", "[SEP]"))
+        states = self.embed(np.concatenate([opening, title.ids, closing, window.ids, closing]))
+        for layer in range(layers):
+            states = self.layer(layer, states, self.weights)
+        return states
+
+    def embed(self, ids: Ints) -> Floats:
         words, kinds, places = (
             self.weights[f"embeddings.{table}_embeddings.weight"] for table in ("word", "token_type", "position")
         )
         return self._normalize("embeddings.LayerNorm", words[ids] + kinds[0] + places[: len(ids)])
 
-    def layer(self, number: int, states: Tensor, update: Update | None = None) -> Tensor:
-        """From a vector for each piece of one window to the next layer's."""
+    def layer(self, number: int, states: Floats, weights: Arrays) -> Floats:
+        """From a vector for each piece of one window to the next layer's. `weights` are its own, or updated ones."""
         prefix = f"encoder.layer.{number}"
-
-        def linear(matrix: str, given: Tensor) -> Tensor:
-            name = f"{prefix}.{matrix}"
-            output = functional.linear(given, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
-            return update(name, given, output) if update else output
-
-        by_head = (1, len(states), self.config["num_attention_heads"], -1)
-        query, key, value = (linear(matrix, states).view(by_head).transpose(1, 2) for matrix in MATRICES[:3])
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(states.shape)
-        states = states + linear("attention.output.dense", attended)
+        query, key, value = (linear(weights, f"{prefix}.{matrix}", states) for matrix in MATRICES[:3])
+        attended = attention(query, key, value, self.config["num_attention_heads"])
+        states = states + linear(weights, f"{prefix}.attention.output.dense", attended)
         states = self._normalize(f"{prefix}.attention.output.LayerNorm", states)
-        states = states + linear("output.dense", functional.gelu(linear("intermediate.dense", states)))
+        states += linear(
+            weights, f"{prefix}.output.dense", gelu(linear(weights, f"{prefix}.intermediate.dense", states))
+        )
         return self._normalize(f"{prefix}.output.LayerNorm", states)
 
-    def _normalize(self, name: str, states: Tensor) -> Tensor:
-        weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-        return functional.layer_norm(states, [self.width], weight, bias, self.config["layer_norm_eps"])
+    def _normalize(self, name: str, states: Floats) -> Floats:
+        return layer_norm(self.weights, name, states, self.config["layer_norm_eps"])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process reads the files itself."""
-        return load_encoder, (self.name, self.sha256)
+        return load_encoder, tuple(self.settings.values())
 
 
-def load_encoder(name: str, sha256: str | None = None) -> Encoder:
-    """From the folder that the environment names, if any. Otherwise `name` is a folder, or is fetched once."""
-    folder = os.environ.get(FOLDER_VARIABLE) or (name if Path(name).is_absolute() else None)
-    files = [Path(folder).expanduser() / file if folder else _fetched(name, file) for file in _FILES]
-    encoder = _read(name, *files)
-    if sha256 not in (None, encoder.sha256):
-        raise ModelError(f"{files[-1]}: not the weights that this model was trained on. {_remedy(name)}")
-    return encoder
-
-
-def _fetched(name: str, file: str) -> Path:
-    if isinstance(cached := try_to_load_from_cache(name, file), str):
-        return Path(cached)
-    if file == _CONFIG:
-        print(f"Fetching the encoder {name} from the Hugging Face hub. This is done once.", file=sys.stderr)
-    try:
-        return Path(hf_hub_download(name, file))
-    except Exception as error:  # the client lets the errors of its HTTP library through
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(f"the encoder {name} could not be fetched ({cause}). {_remedy(name)}") from error
+def load_encoder(name: str, sha256: str | None = None, other_files: Mapping[str, str] | None = None) -> Encoder:
+    """`sha256` is the checksum that its weights must have, and `other_files` has those of the rest."""
+    expected = {**(other_files or {}), **({WEIGHTS: sha256} if sha256 else {})}
+    return _loaded(name, encoder_files.local_folder(name), tuple(expected.items()))
 
 
 @cache
-def _read(name: str, config_file: Path, tokenizer_file: Path, weights_file: Path) -> Encoder:
+def _loaded(name: str, folder: str | None, expected: tuple[tuple[str, str], ...]) -> Encoder:
+    files = encoder_files.read_files(name, folder, dict(expected))
     try:
-        config, data = json.loads(config_file.read_bytes()), weights_file.read_bytes()
-        tokenizer = Tokenizer.from_str(tokenizer_file.read_text("utf-8"))
-        weights = {key: tensor.float() for key, tensor in safetensors.torch.load(data).items()}
+        config, tokenizer = json.loads(files[CONFIG]), Tokenizer.from_str(files[TOKENIZER].decode())
+        weights = {key: it.astype(np.float32, copy=False) for key, it in safetensors.numpy.load(files[WEIGHTS]).items()}
     except Exception as error:  # `tokenizers` raises no narrower kind
-        raise ModelError(f"{config_file.parent}: cannot be read as an encoder ({error}). {_remedy(name)}") from error
+        remedy = encoder_files.remedy(name)
+        raise ModelError(f"{folder or name}: cannot be read as an encoder ({error}). {remedy}") from error
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # so that a text's own `[SEP]` stays text
-    return Encoder(name, hashlib.sha256(data).hexdigest(), tokenizer, config, weights)
-
-
-def _remedy(name: str) -> str:
-    return f"Copy {', '.join(_FILES)} of {name} into a folder, and set {FOLDER_VARIABLE} to that folder"
+    known = dict(expected)
+    checksums = {file: known.get(file) or encoder_files.checksum(data) for file, data in files.items()}
+    return Encoder(name, checksums, tokenizer, config, weights)

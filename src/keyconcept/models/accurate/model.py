@@ -38,7 +38,7 @@ class AccurateModel(Model):
         ranker, network = self.ranker, self.ranker.network
         config = {
             "kind": "accurate",
-            "encoder": {"name": network.encoder.name, "sha256": network.encoder.sha256},
+            "encoder": network.encoder.settings,
             "network": asdict(network.shape),
             "blend": asdict(ranker.blend),
             "most_windows": ranker.most_windows,
@@ -51,7 +51,7 @@ def load(folder: ModelFolder) -> AccurateModel:
     try:
         shape = NetworkShape(**folder.setting("network", dict))
         blend = Blend(**{name: float(weight) for name, weight in folder.setting("blend", dict).items()})
-        network = Network.from_arrays(load_encoder(**folder.setting("encoder", dict)), shape, arrays)
-    except (TypeError, ValueError, LookupError, RuntimeError, AssertionError) as error:
+        network = Network(load_encoder(**folder.setting("encoder", dict)), shape, arrays)
+    except (TypeError, ValueError, LookupError) as error:
         raise ModelError(f"{folder.path}: its settings do not fit its weights. Copy or train it again") from error
     return AccurateModel.over(fast, network, blend, folder.setting("most_windows", int))

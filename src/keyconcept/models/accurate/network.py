@@ -1,19 +1,20 @@
-"""What is trained: low-rank updates to the encoder, and a head that scores candidates from their mentions' vectors."""
+"""The trained network, on NumPy: the encoder with its updates, and a head that scores candidates by their mentions.
+
+`training/network.py` is the same network in torch, and a test holds the two together.
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
-from keyconcept.arrays import Arrays
+from keyconcept.arrays import Arrays, Floats, unit_rows
 from keyconcept.models.accurate.encoder import MATRICES, Encoder
-from keyconcept.models.accurate.inputs import FEATURE_COUNT, RELATIONS, NetworkInput
+from keyconcept.models.accurate.inputs import NetworkInput
+from keyconcept.models.accurate.layers import attention, gelu, layer_norm, linear
 from keyconcept.models.accurate.pieces import PIECE_FLAGS, Window
 
-_ATTENTION_HEADS = 6
-_DROPOUT = 0.1
+ATTENTION_HEADS = 6
 
 
 @dataclass(frozen=True)
@@ -24,126 +25,70 @@ class NetworkShape:
     head_width: int = 192
     head_layers: int = 2
 
+    def updated_matrices(self, encoder: Encoder) -> dict[str, str]:
+        """The name of each in the encoder, and of its update."""
+        names = (
+            f"layer.{layer}.{matrix}" for layer in range(self.frozen_layers, encoder.layers) for matrix in MATRICES
+        )
+        return {f"encoder.{name}": name.replace(".", "_") for name in names}
 
-class Reader(nn.Module):
-    """The encoder with an update of low rank to each matrix of its upper layers (Hu et al. 2021)."""
 
-    def __init__(self, encoder: Encoder, shape: NetworkShape) -> None:
-        super().__init__()
-        self.encoder, self.frozen_layers = encoder, shape.frozen_layers
-        self.flag_vectors = nn.Parameter(torch.zeros(len(PIECE_FLAGS), encoder.width))
-        self.down, self.up = nn.ParameterDict(), nn.ParameterDict()
-        for layer in range(shape.frozen_layers, encoder.layers):
-            for name in (f"encoder.layer.{layer}.{matrix}" for matrix in MATRICES):
-                outputs, inputs = encoder.weights[f"{name}.weight"].shape
-                self.down[_parameter_name(name)] = torch.randn(inputs, shape.rank) / inputs**0.5
-                self.up[_parameter_name(name)] = torch.zeros(shape.rank, outputs)
+class Network:
+    def __init__(self, encoder: Encoder, shape: NetworkShape, arrays: Arrays) -> None:
+        """Raises `LookupError` or `ValueError` if the three do not fit."""
+        self.encoder, self.shape, self.arrays = encoder, shape, arrays
+        own = {name: array.astype(np.float32) for name, array in arrays.items()}
+        self._head = {name.removeprefix("head."): array for name, array in own.items()}
+        self._flag_vectors, self._updated = own["reader.flag_vectors"], dict(encoder.weights)
+        for matrix, name in shape.updated_matrices(encoder).items():
+            down, up = own[f"reader.down.{name}"].astype(float), own[f"reader.up.{name}"].astype(float)
+            if len(up) != shape.rank:
+                raise ValueError(f"the rank is {len(up)}")
+            self._updated[f"{matrix}.weight"] = encoder.weights[f"{matrix}.weight"] + (down @ up).T.astype(np.float32)
 
-    def frozen_states(self, title: Window, windows: list[Window]) -> list[Tensor]:
-        """Each window, read after the title, as far as the layers that training does not change."""
-        opening, closing = ([self.encoder.tokenizer.token_to_id(mark)] for mark in ("[CLS]", "[SEP]"))
-        found = []
-        for window in windows:
-            ids = np.concatenate([opening, title.ids, closing, window.ids, closing])
-            states = self.encoder.embed(torch.from_numpy(ids))
-            for layer in range(self.frozen_layers):
-                states = self.encoder.layer(layer, states)
-            found.append(states)
-        return found
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (self.encoder, self.shape, self.arrays)
 
-    def forward(self, title: Window, windows: list[Window], frozen: list[Tensor] | None = None) -> Tensor:
+    def __call__(self, given: NetworkInput) -> Floats:
+        """Two logits for each candidate: that it is a key phrase, and that a reader would accept it as a tag."""
+        candidates, head = self._candidates(self._states(given.title, given.windows), given), self._head
+        # Candidates attend to each other, which lets `hash table` take the place of `table`.
+        for layer, bias in enumerate(head["relation_bias"]):
+            name = f"layers.{layer}"
+            normal = layer_norm(head, f"{name}.norm1", candidates)
+            projected = normal @ head[f"{name}.self_attn.in_proj_weight"].T + head[f"{name}.self_attn.in_proj_bias"]
+            query, key, value = np.split(projected, 3, axis=1)
+            attended = attention(query, key, value, ATTENTION_HEADS, bias.T[:, given.relations])
+            candidates += linear(head, f"{name}.self_attn.out_proj", attended)
+            inner = gelu(linear(head, f"{name}.linear1", layer_norm(head, f"{name}.norm2", candidates)))
+            candidates += linear(head, f"{name}.linear2", inner)
+        return linear(head, "output", layer_norm(head, "norm", candidates))
+
+    def _states(self, title: Window, windows: list[Window]) -> Floats:
         """A vector for each piece of the title, and then of each window."""
         no_flags = np.zeros((1, len(PIECE_FLAGS)), bool)
-        found: list[Tensor] = []
-        for window, states in zip(windows, frozen or self.frozen_states(title, windows), strict=True):
-            flags = torch.from_numpy(np.vstack([no_flags, title.flags, no_flags, window.flags, no_flags]))
-            states = states.float() + flags.float() @ self.flag_vectors
-            for layer in range(self.frozen_layers, self.encoder.layers):
-                states = self.encoder.layer(layer, states, self._update)
+        found: list[Floats] = []
+        for window in windows:
+            flags = np.vstack([no_flags, title.flags, no_flags, window.flags, no_flags]).astype(np.float32)
+            states = self.encoder.read(title, window, self.shape.frozen_layers) + flags @ self._flag_vectors
+            for layer in range(self.shape.frozen_layers, self.encoder.layers):
+                states = self.encoder.layer(layer, states, self._updated)
             if not found:
                 found.append(states[1 : 1 + len(title.ids)])
             found.append(states[2 + len(title.ids) : -1])
-        return torch.cat(found)
+        return np.concatenate(found)
 
-    def _update(self, matrix: str, given: Tensor, output: Tensor) -> Tensor:
-        name = _parameter_name(matrix)
-        return output.addmm_(given @ self.down[name], self.up[name])
+    def _candidates(self, states: Floats, given: NetworkInput) -> Floats:
+        head, start, stop = self._head, given.start, given.stop
+        sums = np.vstack([np.zeros_like(states[:1]), states.cumsum(axis=0)])
+        spans = (sums[stop] - sums[start]) / (stop - start).astype(np.float32)[:, None]
+        ends = linear(head, "first", states[start]) + linear(head, "last", states[stop - 1])
+        mentions = gelu(ends + linear(head, "mean", spans))
 
-
-class Head(nn.Module):
-    """Two logits for each candidate: that it is a key phrase, and that a reader would accept it as a tag.
-
-    Candidates attend to each other, which lets `hash table` take the place of `table`.
-    """
-
-    def __init__(self, encoder_width: int, width: int, layers: int) -> None:
-        super().__init__()
-        self.first, self.last, self.mean, self.topic, self.match = (nn.Linear(encoder_width, width) for _ in range(5))
-        self.pooled = nn.Linear(2 * width, width)
-        self.features = nn.Linear(FEATURE_COUNT + 2, width)
-        self.layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(width, _ATTENTION_HEADS, 2 * width, 0.0, "gelu", norm_first=True)
-            for _ in range(layers)
-        )
-        # Most attention heads start out looking at one kind of relative, or else at the candidate itself.
-        bias = torch.zeros(layers, len(RELATIONS), _ATTENTION_HEADS)
-        for head, relation in enumerate(RELATIONS[2:]):
-            bias[:, RELATIONS.index(relation), head] = 6
-            bias[:, RELATIONS.index("same"), head] = 4
-        self.relation_bias = nn.Parameter(bias)
-        self.norm = nn.LayerNorm(width)
-        self.output = nn.Linear(width, 2)
-        self.output.bias.data = torch.tensor([-3.0, -2.0])
-
-    def forward(self, states: Tensor, given: NetworkInput) -> Tensor:
-        owner, start, stop = map(torch.from_numpy, (given.owner, given.start, given.stop))
-        sums = functional.pad(states.cumsum(dim=0), (0, 0, 1, 0))
-        spans = (functional.embedding(stop, sums) - functional.embedding(start, sums)) / (stop - start)[:, None]
-        # Not plain indexing, whose gradients threads add up in an order that varies from run to run.
-        first, last = functional.embedding(start, states), functional.embedding(stop - 1, states)
-        mentions = functional.gelu(self.first(first) + self.last(last) + self.mean(spans))
-
-        def by_candidate(values: Tensor, reduction: str) -> Tensor:
-            empty = values.new_zeros(len(given.read), values.shape[1])
-            return empty.scatter_reduce(0, owner[:, None].expand_as(values), values, reduction, include_self=False)
-
-        phrases, topic, title = by_candidate(spans, "mean"), states.mean(dim=0), sums[len(given.title.ids)]
-        nearness = [4 * functional.cosine_similarity(phrases, other[None]) - 2 for other in (topic, title)]
-        features = torch.cat([torch.from_numpy(given.features), torch.stack(nearness, dim=1)], dim=1)
-        pooled = torch.cat([by_candidate(mentions, "mean"), by_candidate(mentions, "amax")], dim=1)
-        candidates = self.pooled(functional.dropout(pooled, _DROPOUT, self.training)) + self.features(features)
-        candidates = candidates + self.topic(topic) + self.match(phrases * topic)
-        relations = torch.from_numpy(given.relations).long()
-        for layer, bias in zip(self.layers, self.relation_bias, strict=True):
-            candidates = layer(candidates, functional.embedding(relations, bias).permute(2, 0, 1))
-        return self.output(self.norm(candidates))
-
-
-class Network(nn.Module):
-    def __init__(self, encoder: Encoder, shape: NetworkShape) -> None:
-        super().__init__()
-        self.encoder, self.shape = encoder, shape
-        self.reader, self.head = Reader(encoder, shape), Head(encoder.width, shape.head_width, shape.head_layers)
-
-    @classmethod
-    def from_arrays(cls, encoder: Encoder, shape: NetworkShape, arrays: Arrays) -> "Network":
-        # Making a network draws its first weights, which must not move the caller's random state.
-        with torch.random.fork_rng(devices=[]):
-            network = cls(encoder, shape)
-        network.load_state_dict({name: torch.tensor(array).float() for name, array in arrays.items()})
-        return network.eval()
-
-    @property
-    def arrays(self) -> Arrays:
-        return {name: tensor.half().numpy() for name, tensor in self.state_dict().items()}
-
-    def as_saved(self) -> "Network":
-        """A copy, with its weights rounded as a folder holds them."""
-        return self.from_arrays(self.encoder, self.shape, self.arrays)
-
-    def forward(self, given: NetworkInput, frozen: list[Tensor] | None = None) -> Tensor:
-        return self.head(self.reader(given.title, given.windows, frozen), given)
-
-
-def _parameter_name(matrix: str) -> str:
-    return matrix.removeprefix("encoder.").replace(".", "_")
+        firsts = np.flatnonzero(np.diff(given.owner, prepend=-1))
+        counts = np.bincount(given.owner).astype(np.float32)[:, None]
+        phrases, topic = np.add.reduceat(spans, firsts) / counts, states.mean(axis=0)
+        nearness = 4 * unit_rows(phrases) @ unit_rows(np.stack([topic, sums[len(given.title.ids)]])).T - 2
+        pooled = np.hstack([np.add.reduceat(mentions, firsts) / counts, np.maximum.reduceat(mentions, firsts)])
+        candidates = linear(head, "pooled", pooled) + linear(head, "features", np.hstack([given.features, nearness]))
+        return candidates + linear(head, "topic", topic) + linear(head, "match", phrases * topic)

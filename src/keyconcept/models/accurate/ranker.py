@@ -1,16 +1,16 @@
 """Rank the candidates of a `fast` model by a blend of its scores and the network's."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from keyconcept.arrays import Floats, Ints, sigmoid
+from keyconcept.batch_mode import batch_mode
 from keyconcept.models.accurate.inputs import network_input, shortlists
 from keyconcept.models.accurate.network import Network
+from keyconcept.models.accurate.vectors import document_vector
 from keyconcept.models.fast.ranker import LearnedRanker
+from keyconcept.records import Document
 from keyconcept.stages.detect import Detection
 from keyconcept.stages.group import Candidates
 
@@ -52,22 +52,14 @@ class AccurateRanker:
         """The candidates that the network has read, and its two logits for each."""
         numbers: list[Ints] = [np.zeros(0, np.int64)]
         logits = [np.zeros((0, 2), np.float32)]
-        with reproducible_inference():
+        with batch_mode():
             for shortlist in shortlists(candidates, prior):
                 given = network_input(shortlist, self.network.encoder.tokenizer, self.most_windows)
                 if len(given.read):
                     numbers.append(shortlist.numbers[given.read])
-                    logits.append(self.network(given).numpy())
+                    logits.append(self.network(given))
         return np.concatenate(numbers), np.concatenate(logits)
 
-
-@contextmanager
-def reproducible_inference() -> Iterator[None]:
-    """On one thread, since sums depend on how they are shared out, and a worker process has only one."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.inference_mode():
-            yield
-    finally:
-        torch.set_num_threads(threads)
+    def encode(self, document: Document) -> Floats:
+        with batch_mode():
+            return document_vector(self.network.encoder, document)

@@ -2,23 +2,21 @@
 
 from itertools import pairwise
 
-import torch
+import numpy as np
 
 from keyconcept.arrays import Floats, unit_rows
-from keyconcept.models.accurate.network import Network
+from keyconcept.models.accurate.encoder import Encoder
 from keyconcept.models.accurate.pieces import TITLE_PIECES, split, window_bounds
-from keyconcept.models.accurate.ranker import reproducible_inference
 from keyconcept.records import Document, Layout
 
+_MOST_WINDOWS = 2
 
-def document_vector(network: Network, document: Document, most_windows: int = 2) -> Floats:
+
+def document_vector(encoder: Encoder, document: Document) -> Floats:
     """The mean over its first windows, of unit length. Without the updates, which do not teach likeness."""
-    tokenizer = network.encoder.tokenizer
+    tokenizer = encoder.tokenizer
     title = split(tokenizer, document.title, Layout(), (0, len(document.title)), is_title=True).window(0, TITLE_PIECES)
     body = split(tokenizer, document.text, document.layout, (0, len(document.text)))
-    windows = [body.window(*bounds) for bounds in pairwise(window_bounds(body))]
-    with reproducible_inference():
-        windows_states = network.reader.frozen_states(title, windows[:most_windows])
-        for layer in range(network.shape.frozen_layers, network.encoder.layers):
-            windows_states = [network.encoder.layer(layer, states) for states in windows_states]
-        return unit_rows(torch.cat(windows_states).mean(dim=0, keepdim=True).numpy())[0]
+    windows = [body.window(*bounds) for bounds in pairwise(window_bounds(body)[: _MOST_WINDOWS + 1])]
+    states = np.concatenate([encoder.read(title, window, encoder.layers) for window in windows])
+    return unit_rows(states.mean(axis=0, keepdims=True))[0]

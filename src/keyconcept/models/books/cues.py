@@ -132,7 +132,7 @@ def words_beside(prose: Prose, around: Surroundings) -> list[tuple[str, str]]:
 
 
 def pattern_strengths(sides: list[tuple[str, str]]) -> Floats:
-    return np.array([patterns.clue_strength("en", before, after, 0) for before, after in sides])
+    return np.array([patterns.clue_strength(before, after, 0) for before, after in sides])
 
 
 def _is_stated(before: str, after: str, is_quoted: bool) -> bool:

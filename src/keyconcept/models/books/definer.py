@@ -79,7 +79,5 @@ class LearnedDefiner:
             mention = int(batch.start[start[row]]), int(batch.end[stop[row] - 1])
             is_listed = style[row] == Style.LISTED
             if quoted := description_of(document, mention[1]) if is_listed else Quoter(document, mention).statement():
-                place = document.layout.landmark_at(mention[0]).place
-                score = round(float(probabilities[row]), 2)
-                definitions[concept[row]] = Definition(*quoted, document.text[slice(*quoted)], score=score, **place)
+                definitions[concept[row]] = Definition.quoted(document, quoted, mention[0], float(probabilities[row]))
         return definitions

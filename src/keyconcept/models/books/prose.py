@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyconcept.arrays import Bools, Ints, expand, locate
+from keyconcept.arrays import Bools, Ints, expand, locate, offsets_of
 from keyconcept.records import Document, Range
 from keyconcept.text import roles
 from keyconcept.text.batch import LONGEST_PHRASE, PADDING, TokenBatch
@@ -115,10 +115,6 @@ class Prose:
         return (self.batch.form_id == PADDING) | (self.batch.is_any_of([BREAK]) & ~self.is_inline)
 
     @cached_property
-    def _block_ends(self) -> Ints:
-        return np.flatnonzero(self.ends_block)
-
-    @cached_property
     def _sentence_bounds(self) -> Ints:
         """The positions before which one sentence ends."""
         batch = self.batch
@@ -144,13 +140,6 @@ class Prose:
         is_word = batch.has_role(roles.STARTS)[first] | batch.is_any_of("ai")[first]
         first = first + (self.have_form(first, _CLAUSE_NUMBER.fullmatch) & ~is_word)
         return np.minimum(first, start), last
-
-    def blocks(self, start: Ints, stop: Ints) -> Ints:
-        """For each span, the characters from the gap before its block to the end of the gap after it."""
-        batch, ends = self.batch, self._block_ends
-        before, after = ends[np.searchsorted(ends, start, "right") - 1], ends[np.searchsorted(ends, stop)]
-        is_padding = batch.form_id == PADDING
-        return np.column_stack([batch.start[before + is_padding[before]], batch.end[after - is_padding[after]]])
 
     def is_quoted(self, start: Ints, stop: Ints) -> Bools:
         """A comma or full stop may stand inside the closing mark."""
@@ -179,7 +168,7 @@ class Prose:
         end = np.where(stop == whole_stop, np.minimum(characters[:, 1], batch.end[stop - 1]), batch.end[stop - 1])
         words, ends = (np.append(0, np.cumsum(flags)) for flags in (batch.has_role(roles.WORD), self.ends_block))
         fits = (stop - start <= LONGEST_PHRASE) & (words[stop] > words[start]) & (ends[stop] == ends[start])
-        rows = np.flatnonzero(fits & ~self.in_heading[start] & ~batch.in_title[start])
+        rows = np.flatnonzero(fits & (~self.in_heading[start] | (style == Style.LISTED)) & ~batch.in_title[start])
         rows = rows[np.argsort(-style[rows], kind="stable")]
         rows = rows[np.unique(batch.span_identity(start[rows], stop[rows]), return_index=True)[1]]
         return Marked(start[rows], stop[rows], style[rows], begin[rows], end[rows])
@@ -193,6 +182,9 @@ class Prose:
         fits = self.is_quoted(start, stop)
         start, stop = start[fits], stop[fits]
         return start, stop, np.column_stack([batch.start[start], batch.end[stop - 1]])
+
+    def block_numbers(self, tokens: Ints) -> Ints:
+        return offsets_of(self.ends_block)[tokens]
 
     def announced(self) -> Ints:
         """The rows of `batch.phrases` that stand where a term would, though a detector of noun phrases may pass them.

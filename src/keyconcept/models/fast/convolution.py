@@ -4,16 +4,20 @@
 - States carry `ROUNDER` on top of their value, so that adding an update to one also rounds it to the grid.
 """
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from keyconcept.arrays import Floats, Ints
-from keyconcept.models.exact import ROUNDER
+from keyconcept.arrays import Arrays, Floats, Ints
+from keyconcept.models.exact import ROUNDER, round_to_grid
 from keyconcept.text.batch import PADDING
 
 # Few enough for a pass to stay in the processor's cache.
 _TOKENS_PER_PASS = 512
+_WINDOW = 3000  # the most tokens whose states are held at once
+ENCODER_WEIGHTS = ("input", "input_bias", "layers", "layer_biases")
 
 
 class Layer(NamedTuple):
@@ -28,6 +32,26 @@ class FirstLayer(NamedTuple):
     embedded: Floats  # form × width, with `ROUNDER`
     taps: Floats  # tap × form × width, with the bias in one of them
     dilation: int
+
+
+class Encoder:
+    """From a row of inputs for each form to a state for each token."""
+
+    def __init__(self, arrays: Arrays, dilations: Sequence[int]) -> None:
+        self._weights = {name: arrays[name].astype(np.float32) for name in ENCODER_WEIGHTS}
+        self._first_dilation, taps, biases = dilations[0], self._weights["layers"], self._weights["layer_biases"]
+        self._layers = list(map(Layer, map(winograd_weights, taps[1:]), biases[1:], dilations[1:]))
+
+    def windows(self, inputs: Floats, form_id: Ints) -> Iterator[tuple[slice, Floats]]:
+        """Some tokens at a time, with their states."""
+        embedded = round_to_grid(round_to_grid(inputs) @ self._weights["input"] + self._weights["input_bias"])
+        embedded[PADDING] = 0
+        taps = embedded @ self._weights["layers"][0]
+        taps[1] += self._weights["layer_biases"][0]
+        embedded += ROUNDER
+        first = FirstLayer(embedded, taps, self._first_dilation)
+        for start, stop in pairwise(np.linspace(0, len(form_id), len(form_id) // _WINDOW + 2).astype(int).tolist()):
+            yield slice(start, stop), last_states(form_id, start, stop, first, self._layers)
 
 
 def winograd_weights(taps: Floats) -> Floats:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import regex
 
 from keyconcept.arrays import Bools, Floats, Ints, distinct, expand, mean_ranges, offsets_of, reduce_ranges, unit_rows
 from keyconcept.models.fast.lexicon import Lexicon
@@ -24,6 +25,7 @@ from keyconcept.text.clues import positions
 
 VERSION_1_FEATURES = ("places", "spelling", "tagging", "clues", "words", "labels", "topic")
 _OPENING_TOKENS = 60
+_KATAKANA = regex.compile(r"[\p{Katakana}ー]")
 _ROWS_PER_PASS = 512
 # Word vectors have their most telling dimensions first.
 _PHRASE_DIMENSIONS, _DOCUMENT_DIMENSIONS = 128, 24
@@ -152,6 +154,54 @@ def _words(inputs: FeatureInputs) -> list[np.ndarray]:
     ]
 
 
+def _weights(inputs: FeatureInputs) -> list[np.ndarray]:
+    """As `_words`, for a model that has no lexicon. The length of a word's vector tells how rare it is."""
+    candidates, meaning = inputs.candidates, inputs.tagged.meaning
+    batch, (start, stop) = candidates.batch, candidates.spelled_out
+    first, word, count = distinct(batch.localize(batch.form_hashes[batch.form_id], batch.document))
+    weight = np.sqrt(np.sqrt(np.einsum("ij,ij->i", meaning, meaning))).take(batch.form_id)
+    frequency = np.log(count)[word]
+    place = np.log(np.maximum(first[word] - batch.body_start[batch.document], 0) + 5)
+    columns = [frequency, weight, frequency * weight, batch.in_title[first][word] * weight, place]
+    values = np.stack(columns, axis=1, dtype=np.float32)
+    extremes = [reduce_ranges(operation, values, start, stop) for operation in (np.maximum, np.minimum)]
+    return [mean_ranges(values, start, stop), *extremes, values[start], values[stop - 1]]
+
+
+def _rivals(inputs: FeatureInputs) -> list[np.ndarray]:
+    """How it fares beside the candidates that share its words, and beside its document's best."""
+    candidates, mentions = inputs.candidates, inputs.candidates.mentions
+    total = np.log1p(candidates.reduce(np.add, mentions.score))
+    tokens, length = expand(mentions.start, mentions.stop), mentions.stop - mentions.start
+    columns = []
+    for values in (np.sqrt(mentions.score), np.repeat(total, candidates.counts)):
+        best = np.zeros(len(candidates.batch), np.float32)
+        np.maximum.at(best, tokens, np.repeat(values, length))
+        behind = np.maximum.reduceat(best[tokens], offsets_of(length)[:-1]) - values
+        columns += [candidates.reduce(np.add, behind) / candidates.counts, candidates.reduce(np.minimum, behind)]
+    best = np.zeros(len(candidates.batch.documents), np.float32)
+    np.maximum.at(best, candidates.document, total)
+    return [*columns, total - best[candidates.document]]
+
+
+def _borders(inputs: FeatureInputs) -> list[np.ndarray]:
+    """Whether it looks cut out of something longer, as where no space shows the ends of a word."""
+    candidates, tagged, mentions = inputs.candidates, inputs.tagged, inputs.candidates.mentions
+    batch, columns = candidates.batch, []
+    is_word, in_term = batch.has_role(roles.WORD), 1 - tagged.tags[OUTSIDE, :, 0]
+    is_katakana = np.array([bool(_KATAKANA.match(form)) for form in batch.forms])[batch.form_id]
+    for own, other in ((mentions.start, mentions.start - 1), (mentions.stop - 1, mentions.stop)):
+        is_joined = is_word[other] & (batch.end[np.minimum(own, other)] == batch.start[np.maximum(own, other)])
+        is_letter = is_joined & (batch.end[other] - batch.start[other] == 1)
+        beside = [is_word[other], is_joined, is_joined & is_katakana[own] & is_katakana[other]]
+        beside += [in_term[other], in_term[other] * is_joined, in_term[other] * is_letter]
+        values = np.stack(beside, axis=1, dtype=np.float32)
+        lowest, highest = (candidates.reduce(each, batch.form_id[other]) for each in (np.minimum, np.maximum))
+        is_always_same = (lowest == highest) & candidates.reduce(np.logical_and, is_word[other])
+        columns += [candidates.reduce(np.minimum, values), is_always_same * np.log(candidates.counts)]
+    return columns
+
+
 def _labels(inputs: FeatureInputs) -> list[np.ndarray]:
     """Whether it is a Wikipedia title, and how often it was a keyword or a link in training."""
     candidates, lexicon = inputs.candidates, inputs.lexicon
@@ -211,4 +261,7 @@ FEATURES: dict[str, Callable[[FeatureInputs], list[np.ndarray]]] = {
     "layout": lambda inputs: layout_columns(inputs.candidates),
     "neighbours": _neighbours,
     "meaning": _meaning,
+    "weights": _weights,
+    "rivals": _rivals,
+    "borders": _borders,
 }

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from keyconcept.arrays import Arrays
 from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 
@@ -14,6 +16,11 @@ class Lexicon:
     keywords: PhraseCounts  # the documents that hold a phrase, and those of them tagged with it
     links: PhraseCounts  # the articles that hold a phrase, and those of them that link it
     titles: PhraseSet
+
+    @classmethod
+    def empty(cls) -> "Lexicon":
+        counts = PhraseCounts(np.zeros(1, np.uint32), np.zeros((1, 2), np.uint16))
+        return cls(counts, counts, counts, PhraseSet(np.zeros(8, np.uint8)))
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Lexicon":

@@ -10,6 +10,7 @@ from keyconcept.models.fast.ranker import LearnedRanker
 from keyconcept.models.fast.tagger import Tagger, TaggerShape
 from keyconcept.models.folder import Contents, ModelFolder
 from keyconcept.models.model import Model
+from keyconcept.models.unigram_table import BUNDLED_FOLDER, UnigramTable, bundled_table
 from keyconcept.models.word_table import WordTable
 from keyconcept.stages.select import TAG_ORDERS
 
@@ -44,7 +45,7 @@ class FastModel(Model):
 
 def load(folder: ModelFolder) -> FastModel:
     """A version 1 folder names no shape, rules, features or order: they are the defaults."""
-    table, named_shape = WordTable(folder.arrays("words")), folder.setting("tagger", dict, default={})
+    table, named_shape = _table_of(folder), folder.setting("tagger", dict, default={})
     try:
         tagger = Tagger(table, folder.arrays("tagger"), TaggerShape(**{k: tuple(v) for k, v in named_shape.items()}))
     except (TypeError, ValueError) as error:
@@ -65,6 +66,13 @@ def load(folder: ModelFolder) -> FastModel:
     return FastModel(
         FastDetector(tagger, weights, folder.setting("threshold", (float, int)), CandidateRules(**rules)),
         LearnedRanker(tagger, lexicon, folder.arrays("ranker"), tuple(features), stock_headings),
-        folder.language(),
+        folder.language(is_multilingual=isinstance(table, UnigramTable)),
         tag_order=TAG_ORDERS[tag_order],
     )
+
+
+def _table_of(folder: ModelFolder) -> WordTable:
+    if folder.path == BUNDLED_FOLDER:
+        return bundled_table()
+    words = folder.arrays("words")
+    return UnigramTable(words) if "costs" in words else WordTable(words)

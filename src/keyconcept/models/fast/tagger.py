@@ -1,22 +1,18 @@
 """The network in NumPy: residual dilated convolutions, then one softmax for each thing that it was taught."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from keyconcept.arrays import Arrays, Floats, Ints, reduce_ranges
-from keyconcept.models.exact import ROUNDER, round_to_grid
-from keyconcept.models.fast.convolution import FirstLayer, Layer, last_states, winograd_weights
+from keyconcept.models.fast.convolution import Encoder
 from keyconcept.models.shapes import shapes
 from keyconcept.models.tags import BEGIN, END, INSIDE, SINGLE, TAG_COUNT
-from keyconcept.models.word_table import WordTable, WordVectors
-from keyconcept.text.batch import GAP, PADDING, TokenBatch
+from keyconcept.models.word_table import WordTable
+from keyconcept.text.batch import GAP, TokenBatch
 
 WORD_CLASSES = ("other", "noun", "name", "adjective", "participle", "verb")
 ENTITY_KINDS = ("none", "person", "place", "amount")
-# The most tokens whose states are held at once.
-_WINDOW = 3000
 
 
 @dataclass(frozen=True)
@@ -64,39 +60,29 @@ class Tagger:
             raise ValueError(f"the weights are not those of {self.shape}")
         if not all(isinstance(dilation, int) and 0 < dilation <= GAP for dilation in dilations):
             raise ValueError(f"a dilation over {GAP} would read from one text into the next")
-        self._weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-        weights, biases = self._weights["layers"], self._weights["layer_biases"]
-        self._layers = list(map(Layer, map(winograd_weights, weights[1:]), biases[1:], dilations[1:]))
+        self._encoder = Encoder(arrays, dilations)
         # One row for each output, with the heads' rows in the order of their tags, so that a softmax adds whole rows.
         tag_rows = np.arange(len(self.shape.heads) * TAG_COUNT).reshape(-1, TAG_COUNT).T.ravel()
         rows = np.append(tag_rows, np.arange(len(tag_rows), outputs))
-        self._output, self._output_bias = self._weights["output"].T[rows], self._weights["output_bias"][rows, None]
+        output, bias = (arrays[name].astype(np.float32) for name in ("output", "output_bias"))
+        self._output, self._output_bias = output.T[rows], bias[rows, None]
 
     def read(self, batch: TokenBatch) -> TaggerOutput:
         vectors, form_shapes, heads = self.table.vectors(batch.forms), shapes(batch.forms), self.shape.heads
-        first = self._first_layer(vectors, form_shapes)
+        mean_meaning = vectors.meaning / vectors.piece_count.astype(np.float32)[:, None]
+        inputs = np.hstack([vectors.mean_syntax, vectors.last_syntax, mean_meaning, form_shapes])
         tags = np.empty((TAG_COUNT, len(batch), len(heads)), np.float32)
         word_class = np.empty((len(batch), len(WORD_CLASSES)), np.float32)
         entity_kind = np.empty((len(batch), len(ENTITY_KINDS)), np.float32)
         class_row = TAG_COUNT * len(heads)
         kind_row = class_row + len(WORD_CLASSES)
-        for start, stop in pairwise(np.linspace(0, len(batch), len(batch) // _WINDOW + 2).astype(int).tolist()):
-            logits = self._output @ last_states(batch.form_id, start, stop, first, self._layers).T
+        for tokens, states in self._encoder.windows(inputs, batch.form_id):
+            logits = self._output @ states.T
             logits += self._output_bias
-            tags[:, start:stop] = _softmax(logits[:class_row].reshape(TAG_COUNT, len(heads), -1)).swapaxes(1, 2)
-            word_class[start:stop] = _softmax(logits[class_row:kind_row]).T
-            entity_kind[start:stop] = _softmax(logits[kind_row:]).T
+            tags[:, tokens] = _softmax(logits[:class_row].reshape(TAG_COUNT, len(heads), -1)).swapaxes(1, 2)
+            word_class[tokens] = _softmax(logits[class_row:kind_row]).T
+            entity_kind[tokens] = _softmax(logits[kind_row:]).T
         return TaggerOutput(heads, tags, word_class, entity_kind, vectors.meaning, form_shapes)
-
-    def _first_layer(self, vectors: WordVectors, form_shapes: Floats) -> FirstLayer:
-        mean_meaning = vectors.meaning / vectors.piece_count.astype(np.float32)[:, None]
-        inputs = np.hstack([vectors.mean_syntax, vectors.last_syntax, mean_meaning, form_shapes])
-        embedded = round_to_grid(round_to_grid(inputs) @ self._weights["input"] + self._weights["input_bias"])
-        embedded[PADDING] = 0
-        taps = embedded @ self._weights["layers"][0]
-        taps[1] += self._weights["layer_biases"][0]
-        embedded += ROUNDER
-        return FirstLayer(embedded, taps, self.shape.dilations[0])
 
 
 def _softmax(logits: Floats) -> Floats:

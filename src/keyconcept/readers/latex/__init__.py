@@ -4,9 +4,9 @@ import unicodedata
 
 import regex
 
+from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Role
 from keyconcept.readers.includes import Includes
-from keyconcept.readers.latex import commands
 from keyconcept.readers.latex.definitions import Definitions
 from keyconcept.readers.latex.formulas import standalone
 from keyconcept.readers.latex.glossary import Glossary

@@ -23,7 +23,10 @@ _TEMPLATE_CODE = regex.compile(r"<%[^%]*+%>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
 
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:
-    text = source_text(data, name, options)
+    return parse_text(source_text(data, name, options), name)
+
+
+def parse_text(text: str, name: str) -> Parsed:
     fields, body_start = _front_matter(text, name)
     is_mdx = format_suffix(name) == ".mdx"
     source = foreign.masked(text, foreign.drawing_spans(text)) if "excalidraw-plugin" in fields else text

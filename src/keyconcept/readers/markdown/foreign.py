@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from keyconcept.readers.latex import commands
+from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.markdown import concealed, scripts
 from keyconcept.readers.scanning import Closers
 from keyconcept.records import Range

@@ -39,10 +39,13 @@ _MARK = regex.compile(
     | >(?<=(?<![^\r\n])[ \t]*+>)[ \t>]*+                     # the marks of a quotation
     | (?<!\S)\^[A-Za-z0-9-]++(?=[ \t]*+(?:[\r\n]|\Z))       # a block's id
     | \[(?<=[-*+]\ \[)[\ xX]\](?=\ )                        # a task's box
+    | (?P<bracket>[\[\]])
     )
     """,
     regex.VERBOSE,
 )
+_LABEL = regex.compile(r"\[([^\[\]]{1,200}+)\]")
+_REFERENCE = regex.compile(r"(?m)^[ >]{0,6}\[([^\[\]]{1,200}+)\]:")
 _TICKS = regex.compile("`++")
 _CLOSERS = {"<!--": "-->", "<%": "%>", "\\(": "\\)", "\\[": "\\]"}
 # Without one of these, `\(…\)` is a pair of escaped brackets.
@@ -57,12 +60,14 @@ class InlineScanner:
 
     def __init__(self, text: str) -> None:
         self._text, self._closers = text, Closers(text)
+        # `[words]` is a link if the text gives it an address.
+        self._references = set(map(_plain, _REFERENCE.findall(text)))
 
     def ranges(self, start: int, end: int) -> Iterator[tuple[str, Range]]:
         """Each with the name of its field in `Layout`."""
         emphasis_marks: list[Range] = []
         opened: dict[str, int] = {}
-        code_spans = None
+        code_spans, label_end = None, -1
         # The offset after the closing brace of each LaTeX command whose argument is read.
         argument_ends: set[int] = set()
         while mark := _MARK.search(self._text, start, end):
@@ -78,6 +83,12 @@ class InlineScanner:
                     if command.words:
                         argument_ends.add(command.words[1] + 1)
                         yield from [(command.style, command.words)] if command.style else ()
+            elif kind == "bracket":
+                if (label := _LABEL.match(self._text, mark.start(), end)) and _plain(label[1]) in self._references:
+                    label_end = label.end()
+                    yield from (("markup", mark.span()), ("links", label.span(1)))
+                elif start == label_end:
+                    yield "markup", mark.span()
             elif kind == "brace":
                 yield from [("markup", mark.span())] if start in argument_ends else ()
             elif kind in ("ticks", "opener"):
@@ -114,6 +125,10 @@ class _CodeSpans:
         while ends and ends[0] <= opener.end():
             ends.popleft()
         return ends[0] if ends else None
+
+
+def _plain(label: str) -> str:
+    return " ".join(label.casefold().split())
 
 
 def _styled(mark: regex.Match[str], opened: dict[str, int]) -> Iterator[tuple[str, Range]]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
+from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.index_marks import of_makeindex
-from keyconcept.readers.latex import commands
 from keyconcept.records import IndexMark, Range
 
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from keyconcept.readers.latex import commands
+from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.scanning import TEX_COMMENT
 from keyconcept.records import Range
 

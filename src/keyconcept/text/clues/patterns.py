@@ -1,4 +1,4 @@
-"""The ways to define a term, and how surely each does. Patterns and strengths are model-written.
+"""The ways to define a term in English, and how surely each does. Patterns and strengths are model-written.
 
 A pattern reads the lower-case tokens before and after a mention, each with a space after it. `^` and `$` are the
 ends of the sentence.
@@ -10,7 +10,7 @@ from functools import cache
 import regex
 
 Pattern = tuple[float, str, str]  # its strength, what comes before, and what comes after
-# Most mentions are spared the English patterns. One that fits any has, articles aside, a naming word before it or
+# Most mentions are spared the patterns. One that fits any has, articles aside, a naming word before it or
 # `call` shortly before; or it opens a clause and no dead end follows; or a mark follows.
 NAMING_WORDS = frozenset(
     "calls called so-called termed dubbed named nicknamed name as be have term word define defines".split()
@@ -98,7 +98,8 @@ _BARE_GLOSS = (
 )
 
 # Strength, what comes before, what comes after.
-_ENGLISH = (
+# Strongest first.
+_PATTERNS: tuple[Pattern, ...] = (
     (0.95, r"\bdefines? " + _ARTICLE, rf"{_ASIDE}(?:as|to be) "),
     (0.95, _SUBJECT, _ASIDE + _EXPLAINS),
     (0.90, r"\bwe (?:\w+ ){0,2}define " + _ARTICLE, rf"{_ASIDE}(?:to|so that|by) "),
@@ -118,44 +119,12 @@ _ENGLISH = (
     (0.60, r"(?<!,[^,]*), or " + _ARTICLE, rf"{_QUOTE}[,.)] "),
     (0.60, r"\b(?:is|are) " + _ARTICLE, rf"{_BRACKETS}[,—:] (?:where|or|a|an|the) {_NO_LIST}"),
 )  # fmt: skip
-# The determiners, the words that name a term, those that explain it, and the verb `to be`.
-_OTHERS = {
-    "fr": ("le|la|les|l['’]|une?|des", "appelée?s?|nommée?s?|appelle|appellent|dite?s?|sous le nom d[e'’]|parle d[e'’]",
-           "désignen?t?|signifie|se définit|est définie?|consiste", "est|sont"),
-    "es": ("el|la|los|las|una?|un[oa]s", "llamad[oa]s?|llaman?|denominad[oa]s?|denominan?|conoc(?:e|id[oa]s?) como",
-           "se define|se refiere|significa|designa|consiste en", "es|son"),
-    "pt": ("os?|as?|uma?", "(?:chamad[oa]s?|chama-se|denominad[oa]s?)(?: de)?|conhecid[oa]s? como",
-           "refere-se|significa|designa|é definid[oa]|consiste", "é|são"),
-    "it": ("il|lo|la|i|gli|le|l['’]|un[oa'’]?", "dett[oaie]|chiamat[oaie]|denominat[oaie]|si chiama|si definisce",
-           "indica|significa|si riferisce|consiste", "è|sono"),
-    "de": ("der|die|das|eine?", "sogenannten?|nennt man|heißt",
-           "bezeichnet|bedeutet|beschreibt|versteht man", "ist|sind"),
-    "nl": ("de|het|een", "zogenaamde|noemt men|noemen we|heet", "betekent|verwijst naar|beschrijft", "is|zijn"),
-}  # fmt: skip
-_CHINESE = (
-    (0.9, "(?:称 ?为|稱 ?為|叫 ?做|称 ?作|所 ?谓) " + _QUOTE, ""),
-    (0.9, "(?:^|， )", r"(?:（ [^（）]*） )?(?:是 ?指|指 ?的 ?是|是 ?一 ?[种種个個类門门]|定义 ?为)"),
-)
 
 
-@cache
-def patterns(language: str) -> tuple[Pattern, ...]:
-    """Strongest first. A language without patterns gets no definitions."""
-    if language in _OTHERS:
-        determiner, names, explains, to_be = (f"(?:{words}) " for words in _OTHERS[language])
-        subject, aside = rf"(?:^(?:\W )*|[,;:] )(?:{determiner})?{_QUOTE}", rf"{_QUOTE}(?:\( [^()]*\) |, [^,]*, )?"
-        return (
-            (0.95, subject, aside + explains),
-            (0.90, rf"\b{names}(?:{determiner})?{_QUOTE}", ""),
-            (0.80, subject, aside + to_be + determiner),
-        )
-    return {"en": _ENGLISH, "zh": _CHINESE}.get(language, ())
-
-
-def clue_strength(language: str, before: str, after: str, weakest: float) -> float:
+def clue_strength(before: str, after: str, weakest: float) -> float:
     """0 unless a pattern of at least the `weakest` strength fits."""
     fits = {"": True}
-    for strength, lead_in, sequel in patterns(language):
+    for strength, lead_in, sequel in _PATTERNS:
         if strength < weakest:
             break
         if lead_in not in fits:

@@ -1,8 +1,7 @@
-"""Dictionary forms in inflected languages, from simplemma if the `lemmas` extra is installed."""
+"""Dictionary forms in inflected languages, from simplemma."""
 
 import re
-from functools import cache, partial
-from importlib.util import find_spec
+from functools import partial
 
 from keyconcept.text import casing
 
@@ -25,13 +24,8 @@ _SHORTEST, _LONGEST = 3, 40
 _SHORTEST_INFINITIVE = 5  # `сеть` is none
 
 
-@cache
-def is_installed() -> bool:
-    return find_spec("simplemma") is not None
-
-
 def is_available(code: str) -> bool:
-    return code in _INFINITIVES and is_installed()
+    return code in _INFINITIVES
 
 
 def lemma(word: str, code: str) -> str:
@@ -44,6 +38,17 @@ def lemma(word: str, code: str) -> str:
     look_up = _german_lemma if code == "de" else partial(_look_up, code=code)
     # A form may lead to a lemma that is itself listed as a form, and both must end up together.
     return look_up(look_up(word))
+
+
+def is_known(word: str, code: str) -> bool:
+    import simplemma
+
+    return simplemma.is_known(word, _DICTIONARY_NAMES.get(code, code), low_memory=True)
+
+
+def is_german_noun(word: str) -> bool:
+    """Nouns are listed with their capital."""
+    return word[0].isupper() and _dictionary_form(word, "de")[:1].isupper()
 
 
 def _dictionary_form(word: str, code: str) -> str:
@@ -62,10 +67,8 @@ def _look_up(word: str, code: str) -> str:
 
 
 def _german_lemma(word: str) -> str:
-    from simplemma import is_known
-
     if "ss" in word and not word.startswith(_ALSO_WITH_SHARP_S):  # as the Swiss write, and capitals
-        word = sharp if is_known(sharp := word.replace("ss", "ß"), "de", low_memory=True) else word
+        word = sharp if is_known(sharp := word.replace("ss", "ß"), "de") else word
     if (found := _look_up(word, "de")) != word:
         return found
     # Nouns are listed with their capital, apart from the verbs that share their forms.

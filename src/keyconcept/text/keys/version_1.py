@@ -80,11 +80,11 @@ _SPACE_IN_UNSPACED = regex.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
 def permanent_key(name: str, code: str) -> str:
     """A key for SKOS URIs and other identifiers that people store. No release and no installed extra changes it."""
-    grammar = Grammar(code, for_neutral_model=code != "en")
+    grammar = Grammar(code, is_multilingual=code != "en")
     words = _word_of_name(elides=code in ("fr", "it", "ca")).finditer(" ".join(name.split()))
     keys = (BREAK if word["address"] else _key_of(word[0].replace("\u00ad", ""), grammar) for word in words)
     key = " ".join(filter(None, keys))
-    return _SPACE_IN_UNSPACED.sub("", key) if grammar.for_neutral_model else key
+    return _SPACE_IN_UNSPACED.sub("", key) if grammar.is_multilingual else key
 
 
 @cache
@@ -139,7 +139,7 @@ def _part_key(part: str, grammar: Grammar) -> str:
     if part.isupper() and len(part) <= _LONGEST_ACRONYM:  # AIDS is not the plural of aid
         return folded
     if not grammar.is_english:
-        rules = _PLURALS.get(grammar.code, []) if grammar.for_neutral_model else []
+        rules = _PLURALS.get(grammar.code, []) if grammar.is_multilingual else []
         return next((ending.sub(single, folded) for ending, single in rules if ending.search(folded)), folded)
     if len(part) > 2 and part[-1] == "s" and part[:-1].isupper():  # UIs
         return folded[:-1]

@@ -80,7 +80,7 @@ def _part_key(part: str, grammar: Grammar) -> str:
         return key[:-1]
     if grammar.is_english:
         return english_singular(key)
-    if not grammar.for_neutral_model:
+    if not grammar.is_multilingual:
         return key
     key = _without_affixes(romance_singular(key, code), code)
     if not lemmas.is_available(code):

@@ -1,7 +1,7 @@
 // Shows the page that the address names, and holds what all pages share.
 
 import { health } from "./api.js";
-import { collectionPage, conceptsPage, searchPage, similarPage } from "./browse.js";
+import { conceptsPage, searchPage, similarPage } from "./browse.js";
 import { checkCollection, watchCollection } from "./collection.js";
 import { conceptPage } from "./concept.js";
 import { decisionsPage } from "./decisions.js";
@@ -11,12 +11,15 @@ import { entriesPage, extractFiles, extractPage, resultPage } from "./extract.js
 import { rememberPlaces, restorePlaces } from "./reading.js";
 import { reviewPage } from "./review.js";
 import { searchBox } from "./search-box.js";
+import { collectionPage, subjectPage } from "./subjects.js";
+import { synonymsPage } from "./synonyms.js";
 
 // Each takes the address's parameters and gives an element, which may have the methods `onshown` and `onkey`.
 const EXTRACTION_PAGES = { extract: extractPage, result: resultPage, entries: entriesPage };
 const COLLECTION_PAGES = {
   collection: collectionPage, concepts: conceptsPage, search: searchPage, similar: similarPage,
   document: documentPage, concept: conceptPage, review: reviewPage, decisions: decisionsPage,
+  subject: subjectPage, synonyms: synonymsPage,
 };
 const PAGES = { ...EXTRACTION_PAGES, ...(health.collection && COLLECTION_PAGES) };
 const main = document.querySelector("main");

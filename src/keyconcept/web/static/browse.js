@@ -6,7 +6,6 @@ import { counted, h, href, joined, link, pager } from "./dom.js";
 
 export const DOCUMENTS_A_PAGE = 30;
 const CONCEPTS_A_PAGE = 200;
-const COMMONEST_CONCEPTS = 60;
 const MATCHING_CONCEPTS = 12;
 const LONGEST_LINKED = 300;
 
@@ -36,7 +35,7 @@ function quoted({ text, start, match, excerpt }) {
 // A listing, or a hit with its passage.
 function documentItem(found) {
   const { passage } = found;
-  const facts = joined(found.title && found.id, passage && place(passage, found.title));
+  const facts = joined(found.title && found.id, passage && place(passage, found.title), found.by_meaning && "found by meaning");
   return h("li", {}, documentLink(found, found.concept), found.language && languageTag(found.language), " ", h("cite", {}, facts),
     found.is_reviewed && h("span", { class: "reviewed" }, " ✓ reviewed"),
     passage && h("p", { dir: "auto" }, quoted(passage)), chipsIn(found.language, found.tags));
@@ -44,15 +43,6 @@ function documentItem(found) {
 
 export const documentList = (items) => h("ul", { class: "hits" }, items.map(documentItem));
 export const pagedDocuments = ({ items, total }, offset) => [documentList(items), pager(offset, DOCUMENTS_A_PAGE, total)];
-
-export async function collectionPage({ offset = 0 }) {
-  const [concepts, documents] = await Promise.all([
-    getList("concepts", { limit: COMMONEST_CONCEPTS }), getList("documents", { limit: DOCUMENTS_A_PAGE, offset })]);
-  return h("div", { class: "split" },
-    h("section", {}, h("h1", {}, counted(documents.total, "document")), ...pagedDocuments(documents, offset)),
-    h("section", { class: "side" }, h("h2", {}, "Commonest concepts"), chips(concepts.items),
-      link(`All ${counted(concepts.total, "concept")}`, "concepts")));
-}
 
 export async function conceptsPage({ containing = "", offset = 0 }) {
   const { items, total } = await getList("concepts", { containing, limit: CONCEPTS_A_PAGE, offset });

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { documentLink, documentList, place } from "./browse.js";
 import { chipsIn, languageTag } from "./collection.js";
 import { decide } from "./decisions.js";
-import { agreed, ask, button, counted, fromServer, h, href, joined, keep, link, once, pager, refresh } from "./dom.js";
+import { ask, button, counted, form, fromServer, h, href, joined, keep, link, once, pager, refresh } from "./dom.js";
 import { pressMapByKeyboard } from "./reading.js";
 
 const PAGE = 14;
@@ -29,7 +29,7 @@ export async function conceptPage({ name, language: wanted, offset = 0 }) {
     const other = label && (await get("page/labelled", { label, language }));
     if (!other || other.text === text) return judge("rename", label);
     const question = `“${other.text}” is already a concept of ${counted(other.documents, "document")}. Merge “${text}” into it?`;
-    if (await agreed(question, "Merge")) judge("merge", other.text);
+    if (await form(question, "Merge")) judge("merge", other.text);
   }
 
   const actions = h("p", { class: "actions" },

@@ -5,8 +5,9 @@ import { languageTag } from "./collection.js";
 import { button, complain, counted, h, link, notify, once, pager, refresh } from "./dom.js";
 import { download } from "./reading.js";
 
-const DONE = { accept: "Accepted", reject: "Rejected", add: "Added", separate: "Separated", rename: "Renamed", merge: "Merged", nest: "Put", define: "Defined" };
-const BEFORE_TARGET = { rename: "to", merge: "into", nest: "under", define: "as" };
+const DONE = { accept: "Accepted", reject: "Rejected", add: "Added", separate: "Separated", rename: "Renamed", merge: "Merged", nest: "Put", define: "Defined",
+  link: "Linked", unlink: "Rejected the link from" };
+const BEFORE_TARGET = { rename: "to", merge: "into", nest: "under", define: "as", link: "to" };
 const EXPORTS = { corrections: "corrections.yaml", training: "training.jsonl", vocabulary: "vocabulary.csv", rejected: "rejected.txt" };
 const PAGE = 100;
 let madeHere = [];

@@ -6,7 +6,7 @@ import { decide, settled, undo } from "./decisions.js";
 import { ask, button, counted, h, joined, keep, link, once, refresh } from "./dom.js";
 import { reader } from "./reader.js";
 import { reveal } from "./reading.js";
-import { progressBar, showVerdict, tagList, verdictButtons } from "./review.js";
+import { linkList, progressBar, showVerdict, tagList, verdictButtons } from "./review.js";
 import { selectedWords } from "./text-offsets.js";
 
 const SIMILAR_SHOWN = 5;
@@ -29,7 +29,9 @@ export async function documentPage(parameters) {
     if (before === `${action}ed`) return;
     showVerdict(row, `${action}ed`);
     changes++;
-    if (await decide({ action, concept: row.dataset.name, document: id, file }, () => judge(row, action))) return catchUp();
+    const { name, target } = row.dataset;
+    const said = !target ? { action } : action === "accept" ? { action: "link", target } : { action: "unlink" };
+    if (await decide({ ...said, concept: name, document: id, file }, () => judge(row, action))) return catchUp();
     showVerdict(row, before);
   }
 
@@ -38,10 +40,11 @@ export async function documentPage(parameters) {
     const turn = ++changes;
     await settled();
     if (turn !== changes) return;
-    const [[now, progressNow], written] = await Promise.all([load(), get("page/would-write", which)]);
+    const [[now, progressNow], written, linked] = await Promise.all([load(), get("page/would-write", which), get("page/would-link", which)]);
     if (turn !== changes || !view.isConnected) return;
     showState(now, progressNow);
     tags.update(written);
+    links.update(linked);
   }
 
   function showState({ concepts }, progress) {
@@ -65,6 +68,7 @@ export async function documentPage(parameters) {
 
   const bar = h("p", { class: "actions queue" });
   const tags = tagList(judge);
+  const links = linkList(judge);
   const adder = selectionAdder(which, add);
   const showAll = () => {
     keep({ all: true });
@@ -77,13 +81,14 @@ export async function documentPage(parameters) {
     controls: ({ text }) => [...verdictButtons(text, judge),
       link("→", "concept", { name: text, language: result.language }, { "aria-label": `Open ${text}`, title: "Open the concept" })],
     above: [bar, h("p", { class: "soft keys" }, KEYS), result.is_note && tags.section],
-    below: [hasMore && button(`Show all ${result.total}`, showAll), adder,
+    below: [hasMore && button(`Show all ${result.total}`, showAll), adder, result.is_note && links.section,
       similar.total > 0 && h("h2", {}, "Similar documents"), documentList(similar.items),
       similar.total > SIMILAR_SHOWN && link(`The ${similar.total} most similar`, "similar", which)],
   });
   showState(result, progress);
   // Choosing tags reads the whole collection the first time, so the document does not wait for them.
   if (result.is_note) get("page/would-write", which).then((written) => tags.isWaiting() && tags.update(written));
+  if (result.is_note) get("page/would-link", which).then((linked) => changes || links.update(linked));
 
   const visibleRows = () => [...view.querySelectorAll("li[data-name]:not([hidden])")];
   const currentRow = () => document.activeElement.closest("li[data-name]") ?? view.querySelector("li.chosen");
@@ -108,7 +113,7 @@ export async function documentPage(parameters) {
     if (key === "n") bar.querySelector(".next")?.click();
   };
   view.onundone = (undone) => {
-    if (!["accept", "reject"].includes(undone.action)) return refresh();
+    if (!["accept", "reject", "link", "unlink"].includes(undone.action)) return refresh();
     if (undone.document === id) moveTo(visibleRows().find((row) => row.dataset.name === undone.label));
     catchUp();
   };

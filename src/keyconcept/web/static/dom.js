@@ -56,25 +56,23 @@ for (const type of ["click", "submit", "drop", "change", "hashchange"]) {
   addEventListener(type, ({ target }) => notice.matches(".error") && !target.closest?.("#notice") && notify(), { capture: true });
 }
 
-// Resolves to what was typed, or to null. `suggest` gives completions for it.
-export function ask(question, { value = "", type = "text", suggest } = {}) {
+// Resolves to the fields' values, or to null if it is cancelled.
+export function form(question, yes, fields = []) {
   const dialog = document.querySelector("dialog");
-  const choices = h("datalist", { id: "choices" });
-  const complete = async () => choices.replaceChildren(...(await suggest(input.value)).map((name) => h("option", { value: name })));
-  const input = h("input", { value, type, required: true, autocomplete: "off", ...(suggest && { list: "choices", oninput: complete }) });
-  const actions = h("p", { class: "actions" }, h("button", { value: "ok", class: "primary" }, "OK"), button("Cancel", () => dialog.close()));
-  dialog.replaceChildren(h("form", { method: "dialog" }, h("label", { id: "question" }, question, input), choices, actions));
+  const actions = h("p", { class: "actions" }, h("button", { value: "ok", class: "primary" }, yes), button("Cancel", () => dialog.close()));
+  const element = h("form", { method: "dialog" }, h("p", { id: "question" }, question), fields, actions);
+  dialog.replaceChildren(element);
   dialog.returnValue = "";
   dialog.showModal();
-  input.select();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue ? input.value : null), { once: true }));
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue ? new FormData(element) : null), { once: true }));
 }
 
-export function agreed(question, yes) {
-  const dialog = document.querySelector("dialog");
-  const actions = h("p", { class: "actions" }, h("button", { value: "ok", class: "primary" }, yes), button("Cancel", () => dialog.close(), { autofocus: true }));
-  dialog.replaceChildren(h("form", { method: "dialog" }, h("p", { id: "question" }, question), actions));
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(Boolean(dialog.returnValue)), { once: true }));
+// Resolves to what was typed, or to null. `suggest` gives completions for it.
+export async function ask(question, { value = "", type = "text", suggest } = {}) {
+  const choices = h("datalist", { id: "choices" });
+  const complete = async () => choices.replaceChildren(...(await suggest(input.value)).map((name) => h("option", { value: name })));
+  const input = h("input", { value, type, required: true, autocomplete: "off", "aria-labelledby": "question", ...(suggest && { list: "choices", oninput: complete }) });
+  const answered = form(question, "OK", [input, choices]);
+  input.select();
+  return (await answered) && input.value;
 }

@@ -1,20 +1,22 @@
 // Paste or drop documents, and see their concepts.
 
-import { button, counted, h, href, link, pager, refresh } from "./dom.js";
-import { definitionLine, reader } from "./reader.js";
-import { filter } from "./reading.js";
-import { copyButton, downloadButtons, entriesLink, filesOf, kept, strikeButton } from "./takeaway.js";
-import { addUpload, remember, removeUploads, send, uploads } from "./uploads.js";
+import { editor } from "./editor.js";
+import { button, counted, h, href, link, once, pager, refresh } from "./dom.js";
+import { reader } from "./reader.js";
+import { copyButton, downloadButtons, kept, strikeButton } from "./takeaway.js";
+import { addUpload, remember, removeUploads, uploads } from "./uploads.js";
 
-const PASTED = "pasted.txt";
+const PASTED = /^pasted \d+\.(md|txt)$/;
+const MARKDOWN_SIGN = /^#{1,6} |^```|\*\*\S|\]\(|\[\[|(^|\s)[*_`]\w[^\n]*\S[*_`]/m;
 const DOCUMENTS_SHOWN = 5;
 const DOCUMENTS_A_PAGE = 50;
 const TAGS_SHOWN = 6;
-let draft = "";
+// What stands in the box, and the upload that it is an edit of.
+let draft = { text: "" };
 
 // A single document opens as soon as it is ready.
-export async function extractFiles(files) {
-  const added = files.map((file) => addUpload(file));
+export async function extractFiles(files, id) {
+  const added = files.map((file) => addUpload(file, id));
   const address = href("extract");
   if (location.hash === address) refresh();
   else location.hash = address;
@@ -25,20 +27,19 @@ export async function extractFiles(files) {
 
 export async function extractPage() {
   remember();
-  const isPasted = (upload) => upload.file.name === PASTED;
-  draft ||= (await uploads.find(isPasted)?.file.text()) ?? "";
-  const box = h("textarea", { required: true, "aria-label": "Text", placeholder: "Paste a text here", "data-first": !uploads.length }, draft);
+  const box = h("textarea", { required: true, "aria-label": "Text", placeholder: "Paste a text here", "data-first": !uploads.length || Boolean(draft.id) }, draft.text);
   const submit = (event) => {
     event.preventDefault();
-    removeUploads(isPasted);
-    extractFiles([new File([box.value], PASTED)]);
+    const id = draft.id ?? Math.max(0, ...uploads.map((upload) => upload.id)) + 1;
+    draft = { text: "" };
+    extractFiles([new File([box.value], `pasted ${id}.${MARKDOWN_SIGN.test(box.value) ? "md" : "txt"}`)], id);
   };
   const form = h("form", { onsubmit: submit }, box,
     h("p", { class: "actions" },
       h("button", { class: "primary" }, "Find concepts"),
       h("label", {}, "or drop files anywhere, or ",
         h("input", { type: "file", multiple: true, onchange: (event) => extractFiles([...event.target.files]) }))));
-  box.addEventListener("input", () => (draft = box.value));
+  box.addEventListener("input", () => (draft.text = box.value));
   box.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
   return h("div", { class: "narrow" }, h("h1", {}, "Find the concepts in a document"),
     h("p", { class: "soft" }, "Text, Markdown, PDF, Word, EPUB, web pages, captions or tables. The server keeps nothing."),
@@ -53,19 +54,25 @@ function remove(isRemoved) {
 function uploadList() {
   const tagsOfAll = () => uploads.flatMap(({ results }) => results.map((result) => `${result.id}\t${kept(result.concepts).join(", ")}\n`)).join("");
   return h("div", {}, h("h2", {}, counted(uploads.length, "file")),
-    h("p", { class: "actions" }, copyButton("Copy tags", tagsOfAll), downloadButtons(uploads), button("Remove all", () => remove(() => true))),
-    entriesLink(), h("ul", { class: "hits uploads" }, uploads.map(uploadItem)));
+    h("p", { class: "actions" }, copyButton("Copy tags", tagsOfAll), downloadButtons(uploads), button("Remove all", once(() => remove(() => true)))),
+    link("Check and correct the glossary and index", "entries"), h("ul", { class: "hits uploads" }, uploads.map(uploadItem)));
 }
 
 function uploadItem(upload) {
   const { name } = upload.file;
+  const editText = async () => {
+    if (draft.text && !draft.id) throw new Error("The box holds another text. Find its concepts first, or empty it.");
+    draft = { text: await upload.file.text(), id: upload.id };
+    refresh();
+  };
   const outcome = h("div", {}, h("progress", { "aria-label": `Extracting ${name}` }));
   upload.done.then(({ results }) => outcome.replaceChildren(
     ...results.slice(0, DOCUMENTS_SHOWN).map((_, number) => resultLine(upload, number)),
     results.length > DOCUMENTS_SHOWN ? link(`All ${counted(results.length, "document")}`, "result", { file: upload.id }) : "",
     ...messages(upload)));
   return h("li", {},
-    h("div", { class: "row" }, h("b", { class: "name" }, name), button("×", () => remove((each) => each === upload), { "aria-label": `Remove ${name}` })),
+    h("div", { class: "row" }, h("b", { class: "name" }, name), PASTED.test(name) && button("Edit", editText, { "aria-label": `Edit ${name}` }),
+      button("×", once(() => remove((each) => each === upload)), { "aria-label": `Remove ${name}` })),
     outcome);
 }
 
@@ -100,24 +107,13 @@ export async function resultPage(parameters) {
     return h("div", { class: "narrow" }, back, h("h1", {}, upload.file.name), messages(upload),
       numbers.map((each) => resultLine(upload, each)), pager(offset, DOCUMENTS_A_PAGE, upload.results.length));
   }
-  const actions = h("p", { class: "actions" }, copyButton("Copy tags", () => kept(result.concepts).join(", ")), downloadButtons([upload]));
-  return reader(result, parameters, {
-    subtitle: [back, ...messages(upload)],
-    heading: counted(result.concepts.length, "concept"),
-    controls: strikeButton,
-    above: [actions, entriesLink(file)],
-  }).view;
+  const subtitle = [back, ...messages(upload)];
+  if (upload.results.length === 1) return editor([upload], parameters, { title: result.title || result.id, subtitle });
+  const actions = h("p", { class: "actions" }, copyButton("Copy tags", () => kept(result.concepts).join(", ")), downloadButtons([upload], { onlyTags: true }));
+  return reader(result, parameters, { subtitle, heading: counted(result.concepts.length, "concept"), controls: strikeButton, above: [actions] }).view;
 }
 
-export async function entriesPage({ file }) {
-  const chosen = uploadsNamed(file);
-  const { entries } = await send("entries", await filesOf(chosen));
-  const rows = entries.map((entry) => h("li", { "data-names": entry.text },
-    h("div", { class: "row" }, h("span", { class: "name" }, entry.text), strikeButton(entry)), definitionLine(entry.definition)));
-  const list = h("ul", { class: "concepts" }, rows);
-  const defined = entries.filter((entry) => entry.definition).length;
-  return h("div", { class: "narrow" }, h("h1", {}, `${counted(entries.length, "term")}, ${defined.toLocaleString()} defined`),
-    h("p", { class: "soft" }, "The index and the report have them all. The glossary and the cards have those that are defined."),
-    h("p", { class: "actions" }, copyButton("Copy the list", () => kept(entries).join("\n")), downloadButtons(chosen)),
-    h("input", { type: "search", placeholder: "Filter terms", "aria-label": "Filter terms", oninput: ({ target }) => filter(list, target.value) }), list);
+export function entriesPage(parameters) {
+  const chosen = uploadsNamed(parameters.file);
+  return editor(chosen, parameters, { title: `The entries of ${counted(chosen.length, "file")}`, subtitle: link("← The files", "extract") });
 }

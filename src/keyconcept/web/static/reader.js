@@ -10,12 +10,15 @@ export const definitionLine = (definition, title) =>
 // It shows the `concept` and `mention` of the address's `parameters`, or else the result's `passage`.
 // `controls(concept)` gives one concept's buttons. `above` and `below` go around the list.
 export function reader(result, parameters, { subtitle, heading, controls, above = [], below = [] }) {
-  const article = fromServer(h("article", { lang: result.language, dir: "auto" }), result.html);
+  const isBook = result.articles.length > 1;
+  const articles = result.articles.map(({ name, language, html }) => fromServer(h("article", { lang: language, dir: "auto", "data-name": isBook && name }), html));
+  const [article] = articles;
   const rows = result.concepts.map((concept, rank) => {
     const score = h("span", { class: "score", title: `Score ${concept.score.toFixed(2)}` });
     score.style.setProperty("--score", concept.score);
     return h("li", { "data-concept": rank, "data-name": concept.text, "data-names": concept.names.join("|") },
-      h("div", { class: "row" }, button(concept.text, null, { class: "name", title: "Step through its mentions" }), score, controls(concept)),
+      h("div", { class: "row" }, button(concept.text, null, { class: "name", title: "Step through its mentions" }),
+        concept.note && h("em", { class: "soft" }, concept.note), score, controls(concept)),
       definitionLine(concept.definition, result.title));
   });
   const filterBox = h("input", { type: "search", value: parameters.filter, placeholder: "Filter concepts", "aria-label": "Filter concepts" });
@@ -23,7 +26,8 @@ export function reader(result, parameters, { subtitle, heading, controls, above 
   const list = h("ol", { class: "concepts" }, rows);
   filter(list, filterBox.value);
   const view = h("div", { class: "split reading" },
-    h("section", { class: "text", tabindex: 0, "aria-label": "Text" }, h("h1", {}, result.title || result.id), h("p", { class: "soft" }, subtitle), article),
+    h("section", { class: "text", tabindex: 0, "aria-label": "Text" }, h("h1", {}, result.title || result.id), h("p", { class: "soft" }, subtitle),
+      articles.flatMap((each) => [isBook && h("h2", {}, each.dataset.name), each])),
     h("section", { class: "side", "aria-label": "Concepts" }, above, h("h2", {}, heading), filterBox, list, below));
   const { choose, chooseMark } = stepThroughMentions(view, (rank, mention) => keep({ concept: result.concepts[rank].text, mention }));
 

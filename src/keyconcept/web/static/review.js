@@ -52,6 +52,23 @@ export function tagList(judge) {
   return { section, update, isWaiting: () => section.isConnected && Boolean(list.ariaBusy) };
 }
 
+// The links that `keyconcept link` would write. `judge` is given the row and the action, as for tags.
+export function linkList(judge) {
+  const list = h("ul", { class: "tags links", tabindex: 0, "aria-label": "Links", "aria-busy": "true" });
+  const section = h("div", {}, h("h2", {}, "Links that would be written"), list);
+  function update(links) {
+    for (const { text, target, reason, verdict } of links) {
+      const row = [...list.children].find((each) => each.dataset.target === target) ?? list.appendChild(
+        h("li", { class: "row", "data-name": text, "data-target": target },
+          h("span", { class: "name", tabindex: -1 }, h("b", {}, text), " → ", link(target, "document", { id: target }), " ", h("cite")),
+          verdictButtons(`the link from ${text}`, judge)));
+      showRow(row, reason, verdict);
+    }
+    list.ariaBusy = null;
+  }
+  return { section, update };
+}
+
 function showRow(row, reason, verdict) {
   row.querySelector("cite").textContent = row.title = reason;
   showVerdict(row, verdict);

@@ -20,6 +20,18 @@ export function selectedWords(article) {
   return { at: offsetOf(article, range.startContainer, range.startOffset), words: range.toString() };
 }
 
+// The selected words as a reader sees them. A word that the selection cuts is taken whole.
+export function selectedText() {
+  const selection = getSelection();
+  const range = !selection.isCollapsed && selection.getRangeAt(0);
+  if (!range || !range.startContainer.parentElement?.closest("article")) return "";
+  const words = selection.toString();
+  const letter = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u.source;
+  const [before] = `${range.startContainer.data?.slice(0, range.startOffset) ?? ""}`.match(new RegExp(`${letter}*$`, "u"));
+  const [after] = `${range.endContainer.data?.slice(range.endOffset) ?? ""}`.match(new RegExp(`^${letter}*`, "u"));
+  return `${/^\p{L}/u.test(words) ? before : ""}${words}${/\p{L}$/u.test(words) ? after : ""}`.replace(/\s+/g, " ").trim();
+}
+
 // The text nodes that hold just this range. Those that reach past it are split.
 export function nodesBetween(article, start, end) {
   const block = [...article.children].findLast((each) => Number(each.dataset.start) <= start);

@@ -1,16 +1,16 @@
-// The files of this tab, what was found in them, and what was struck out. The server keeps none of it.
+// The files of this tab, and what was found in them. The server keeps none of it.
 
 import { health, post } from "./api.js";
+import { correctionsText } from "./corrections.js";
 
 // Each has an `id` and a `file`; once it is `done`, `results`, `errors` and `warnings`.
 export const uploads = [];
-export const struck = new Set(history.state?.struck);
 let lastTurn = Promise.resolve();
 let lastId = 0;
 
 // The tab's history keeps the files through a reload, after which they are extracted again.
 export function remember() {
-  history.replaceState({ ...history.state, files: uploads.map(({ id, file }) => ({ id, file })), struck: [...struck] }, "");
+  history.replaceState({ ...history.state, files: uploads.map(({ id, file }) => ({ id, file })) }, "");
 }
 
 export async function send(path, files) {
@@ -24,7 +24,7 @@ export async function send(path, files) {
     await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Error(`${file.name} is a folder, or has changed. Drop the files again`)));
     form.append("files", file);
   }
-  form.append("struck", [...struck].join("\n"));
+  form.append("corrections", await correctionsText());
   return post(`page/${path}`, form);
 }
 
@@ -36,13 +36,19 @@ export function addUpload(file, id = lastId + 1) {
     .then(() => uploads.includes(upload) && send("tags", [file]))
     .catch((error) => ({ errors: [error.message] }))
     .then((answer) => Object.assign(upload, answer, { isDone: true }));
-  uploads.push(upload);
+  const place = uploads.findIndex((each) => each.id === id); // an edited text keeps its place
+  uploads[place < 0 ? uploads.length : place] = upload;
   return upload;
+}
+
+export async function readable(chosen) {
+  const files = (await Promise.all(chosen.map((upload) => upload.done))).filter((upload) => upload.results.length).map((upload) => upload.file);
+  if (!files.length) throw new Error("No file could be read, so there is nothing to write.");
+  return files;
 }
 
 export function removeUploads(isRemoved) {
   uploads.splice(0, Infinity, ...uploads.filter((upload) => !isRemoved(upload)));
-  if (!uploads.length) struck.clear();
 }
 
 for (const { id, file } of history.state?.files ?? []) addUpload(file, id);

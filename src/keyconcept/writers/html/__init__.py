@@ -14,13 +14,13 @@ from keyconcept.writers import glossary
 from keyconcept.writers.course import cited, with_acronyms
 from keyconcept.writers.hidden import shown
 from keyconcept.writers.html.concept_map import concept_map
-from keyconcept.writers.html.text import Mark, escaped, marked_text
+from keyconcept.writers.html.text import escaped, marked_text, marks_by_document
 
 _FOLDER = Path(__file__).parent
 
 
 def write(book: Book, stream: TextIO) -> None:
-    ranked = sorted(book.entries, key=lambda entry: -entry.score)
+    ranked = sorted(book.concepts, key=lambda entry: -entry.score)
     script = _joined("reading.js", "report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     title = escaped(book.names[0] if len(book.names) == 1 else f"Concepts in {len(book.names):,} documents")
@@ -37,7 +37,7 @@ def write(book: Book, stream: TextIO) -> None:
 <section class="text" tabindex="0" aria-label="Text"><h1>{title}</h1>
 <p class="soft">{len(ranked):,} concepts, {len(book.glossary):,} defined. Choose one to step through its mentions.</p>
 """)
-    for number, (document, marks) in enumerate(zip(book.documents, _marks_by_document(book, ranked), strict=True)):
+    for number, (document, marks) in enumerate(zip(book.documents, marks_by_document(book, ranked), strict=True)):
         name = escaped(book.names[number]) if len(book.names) > 1 else ""
         stream.write(f"<h2>{name}</h2>" if name else "")
         language = escaped(document.language or "")
@@ -57,16 +57,6 @@ def write(book: Book, stream: TextIO) -> None:
 
 def _joined(*names: str) -> str:
     return "".join((_FOLDER / name).read_text("utf-8") for name in names)
-
-
-def _marks_by_document(book: Book, ranked: list[Entry]) -> list[list[Mark]]:
-    marks: list[list[Mark]] = [[] for _ in book.documents]
-    for rank, entry in enumerate(ranked):
-        found = entry.definition
-        for number, start, end in book.stretches_of(entry):
-            is_defining = found is not None and found.document == number and found.start <= start < found.end
-            marks[number].append(Mark(start, end, rank, is_defining))
-    return marks
 
 
 def _glossary_button(book: Book) -> str:

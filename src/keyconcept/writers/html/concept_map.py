@@ -5,7 +5,7 @@ from rich.cells import cell_len, set_cell_size
 
 from keyconcept.arrays import Floats
 from keyconcept.corpus.book import Book
-from keyconcept.corpus.counts import passages_in_common
+from keyconcept.corpus.relations.related import closest, passages_of, related_pairs
 from keyconcept.records import Entry
 from keyconcept.writers.html.text import escaped
 
@@ -14,14 +14,15 @@ _NODES, _LINKS_EACH = 18, 2
 _WIDTH, _NODE_HEIGHT, _ROW_HEIGHT, _GAP, _PADDING, _LETTER = 440, 24, 38, 6, 9, 6.6
 _ROW_FILL = 0.8  # of the width, so that the links show between the labels
 _LONGEST_LABEL = 28
-_STEPS = 300
 
 Edge = tuple[int, int]
 
 
 def concept_map(book: Book, ranked: list[Entry]) -> str:
     shown = ranked[:_NODES]
-    return graph_svg([entry.name for entry in shown], _strongest(book, shown))
+    return graph_svg(
+        [entry.name for entry in shown], sorted(closest(related_pairs(passages_of(book, shown)), _LINKS_EACH))
+    )
 
 
 def graph_svg(names: list[str], edges: list[Edge]) -> str:
@@ -57,30 +58,12 @@ def _text_width(label: str) -> float:
     return _LETTER * (cell_len(label) - 0.4 * narrow + 0.3 * wide)
 
 
-def _strongest(book: Book, shown: list[Entry]) -> list[Edge]:
-    """Each concept keeps its closest few links, measured so that a concept found everywhere is not close to all."""
-    counts = [len(book.stretches_of(entry)) for entry in shown]
-    closeness = {
-        (a, b): passages / (counts[a] * counts[b]) ** 0.5
-        for (a, b), passages in passages_in_common(book, shown).items()
-    }
-    ordered = sorted(closeness, key=lambda pair: (-closeness[pair], pair))
-    return sorted({pair for node in range(len(shown)) for pair in [p for p in ordered if node in p][:_LINKS_EACH]})
-
-
 def _force_layout(count: int, edges: list[Edge]) -> Floats:
-    """Links pull and all nodes push, ever more gently. The start is a spiral, so nothing is random."""
-    angle, radius = np.arange(count) * 2.4, np.sqrt((np.arange(count) + 0.5) / count)
-    points = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    linked = np.zeros((count, count, 1))
-    for one, other in edges:
-        linked[one, other] = linked[other, one] = 1
-    for heat in np.linspace(0.1, 0, _STEPS):
-        apart = points[:, None] - points
-        squared_distance = (apart**2).sum(axis=2, keepdims=True) + 0.01
-        force = (apart * (1 / count / squared_distance - linked)).sum(axis=1) - points / 2
-        points = points + heat * force.clip(-1, 1)
-    return points
+    import networkx
+
+    graph = networkx.empty_graph(count)
+    graph.add_edges_from(edges)
+    return np.array(list(networkx.spring_layout(graph, seed=0).values())).round(3)
 
 
 def _hub(count: int, edges: list[Edge]) -> int | None:

@@ -21,8 +21,8 @@ export function stepThroughMentions(view, onchoose) {
   const items = list.children;
   const status = h("span", { role: "status" });
   const stepper = h("div", { class: "stepper", hidden: true }, status,
-    button("↑", () => choose(chosen, step - 1), { "aria-label": "Previous mention" }),
-    button("↓", () => choose(chosen, step + 1), { "aria-label": "Next mention" }));
+    button("↑", () => choose(chosen, step - 1), { "aria-label": "Previous mention", title: "Previous mention (←)" }),
+    button("↓", () => choose(chosen, step + 1), { "aria-label": "Next mention", title: "Next mention (→)" }));
   let chosen = null;
   let step = 0;
 
@@ -60,6 +60,11 @@ export function stepThroughMentions(view, onchoose) {
     const rank = Number(picked.dataset.concept);
     if (!picked.matches("mark")) choose(rank, rank === chosen ? step + 1 : null);
     else if (getSelection().isCollapsed) chooseMark(markToChoose(picked), { scroll: false });
+  });
+  view.addEventListener("keydown", (event) => {
+    const turn = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (turn && chosen !== null && !isModified && !event.target.closest("input, textarea")) choose(chosen, step + turn);
   });
   view.querySelector("[type=search]").addEventListener("input", ({ target }) => filter(list, target.value));
   pressMapByKeyboard(view);

@@ -33,6 +33,10 @@ view.addEventListener("click", ({ target }) => {
   }
 });
 
+addEventListener("beforeprint", () => {
+  for (const mark of view.querySelectorAll("mark")) mark.classList.toggle("struck", isStruck(items[mark.dataset.concept]));
+});
+
 // On a phone the map would fill the whole pane.
 if (matchMedia("(max-width: 50rem)").matches) view.querySelector("details")?.removeAttribute("open");
 const struckNames = new Set(state.get("struck")?.split("|"));

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import regex
 
-from keyconcept.records import Document, Layout, Range, Result, is_within
+from keyconcept.corpus.book import Book
+from keyconcept.records import Document, Entry, Layout, Range, Result, is_within
 from keyconcept.writers.quoting import clock, place_of
 
 _SECONDS_APART = 30
@@ -46,6 +47,16 @@ def marks_of(result: Result) -> Iterator[Mark]:
         for mention in concept.mentions:
             is_defining = definition is not None and definition.start <= mention.start < definition.end
             yield Mark(mention.start, mention.end, rank, is_defining)
+
+
+def marks_by_document(book: Book, ranked: list[Entry]) -> list[list[Mark]]:
+    marks: list[list[Mark]] = [[] for _ in book.documents]
+    for rank, entry in enumerate(ranked):
+        found = entry.definition
+        for number, start, end in book.stretches_of(entry):
+            is_defining = found is not None and found.document == number and found.start <= start < found.end
+            marks[number].append(Mark(start, end, rank, is_defining))
+    return marks
 
 
 def marked_text(document: Document | Result, marks: Iterable[Mark]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from keyconcept.models.accurate.model import AccurateModel
 from keyconcept.models.accurate.training.fit import fit, shuffled_passes, training_examples
+from keyconcept.models.accurate.training.network import TrainableNetwork
 from keyconcept.models.fast.training import adapt as fast_training
 from keyconcept.readers.examples import Example
 from keyconcept.training.grades import Graded
@@ -18,7 +19,7 @@ def adapt(
     base: AccurateModel, examples: Sequence[Example], dev: Sequence[Example], settings: fast_training.Settings
 ) -> AccurateModel:
     fast = fast_training.adapt(base.fast, examples, dev, settings)
-    network = base.ranker.network.as_saved()
+    network = TrainableNetwork.of(base.ranker.network)
     training_set = training_examples(list(map(Graded.of, examples)), fast, network, _TRAINING_WINDOWS)
     passes = shuffled_passes([(training_set, settings.epochs or _USUAL_EPOCHS)], settings.seed)
     fit(network, passes, rate=_RATE, seed=settings.seed)

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from keyconcept.models.accurate.inputs import NetworkInput, network_input, shortlists
-from keyconcept.models.accurate.network import Network
+from keyconcept.models.accurate.training.network import TrainableNetwork
 from keyconcept.models.fast.model import FastModel
 from keyconcept.progress import track
 from keyconcept.stages.group import group
@@ -32,7 +32,7 @@ class TrainingExample:
 
 
 def training_examples(
-    documents: Sequence[Graded], fast: FastModel, network: Network, most_windows: int
+    documents: Sequence[Graded], fast: FastModel, network: TrainableNetwork, most_windows: int
 ) -> list[TrainingExample]:
     """One for each document that has candidates to choose between."""
     examples = []
@@ -61,7 +61,7 @@ def shuffled_passes(corpora: Sequence[tuple[Sequence[TrainingExample], int]], se
     return [example for _, example in sorted(placed, key=lambda pair: pair[0])]
 
 
-def fit(network: Network, examples: Sequence[TrainingExample], *, rate: float, seed: int) -> None:
+def fit(network: TrainableNetwork, examples: Sequence[TrainingExample], *, rate: float, seed: int) -> None:
     """Goes over the examples once, in their order. Each is read on its own, so no time goes on padding."""
     torch.manual_seed(seed)
     groups = [{"params": list(part.parameters())} for part in (network.reader, network.head)]

@@ -32,7 +32,7 @@ from keyconcept.stages.tfidf import TfidfRanker
 from keyconcept.text.phrase_tables import PhraseCounts, PhraseSet
 from keyconcept.text.versions import language_for
 from keyconcept.training import vectors
-from keyconcept.training.checks import declared_language
+from keyconcept.training.checks import main_language
 from keyconcept.training.workspace import Workspace, file_stamps, replacing
 
 _FEWEST_SAMPLES = 10
@@ -68,7 +68,7 @@ class Run:
                 raise InputError(f"{path}: is read more than once, so it cannot be a pipe. Save it to a file")
         self.job, self._say = job, say
         self.findings: list[str] = []
-        self.language = language_for(job.language or self._declared_language())
+        self.language = language_for(job.language or self._main_language())
         self.source = job.vectors or vectors.usual_source(self.language)
         self._check_vectors()
         files = [*job.corpora, job.titles, Path(self.source)]
@@ -186,8 +186,8 @@ class Run:
                 f"{architecture.narrowest_vectors}. Choose other vectors or another architecture"
             )
 
-    def _declared_language(self) -> str:
-        return declared_language(chain.from_iterable(map(read, self.job.corpora)))
+    def _main_language(self) -> str:
+        return main_language(chain.from_iterable(map(read, self.job.corpora)))
 
     def _documents(self, label: str) -> Iterator[Document]:
         """The corpora are read once and kept as plain text, since a dump is slow to parse and is gone over often."""

@@ -1,6 +1,6 @@
 """The tagger in torch. `models.fast.tagger` runs the same network in NumPy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -18,6 +18,32 @@ from keyconcept.training.loop import dropout
 _DROPOUT = 0.1
 
 
+def encoder_weights(inputs: int, width: int, layers: int) -> dict[str, Tensor]:
+    return {
+        "input": torch.randn(inputs, width) * 0.5 / inputs**0.5,
+        "input_bias": torch.zeros(width),
+        "layers": torch.randn(layers, 3, width, width) * 0.5 / (3 * width) ** 0.5,
+        "layer_biases": torch.zeros(layers, width),
+    }
+
+
+def encoded(
+    embedded: Tensor,
+    form_id: Ints,
+    weights: nn.ParameterDict,
+    dilations: Sequence[int],
+    drop: Callable[[Tensor], Tensor],
+) -> Tensor:
+    """A run of tokens after the residual layers."""
+    is_token = torch.from_numpy(form_id != PADDING)[:, None]
+    states = embedded * is_token
+    for layer, bias, step in zip(weights["layers"], weights["layer_biases"], dilations, strict=True):
+        padded = functional.pad(drop(states), (0, 0, step, step))
+        context = torch.cat([padded[: -2 * step], padded[step:-step], padded[2 * step :]], dim=1)
+        states = (states + torch.addmm(bias, context, layer.flatten(0, 1)).relu()) * is_token
+    return states
+
+
 class TaggerNetwork(nn.Module):
     def __init__(
         self, table: WordTable, width: int = 128, shape: TaggerShape | None = None, *, train_table: bool = False
@@ -28,16 +54,8 @@ class TaggerNetwork(nn.Module):
         self.meaning = torch.from_numpy(table.rows("meaning"))
         self.syntax = nn.Parameter(torch.from_numpy(table.rows("syntax")), requires_grad=train_table)
         inputs = 2 * self.syntax.shape[1] + self.meaning.shape[1] + SHAPE_WIDTH
-        self.weights = nn.ParameterDict(
-            {
-                "input": torch.randn(inputs, width) * 0.5 / inputs**0.5,
-                "input_bias": torch.zeros(width),
-                "layers": torch.randn(layers, 3, width, width) * 0.5 / (3 * width) ** 0.5,
-                "layer_biases": torch.zeros(layers, width),
-                "output": torch.zeros(width, outputs),
-                "output_bias": torch.zeros(outputs),
-            }
-        )
+        output = {"output": torch.zeros(width, outputs), "output_bias": torch.zeros(outputs)}
+        self.weights = nn.ParameterDict(encoder_weights(inputs, width, layers) | output)
 
     @classmethod
     def from_tagger(cls, tagger: Tagger) -> "TaggerNetwork":
@@ -56,14 +74,8 @@ class TaggerNetwork(nn.Module):
     def forward(self, forms: Sequence[str], form_id: Ints) -> tuple[Tensor, ...]:
         """The logits of each output, for a run of tokens."""
         used, row = np.unique(form_id, return_inverse=True)
-        is_token = torch.from_numpy(form_id != PADDING)[:, None]
-        states = functional.embedding(torch.from_numpy(row), self._embed([forms[form] for form in used])) * is_token
-        for layer, bias, step in zip(
-            self.weights["layers"], self.weights["layer_biases"], self.shape.dilations, strict=True
-        ):
-            padded = functional.pad(self._drop(states), (0, 0, step, step))
-            context = torch.cat([padded[: -2 * step], padded[step:-step], padded[2 * step :]], dim=1)
-            states = (states + torch.addmm(bias, context, layer.flatten(0, 1)).relu()) * is_token
+        embedded = functional.embedding(torch.from_numpy(row), self._embed([forms[form] for form in used]))
+        states = encoded(embedded, form_id, self.weights, self.shape.dilations, self._drop)
         logits = torch.addmm(self.weights["output_bias"], self._drop(states), self.weights["output"])
         return tuple(logits.float().split(list(self.shape.outputs.values()), dim=1))
 

@@ -22,7 +22,7 @@ from keyconcept.readers.examples import Example, read_examples
 from keyconcept.readers.terms import read_terms
 from keyconcept.text.versions import language_for
 from keyconcept.training import vectors
-from keyconcept.training.checks import check_labels, declared_language
+from keyconcept.training.checks import check_labels, main_language
 from keyconcept.training.workspace import Workspace, file_stamps
 
 _FEWEST_FOR_DEV, _DEV_SHARE = 10, 0.1
@@ -53,7 +53,7 @@ class Run:
         self.job, self._say = job, say
         self.findings: list[str] = []
         examples = [example for corpus in job.corpora for example in read_examples(corpus)]
-        self.language = language_for(job.language or declared_language(example.document for example in examples))
+        self.language = language_for(job.language or main_language(example.document for example in examples))
         if job.guidance.hints and self.language.is_english:
             self.language = catalog.load("fast").language  # its hints are for its own tokens
         matches_softly = job.guidance.soft_matching and job.clues != ()
