@@ -41,6 +41,7 @@ RECIPES = {
         ("-o", BUNDLED / "multilingual"),
         {
             "multilingual/words": (),
+            "multilingual/lexicon": (),
             "multilingual/tagger": (*_TAGGER, "multilingual/words"),
             "multilingual/ranker": ("multilingual/words", "multilingual/tagger"),
         },

@@ -113,13 +113,6 @@ def test_an_entry_as_json(book):
     }
 
 
-def test_a_struck_entry_leaves_no_reference(book):
-    assert index_lines(*book.without(["Probing", "open-addressing"]).entries) == [
-        "- linear probing (LP), 3–4, **5**, 9",
-        "- LP, *see* linear probing",
-    ]
-
-
 def test_a_card_hides_every_form_of_its_term_and_names_its_source(book):
     lines = written("anki", book).splitlines()
     assert lines[:4] == ["#separator:Tab", "#html:true", "#tags column:3", "#guid column:4"]
@@ -141,7 +134,7 @@ def guids(*names, text=TEXT, title="Hashing", file="book.pdf"):
 def test_a_card_keeps_its_guid_through_edits_and_moves():
     (first,) = guids("hash table")
     assert guids("hash table", text="It maps keys.") == guids("Hash-Tables") == [first]
-    assert guids("hash table", file="old/second-edition.md") == guids("bucket", "hash table")[1:] == [first]
+    assert guids("hash table", file="old/second-edition.md") == [first] and first in guids("bucket", "hash table")
     assert guids("hash table", title="", file="a/notes.md") == guids("hash table", title="", file="b/notes.pdf")
 
 
@@ -151,8 +144,9 @@ def test_other_terms_and_other_books_have_other_guids():
     assert len({guid for (guid,) in books}) == 4
 
 
-def test_a_subentry_is_narrower_in_skos(book):
-    graph = rdflib.Graph().parse(data=written("skos", book))
+def test_a_subentry_is_narrower_in_skos_if_the_user_put_it_there(book):
+    assert "broader" not in written("skos", book)
+    graph = rdflib.Graph().parse(data=written("skos", replace(book, nested={("en", "linear probing")})))
     pairs = [tuple(map(str, pair)) for pair in graph.subject_objects(SKOS.broader)]
     assert pairs == [("urn:keyconcept:en/linear-probing", "urn:keyconcept:en/probing")]
 

@@ -222,6 +222,8 @@ def test_each_format_still_opens(run, version):
         run(*question, "--db", "old.db", "--format", "jsonl").records
         for question in (["search", "dictionary"], ["search", "water"], ["concepts"], ["review", "list"])
     ]
+    for hit in (*answers[0], *answers[1]):
+        assert not hit.pop("by_meaning")
     for decision in answers[-1]:
         assert decision.pop("source") is None
     expected = json.loads((FIXTURES / "collection-v1.json").read_text())

@@ -148,7 +148,7 @@ def test_a_mistake_changes_nothing(run, write, examples, command):
         ("- term: a\n  definition: this: that\n", "f:2: is not YAML"),
         ("- term: a\n\treject: true\n", "f:2: is not YAML"),
         ("- term: [a, b]\n", "f:1: 'term' takes one value"),
-        ("- term: a\n  label: b\n  document: x.md\n", "f:2: only adding, accepting and rejecting"),
+        ("- term: a\n  label: b\n  document: x.md\n", "f:2: only a verdict"),
         ("- term: cat\n- term: Cats\n  reject: true\n", "f:3: contradicts what f:1 says"),
         ("- {term: a, label: b}\n- {term: a, label: c}\n", "f:2: contradicts"),
         ("- {term: a, parent: b}\n- {term: b, parent: a}\n", "leads back to itself"),

@@ -13,7 +13,7 @@ from keyconcept.text.dictionary_forms import dictionary_form
         ("de", "neuronalen Netzen", "Das Netz lernt.", "neuronales Netz"),
         ("de", "neuronalen Netzen", "", "neuronale Netze"),
         ("de", "linearen Abbildungen", "", "lineare Abbildung"),
-        ("de", "binären Baumes", "Wir bauen einen Baum.", "binärer Baum"),
+        ("de", "dichten Waldes", "Wir sehen einen Wald.", "dichter Wald"),
         ("de", "Berliner Mauer", "Die Mauer fiel.", "Berliner Mauer"),
         ("de", "Angela Merkel", "", "Angela Merkel"),
         ("ru", "нейронной сети", "", "нейронная сеть"),

@@ -8,7 +8,6 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from keyconcept import Document
 from keyconcept.models import catalog
 from keyconcept.models.exact import round_to_grid, stored_weights
-from keyconcept.models.fast import tagger as tagger_module
 from keyconcept.models.fast.training.network import TaggerNetwork
 from keyconcept.models.tags import BEGIN, END, INSIDE, SINGLE
 from keyconcept.text.batch import TokenBatch
@@ -33,7 +32,7 @@ def test_numpy_agrees_with_torch():
 
 def test_windows_leave_no_seams(monkeypatch):
     whole = TAGGER.read(TokenBatch(DOCUMENTS)).tags
-    monkeypatch.setattr(tagger_module, "_WINDOW", 97)
+    monkeypatch.setattr("keyconcept.models.fast.convolution._WINDOW", 97)
     monkeypatch.setattr("keyconcept.models.fast.convolution._TOKENS_PER_PASS", 40)
     assert np.array_equal(TAGGER.read(TokenBatch(DOCUMENTS)).tags, whole)
 

@@ -16,7 +16,7 @@ PINNED = json.loads((FIXTURES / "keys.json").read_text("utf-8"))
 
 @pytest.mark.parametrize("name", PINNED["digests"])
 def test_each_version_keeps_its_keys_and_hashes(name, monkeypatch):
-    monkeypatch.setattr(lemmas, "is_installed", lambda: False)  # no model holds a lemma
+    monkeypatch.setattr(lemmas, "is_available", lambda code: False)  # no model holds a lemma
     version, code, *neutral = name.split()
     language = Language(code, is_multilingual=bool(neutral), version=int(version))
     words = [(word.key, word.hash) for word in map(language.word, PINNED["forms"])]

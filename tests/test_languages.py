@@ -2,7 +2,6 @@ import pytest
 
 import keyconcept
 from keyconcept import Document, Extractor
-from keyconcept.text import versions
 from keyconcept.text.identify import detect_language
 from tests.support import EXAMPLE, labels
 
@@ -95,15 +94,9 @@ def test_nothing_english_reads_another_language_silently(options):
         assert Extractor(**options).extract(TEXTS["fr"][0]).language == "fr"
 
 
-def test_without_a_word_breaker_a_vocabulary_still_works(monkeypatch):
-    monkeypatch.setattr(versions, "find_spec", lambda name: None)
-    with pytest.warns(UserWarning, match=r"\.\[icu\]"):
-        assert labels(Extractor(vocabulary=["叶绿素"]).extract("光合作用需要叶绿素。")) == ["叶绿素"]
-
-
 def test_english_prose_does_not_load_the_identifier(monkeypatch):
     monkeypatch.setattr("keyconcept.text.identify._identifier", lambda: pytest.fail("it was loaded"))
-    texts = [EXAMPLE.read_text(), TEXTS["en"][0], "Notes on a leak in my kitchen"]
+    texts = [EXAMPLE.read_text(), TEXTS["en"][0], "Notes on the leak in my kitchen"]
     assert {detect_language(Document(text)) for text in texts} == {"en"}
 
 

@@ -368,6 +368,7 @@ def test_no_row_moves_when_tags_arrive_or_a_verdict_is_given(page, site):
     last = page.locator(".concepts li").last
     last.wait_for()
     page.wait_for_timeout(200)  # rows get their true height in the first frames
+    last.evaluate("row => row.scrollIntoView({block: 'center'})")  # or the click would scroll
     place = last.bounding_box()
     page.keyboard.type("ja")
     wait_for(lambda: held, lambda seconds: page.wait_for_timeout(1000 * seconds))

@@ -16,6 +16,7 @@ def collection():
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as store:
         store.execute("CREATE TABLE settings (name PRIMARY KEY, value)")
         store.execute("CREATE TABLE texts (content INTEGER PRIMARY KEY, text)")
+        store.execute("CREATE VIEW contents AS SELECT content AS number, 'en' AS language FROM texts")
         profiles.reset(store)
         yield store
 

@@ -65,7 +65,8 @@ def test_questions_find_their_notes(run, write, monkeypatch):
 
     assert quality() >= FLOOR
     # The floor is high enough to notice if words alone did the ranking.
-    monkeypatch.setattr(relevance, "WEIGHTS", dict.fromkeys(relevance.WEIGHTS, 0) | {"bm25": 1})
+    by_words = {name: [name == "bm25"] * 2 for name in relevance.WEIGHTS["english"]}
+    monkeypatch.setitem(relevance.WEIGHTS, "english", by_words)
     assert quality() < FLOOR
 
 

@@ -163,7 +163,8 @@ def test_letters_typed_plain_find_the_word_and_its_place(indexed):
     for number, (typed, written) in enumerate(WRITTEN.items()):
         for query in (typed, written, f'"{typed}"'):
             answer = find(query)
-            assert (answer.corrected, [hit.id for hit in answer.hits]) == (None, [f"n{number}.md"]), query
+            by_words = [hit.id for hit in answer.hits if not hit.by_meaning]
+            assert (answer.corrected, by_words) == (None, [f"n{number}.md"]), query
             assert written in matched(answer.hits[0]), query
 
 

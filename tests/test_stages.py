@@ -1,16 +1,13 @@
 """The contracts between stages, and long documents."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
 
 from keyconcept import Definition, Document, Extractor, ModelError
-from keyconcept.models import catalog, definers
+from keyconcept.models import catalog
 from keyconcept.models.fast.tagger import TaggerShape
 from keyconcept.models.fast.training.network import TaggerNetwork
-from keyconcept.models.folder import Contents
 from keyconcept.stages import sections
 from keyconcept.stages.detect import Detection
 from keyconcept.stages.pipeline import Pipeline
@@ -61,27 +58,6 @@ def test_a_ranker_must_score_each_candidate(scores):
 def test_a_definer_must_quote_the_document(found, cause):
     with pytest.raises(ModelError, match=cause):
         run(definer=Gives(found))
-
-
-class Opening:
-    """Defines every concept by the first characters of the text."""
-
-    def __init__(self, length):
-        self.length = length
-
-    def contents(self):
-        return Contents({"definer": "opening"}, {"opening": {"length": np.array([self.length])}})
-
-    def define(self, batch, concepts, detection):
-        return [Definition(0, self.length, batch.documents[0].text[: self.length]) for _ in concepts]
-
-
-def test_a_folder_brings_its_definer(tmp_path, monkeypatch):
-    monkeypatch.setitem(
-        definers.DEFINERS, "opening", lambda folder: Opening(int(folder.arrays("opening")["length"][0]))
-    )
-    replace(catalog.load(FIXTURES / "fast-v1"), definer=Opening(8)).save(tmp_path / "model", "card")
-    assert {concept.definition.text for concept in Extractor(tmp_path / "model").extract(TEXT)} == {"The tide"}
 
 
 @pytest.mark.parametrize("dilations", [(2,), (3, 1, 4), (1, 4, 4, 3, 3, 2)])

@@ -130,7 +130,7 @@ def test_the_label_prefers_running_text_to_a_title():
 def test_any_text_is_cut_without_loss_and_its_forms_have_keys(text, code):
     language = Language(code, is_multilingual=code != "en", version=2)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lemmas, "is_installed", lambda: False)
+        patch.setattr(lemmas, "is_available", lambda code: False)
         pieces = tokenizer.split(text, language)
         assert "".join(pieces) == text and all(pieces[1::2])
         batch = TokenBatch([Document(text)], language)

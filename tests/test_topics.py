@@ -127,7 +127,7 @@ def test_a_folder_of_notes_with_next_to_no_words(run, write, text):
     assert run("similar", "1.md", "--db", "a.db").status == run("search", "光合", "--db", "a.db").status == 0
 
 
-def test_the_recipes_run_at_toy_size(write, tmp_path):
+def test_the_recipes_run_at_toy_size(monkeypatch, write, tmp_path):
     def save(name, records):
         write(f"data/{name}.jsonl.gz", gzip.compress("".join(json.dumps(each) + "\n" for each in records).encode()))
 
@@ -150,10 +150,11 @@ def test_the_recipes_run_at_toy_size(write, tmp_path):
     }
     assert np.isfinite([weight for its in fitted.values() for weight in its.values()]).all()
 
+    monkeypatch.setattr(recipes.search, "OTHERS", ())
     for name in ("cranfield", "scifact"):
         save(f"search/{name}/documents", posts)
         save(f"search/{name}/dev", [{"text": "garlic or a loan", "relevant": {"H0": 1, "H3": 1}}])
-    recipes.search.main([str(tmp_path / "data"), "--output", str(tmp_path / "search.json")])
+    recipes.search.main([str(tmp_path / "data"), "--output", str(tmp_path / "search.json"), "--models", "fast"])
     assert json.loads((tmp_path / "search.json").read_text())["weights"].keys() == relevance.WEIGHTS.keys()
 
 

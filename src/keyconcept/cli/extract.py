@@ -118,7 +118,7 @@ def extract(
         raise typer.BadParameter("--corpus-frequencies reads the inputs twice, so it takes no - and no --frequencies")
     if scheduler and (not output or jobs > 1 or format_name not in ("jsonl", "parquet")):
         raise typer.BadParameter("--scheduler needs -o FOLDER and --format jsonl or parquet, and takes no --jobs")
-    if format_name in ("index", "glossary") and output:
+    if format_name in ("index", "glossary", "html") and output:
         options["folder"] = output.parent
     if is_draft := format_name == "corrections":
         corrections = _file_to_add_to(corrections, output)

@@ -17,7 +17,7 @@ from keyconcept.text.stems import snowball_stems
 
 # Languages that write a compound as one word.
 _COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "hu", "is", "ko", "nb", "nl", "nn", "no", "sv"})
-_SHORTEST_ROOT = 3
+_SHORTEST_ROOT, _LONGEST_ENDING = 3, 6
 _SHORTEST_PART, _SHORTEST_OTHER_PART = 4, 3
 _MOST_COMPARED, _MOST_FORMS = 400, 30
 _ISE_OR_IZE = regex.compile(r"(?<=...[iy])[sz](?=e|ing|ation)")
@@ -56,7 +56,9 @@ def compounds(store: Store, word: str, languages: Sequence[str]) -> list[str]:
         before, _, after = compound.rpartition(part)
         if code == "ko":
             return True
-        if compound.startswith(part) and _is_word(store, compound[len(part) :], code, str.removeprefix):
+        cuts = range(len(part), len(part) + _LONGEST_ENDING) if compound.startswith(part) else ()
+        rests = (compound[cut:] for cut in cuts if _root(compound[:cut], code) == root)
+        if any(_is_word(store, rest, code, str.removeprefix) for rest in rests):
             return True
         return _root(part + after, code) == root and _is_word(store, before, code, str.removesuffix)
 

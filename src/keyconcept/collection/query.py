@@ -129,7 +129,7 @@ def _phrase(store: Store, quoted: str, languages: list[str]) -> list[str]:
     for word in words_of(quoted):
         inflected = forms.inflections(store, word, others) if word.isalpha() and len(found) < _MOST_INFLECTED else []
         shared = commonprefix([folded(word), *inflected])  # noqa: RUF071, as these are no paths
-        found += [f"{shared}*"] if inflected and len(shared) > _SHORTEST_WORD else words_of(folded(word))
+        found += [f"{shared}*"] if inflected and len(shared) >= _SHORTEST_WORD else words_of(folded(word))
     return found
 
 

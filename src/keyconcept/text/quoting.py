@@ -26,7 +26,7 @@ _BLOCK_EDGE = regex.compile(
     regex.VERBOSE,
 )
 _NOT_BLANK = regex.compile(rf"[^\s{_BREAK}](?:.*[^\s{_BREAK}])?", regex.DOTALL)
-_OPENING_MARKS = regex.compile(rf"(?:(?:[>|]|\#{{1,6}}|{MARK})\s++)*+")
+_OPENING_MARKS = regex.compile(rf"(?:(?:[>|,;]|\#{{1,6}}|{MARK})\s++)*+")
 _IS_FINISHED = regex.compile(r"\p{Sentence_Terminal}[\s\"'”’»)\]]*+\Z")
 _CLAUSE_END = regex.compile(r"[;,]\s*+(?:and|or)?\Z")
 

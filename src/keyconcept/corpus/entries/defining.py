@@ -32,6 +32,7 @@ _SPOKEN_SHARE = 0.01
 # marks as one, in a book that does mark its terms.
 _NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.25, 0.6
 _NEEDED_OF_AN_ENTRY, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_ANY_PHRASE = 0.8, 0.93, 0.9
+_NEEDED_WITHOUT_CUES = 0.55
 _LIKELY_ENTRY = 0.23
 _CLEAR_WORDING = 0.7
 _MARKED_WEIGHT = 1.2
@@ -48,9 +49,13 @@ class DefiningMentions:
         self._evidence, self.terms, self.defines, self.marked = evidence, evidence.terms, evidence.defines, marked
         self._is_listed, self._as_entry = is_listed, as_entry
         self._is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
-        # The judge sees no emphasis. Of an emphasised term, a clear wording says as much.
-        is_clear = np.isin(self.terms.mentions.style, (Style.ITALIC, Style.BOLD)) & (self.defines >= _CLEAR_WORDING)
-        self._judged = np.maximum(self.terms.mentions.verdicts[:, DEFINES], is_clear * _CLEAR_WORDING)
+        mentions = self.terms.mentions
+        # The judge sees no emphasis. Of an emphasised term, or in a short text, a clear wording says as much.
+        is_emphasised = np.isin(mentions.style, (Style.ITALIC, Style.BOLD))
+        is_clear = self.defines >= (THRESHOLD if self._is_short else np.where(is_emphasised, _CLEAR_WORDING, 2))
+        self._judged = np.maximum(mentions.verdicts[:, DEFINES], is_clear * _CLEAR_WORDING)
+        if mentions.cues:
+            self._judged = np.minimum(self._judged, mentions.cues.ceiling)
 
     @cached_property
     def best(self) -> Ints:
@@ -116,7 +121,8 @@ class DefiningMentions:
             ],
             2,
         )
-        return np.where(is_declared, -1, needed)
+        # Without cues, emphasis is all that shows where a term is brought in, and examples have it too.
+        return np.where(is_declared, -1, needed if mentions.cues else np.maximum(needed, _NEEDED_WITHOUT_CUES))
 
     @cached_property
     def _is_brought_in(self) -> Bools:

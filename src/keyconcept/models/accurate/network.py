@@ -40,7 +40,10 @@ class Network:
         own = {name: array.astype(np.float32) for name, array in arrays.items()}
         self._head = {name.removeprefix("head."): array for name, array in own.items()}
         self._flag_vectors, self._updated = own["reader.flag_vectors"], dict(encoder.weights)
-        for matrix, name in shape.updated_matrices(encoder).items():
+        updated = shape.updated_matrices(encoder)
+        if len(updated) != sum(name.startswith("reader.up.") for name in own):
+            raise ValueError("other layers were trained")
+        for matrix, name in updated.items():
             down, up = own[f"reader.down.{name}"].astype(float), own[f"reader.up.{name}"].astype(float)
             if len(up) != shape.rank:
                 raise ValueError(f"the rank is {len(up)}")

@@ -5,6 +5,7 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from keyconcept.arrays import Arrays, Floats, Ints, reduce_ranges, unit_rows
 from keyconcept.models.books.prose import Prose
@@ -28,6 +29,9 @@ DILATIONS = (1, 2, 4)
 REACH, SEQUEL = 40, 14
 INLINE_FORM = "𝑥"  # stands for code and formulas
 _THRESHOLD, _NEEDED = 0.6, 0.45
+_NAMES_A_PRONOUN = regex.compile(
+    r"(?i)(?:(?:and|so|now),? )*(?:it|this|that|these|they)(?:['’]s| is| are) (?:called|known)"
+)
 _ROWS_PER_PASS = 2048
 
 
@@ -135,4 +139,6 @@ class Judge:
 def self_contained(document: Document, mention: Range, verdict: Floats) -> Range:
     """The mention's sentence, with those beside it that it needs."""
     before, after = (int(verdict[output] >= _NEEDED) for output in (NEEDS_PREVIOUS, NEEDS_NEXT))
-    return Quoter(document, mention).statement(before=before, after=after)
+    quoter = Quoter(document, mention)
+    names_what_went_before = _NAMES_A_PRONOUN.match(document.text, quoter.sentence()[0], mention[0])
+    return quoter.statement(before=before or int(bool(names_what_went_before)), after=after)

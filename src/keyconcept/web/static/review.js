@@ -54,7 +54,7 @@ export function tagList(judge) {
 
 // The links that `keyconcept link` would write. `judge` is given the row and the action, as for tags.
 export function linkList(judge) {
-  const list = h("ul", { class: "tags links", tabindex: 0, "aria-label": "Links", "aria-busy": "true" });
+  const list = h("ul", { class: "links", tabindex: 0, "aria-label": "Links", "aria-busy": "true" });
   const section = h("div", {}, h("h2", {}, "Links that would be written"), list);
   function update(links) {
     for (const { text, target, reason, verdict } of links) {

@@ -19,7 +19,7 @@ from keyconcept.writers.html.text import escaped, marked_text, marks_by_document
 _FOLDER = Path(__file__).parent
 
 
-def write(book: Book, stream: TextIO) -> None:
+def write(book: Book, stream: TextIO, *, folder: Path = Path()) -> None:
     ranked = sorted(book.concepts, key=lambda entry: -entry.score)
     script = _joined("reading.js", "report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -48,7 +48,7 @@ def write(book: Book, stream: TextIO) -> None:
     if drawing := concept_map(book, ranked):
         stream.write(f"<details open><summary>Map</summary>{drawing}</details>\n")
     stream.write('<p class="actions"><button id="copy">Copy the list</button><button id="list">concepts.txt</button>')
-    stream.write(_glossary_button(book) if book.glossary else "")
+    stream.write(_glossary_button(book, folder) if book.glossary else "")
     stream.write('</p>\n<input type="search" placeholder="Filter concepts" aria-label="Filter concepts">\n')
     stream.write('<ol class="concepts">\n')
     stream.writelines(_items(book, ranked))
@@ -59,10 +59,10 @@ def _joined(*names: str) -> str:
     return "".join((_FOLDER / name).read_text("utf-8") for name in names)
 
 
-def _glossary_button(book: Book) -> str:
+def _glossary_button(book: Book, folder: Path) -> str:
     """It holds the file as a JSON string, which keeps every character as the writer gave it."""
     file = io.StringIO()
-    glossary.write(book, file)
+    glossary.write(book, file, folder=folder)
     return f'<button id="glossary" data-content="{escaped(json.dumps(file.getvalue()))}">glossary.md</button>'
 
 
