@@ -13,7 +13,7 @@ from keyconcept.records import Entry, Place
 _MOST_UNDIVIDED, _MOST_ASPECTS = 9, 8
 _NEARBY_CHARS = 120
 # Another entry makes an aspect if the two are near each other on this many pages, and on this share of its own.
-_FEWEST_PAGES, _LEAST_SHARE = 3, 0.15
+_FEWEST_PAGES, _LEAST_SHARE = 4, 0.25
 
 
 class Aspects:

@@ -27,10 +27,10 @@ _LIKELY_ENTRY, _LIKELY_PLACE = 0.23, 0.5
 _FEWEST_ENTRIES, _TOKENS_PER_ENTRY, _WEAKEST_ENTRY = 10, 500, 0.01
 # Where the author has marked an index, or names make most of it, another term must be likelier.
 _LIKELY_BESIDE_MARKS, _LIKELY_BESIDE_NAMES = 0.6, 0.15
-_WEAKEST_SHOWN, _LIKELY_KEPT, _NAME_LIKELY_KEPT = 0.01, 0.5, 0.45
+_WEAKEST_SHOWN, _LIKELY_KEPT, _NAME_LIKELY_KEPT = 0.01, 0.5, 0.52
 _MEANING_COLUMNS = 16
 _PEOPLE_PER_TOKEN = 0.003
-# In a book about people, for a person and for another name. In other books, for a person.
+# In a book about people, for a person who is named in full, and for another name. In other books, for a person.
 _FEWEST_MENTIONS, _FEWEST_ELSEWHERE = (1, 2), 4
 
 
@@ -132,6 +132,10 @@ class Choice:
         return np.isin(np.arange(len(self.probabilities)), list(self.terms.people))
 
     @cached_property
+    def _has_full_name(self) -> Bools:
+        return np.isin(np.arange(len(self.probabilities)), [n for n, it in self.terms.people.items() if " " in it.name])
+
+    @cached_property
     def _is_about_people(self) -> bool:
         """As a history or a biography is."""
         return bool(self._name_counts[self._is_person].sum() >= _PEOPLE_PER_TOKEN * self.terms.section_sizes.sum())
@@ -140,8 +144,7 @@ class Choice:
     def is_name(self) -> Bools:
         """Of a person, or in a book about people, of anything. Elsewhere, a word with a capital is mostly a term."""
         is_mostly_name = 2 * self._name_counts > np.diff(self.terms.occurrence_bounds)
-        is_full = np.isin(np.arange(len(is_mostly_name)), [n for n, it in self.terms.people.items() if " " in it.name])
-        return is_full | (is_mostly_name & self._is_about_people)
+        return self._has_full_name | (is_mostly_name & self._is_about_people)
 
     @cached_property
     def scores(self) -> Floats:
@@ -155,12 +158,14 @@ class Choice:
         floor = np.sort(self.probabilities)[-fewest:][0]
         is_likely = self.probabilities >= max(min(_LIKELY_ENTRY, floor), _WEAKEST_ENTRY * self.probabilities.max())
         if self._is_about_people and self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS:
-            is_likely &= self.probabilities >= _LIKELY_BESIDE_NAMES
+            is_likely &= (self.probabilities >= _LIKELY_BESIDE_NAMES) & (self.keeping >= _NAME_LIKELY_KEPT)
         if sum(len(each.document.layout.index_marks) for each in self.terms.readings) > is_likely.sum() / 2:
             is_likely &= self.probabilities >= _LIKELY_BESIDE_MARKS
         if self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS:
             is_likely &= self.keeping >= _LIKELY_KEPT
-        fewest_mentions = np.where(self._is_person, *_FEWEST_MENTIONS) if self._is_about_people else _FEWEST_ELSEWHERE
+        fewest_mentions = (
+            np.where(self._has_full_name, *_FEWEST_MENTIONS) if self._is_about_people else _FEWEST_ELSEWHERE
+        )
         is_kept = (self.keeping >= _NAME_LIKELY_KEPT) | (self._is_person & (self._name_counts >= _FEWEST_ELSEWHERE))
         is_likely |= self.is_name & (self._name_counts >= fewest_mentions) & is_kept
         is_likely &= np.array([not is_locator(concept.written_label) for concept in self.terms.concepts])

@@ -32,7 +32,7 @@ _SPOKEN_SHARE = 0.01
 # marks as one, in a book that does mark its terms.
 _NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.25, 0.6
 _NEEDED_OF_AN_ENTRY, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_ANY_PHRASE = 0.8, 0.93, 0.9
-_NEEDED_WITHOUT_CUES = 0.55
+_NEEDED_WITHOUT_CUES = 0.75
 _LIKELY_ENTRY = 0.23
 _CLEAR_WORDING = 0.7
 _MARKED_WEIGHT = 1.2
@@ -91,7 +91,7 @@ class DefiningMentions:
         mentions, by_term = self.terms.mentions, self.terms.by_term
         lateness = _LATE_PENALTY * np.minimum(by_term.before(~mentions.in_heading), 3)
         claims = np.where(self._judged > self._needed, 1 + self._judged - self._needed - lateness, 0)
-        claims += _MARKED_WEIGHT * self.marked * (claims > 0)
+        claims += _MARKED_WEIGHT * self.marked * np.minimum(self._judged / _WEAKEST_CANDIDATE, 1) * (claims > 0)
         is_declared = mentions.style == Style.LISTED
         is_in_description = np.append(False, is_declared[:-1] & (np.diff(mentions.position) < _DESCRIPTION_TOKENS))
         claims += 3 * is_declared + 3 * (is_in_description & (self._judged >= _NEEDED_OF_A_KNOWN_TERM))
@@ -122,7 +122,9 @@ class DefiningMentions:
             2,
         )
         # Without cues, emphasis is all that shows where a term is brought in, and examples have it too.
-        return np.where(is_declared, -1, needed if mentions.cues else np.maximum(needed, _NEEDED_WITHOUT_CUES))
+        return np.where(
+            is_declared, -1, needed if mentions.cues or self._is_short else np.maximum(needed, _NEEDED_WITHOUT_CUES)
+        )
 
     @cached_property
     def _is_brought_in(self) -> Bools:

@@ -20,6 +20,7 @@ from keyconcept.models.books.judge import Judge
 from keyconcept.models.books.prose import Prose
 from keyconcept.models.catalog import bundled_judge
 from keyconcept.models.fast.detector import FastDetection
+from keyconcept.models.fast.references import in_reference_list
 from keyconcept.records import Document, is_within
 from keyconcept.stages.group import UNLISTED
 from keyconcept.stages.pipeline import Pipeline
@@ -154,6 +155,7 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     # A phrase that the detector passed over here is mostly a part of another, and only counts as an occurrence.
     as_person = names.as_person(tagged, start, stop) if tagged else np.zeros(len(start))
     is_wanted = is_proposed & ~_lies_within(batch, start, stop, is_name & (as_person > 0.5)) | is_marked | is_name
+    is_wanted &= is_marked | ~in_reference_list(batch)[start]
     rows = np.flatnonzero(is_wanted & ~_is_excluded(pipeline, batch, start, stop, hashes))
     rows = rows[np.lexsort((stop[rows], start[rows]))]
     start, stop = start[rows], stop[rows]

@@ -38,6 +38,7 @@ class Mentions:
     start: Ints  # characters
     end: Ints
     keys: Hashes
+    in_capitals: Bools
     is_free: Bools  # it is plain prose, outside headings and links
     is_covered: Bools  # by a longer mention of some note's name
     word_counts: Floats  # note × the hash of a stem
@@ -64,12 +65,15 @@ def find(documents: Sequence[Document], language: Language, stems: Hashes, is_na
         start, stop, phrase = start[order], stop[order], phrase[order]
         is_barred = _is_barred(batch)
         is_free = ~is_barred[start] & ~is_barred[stop - 1]
+        in_capitals = np.array([form[:2].isupper() for form in batch.forms])[batch.form_id[start]]
         places = (batch.document[start] + done, phrase, batch.start[start], batch.end[stop - 1])
-        parts.append((*places, plain.span_hashes(start, stop), is_free, _is_covered(start, stop, is_name[phrase])))
+        parts.append(
+            (*places, plain.span_hashes(start, stop), in_capitals, is_free, _is_covered(start, stop, is_name[phrase]))
+        )
         counts.append(_word_counts(batch))
         done += len(part)
-    note, phrase, start, end, keys, is_free, is_covered = map(np.concatenate, zip(*parts, strict=True))
-    return Mentions(note, phrase, start, end, keys, is_free, is_covered, np.concatenate(counts))
+    note, phrase, start, end, keys, in_capitals, is_free, is_covered = map(np.concatenate, zip(*parts, strict=True))
+    return Mentions(note, phrase, start, end, keys, in_capitals, is_free, is_covered, np.concatenate(counts))
 
 
 def word_vectors(counts: Floats) -> Floats:

@@ -30,6 +30,7 @@ class _Senses:
     keys: Hashes
     lengths: Ints
     texts: list[str]
+    in_capitals: Bools
     # For each link of the author's: its sense, and the note that it stands in.
     link_senses: Ints
     link_notes: Ints
@@ -161,6 +162,8 @@ class Pairs:
         anchors -= is_own_anchor
         source, is_usable = senses.source[sense], (self._per_use(found.is_free)[use] > 0) | is_own_anchor
         is_usable &= (senses.target[sense] != notes[use]) & ((source != Source.LINK) | (anchors > 0))
+        # A name in capitals is an acronym or a keyword, which the common word of those letters is not.
+        is_usable &= ~senses.in_capitals[sense] | (anchors > 0) | (self._per_use(found.in_capitals)[use] > 0)
         use, sense, anchors, source = use[is_usable], sense[is_usable], anchors[is_usable], source[is_usable]
 
         strength = np.maximum(source + senses.share[sense] * (source == Source.PART), 2.5 * (anchors > 0))
@@ -213,6 +216,7 @@ def _senses_of(
     texts = [each[0] for each in listed]
     source, target, linking = (np.array([each[column] for each in listed], np.int64) for column in (1, 3, 4))
     share, keys = np.array([each[2] for each in listed], float), finding.keys_of(texts, language)
+    in_capitals = np.array([text.isupper() for text in texts], bool)
     stems, phrase = np.unique(keys.stems, return_inverse=True)
 
     # A sense is described by its surest source. That it is linked counts apart, since each note must leave itself out.
@@ -233,6 +237,7 @@ def _senses_of(
         keys.keys[rows],
         keys.lengths[rows],
         [texts[row] for row in rows],
+        np.isin(codes[rows], codes[in_capitals & (source != Source.LINK)]),
         np.searchsorted(codes[rows], codes[is_link]),
         linking[is_link],
     )

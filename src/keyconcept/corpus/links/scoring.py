@@ -16,7 +16,7 @@ _FIRMNESS, _FIRMNESS_OF_BIAS = 10.0, 1.0
 _STEPS = 8
 _THRESHOLD, _ENOUGH_LINKING_NOTES = 0.27, 15
 # Until a folder shows how freely its author links, it gets so many links for each plain mention of a note's name.
-_LINKED_NAMES, _GUESSED_THRESHOLDS = 0.5, (0.1, 0.3)
+_LINKED_NAMES, _GUESSED_THRESHOLDS = 0.45, (0.15, 0.3)
 
 
 @cache

@@ -28,9 +28,11 @@ DILATIONS = (1, 2, 4)
 # It reads this many tokens of the sentence to each side of the phrase, and of the next sentence.
 REACH, SEQUEL = 40, 14
 INLINE_FORM = "𝑥"  # stands for code and formulas
-_THRESHOLD, _NEEDED = 0.6, 0.45
-_NAMES_A_PRONOUN = regex.compile(
-    r"(?i)(?:(?:and|so|now),? )*(?:it|this|that|these|they)(?:['’]s| is| are) (?:called|known)"
+_THRESHOLD, _ONLY_NAMES = 0.6, 0.1
+_NEEDED_BEFORE, _NEEDED_AFTER = 0.25, 0.3
+_POINTS_BACK = regex.compile(
+    r"(?i)\b(?:it|this|that|these|they)(?:['’]s| is| are) (?:called|known)|\bcall (?:this|these|such)\b"
+    r"|\G(?:this|these|such an?) (?:\w++ ){1,3}(?:is|are) "
 )
 _ROWS_PER_PASS = 2048
 
@@ -137,8 +139,9 @@ class Judge:
 
 
 def self_contained(document: Document, mention: Range, verdict: Floats) -> Range:
-    """The mention's sentence, with those beside it that it needs."""
-    before, after = (int(verdict[output] >= _NEEDED) for output in (NEEDS_PREVIOUS, NEEDS_NEXT))
+    """The mention's sentence, with those beside it that it needs. One that hardly defines may only name the term."""
     quoter = Quoter(document, mention)
-    names_what_went_before = _NAMES_A_PRONOUN.match(document.text, quoter.sentence()[0], mention[0])
-    return quoter.statement(before=before or int(bool(names_what_went_before)), after=after)
+    points_back = bool(_POINTS_BACK.search(document.text, quoter.sentence()[0], mention[0]))
+    before = points_back or verdict[NEEDS_PREVIOUS] >= _NEEDED_BEFORE
+    after = verdict[NEEDS_NEXT] >= _NEEDED_AFTER or (verdict[DEFINES] < _ONLY_NAMES and not before)
+    return quoter.statement(before=int(before), after=int(after))
