@@ -118,5 +118,5 @@ def _listed(part: str, sources: Iterable[object]) -> str:
 
 def _refuse(context: typer.Context, condition: bool, options: Sequence[str], reason: str) -> None:
     for option in context.command.params if condition else ():
-        if option.name in options and context.params[option.name] not in (option.default, ()):
+        if option.name in options and context.params[option.name or ""] not in (option.default, ()):
             raise typer.BadParameter(f"{(option.secondary_opts or option.opts)[0]} {reason}")

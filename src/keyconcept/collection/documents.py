@@ -14,6 +14,7 @@ from keyconcept.text.versions import variant_key
 OF_CONCEPT = "variant IN (SELECT :concept UNION SELECT number FROM concepts WHERE merged_into = :concept)"
 MOST_SIMILAR = 100
 _SHOWN_TAGS = 5
+_RANKED = "FROM weighed WHERE content = ? AND weight > 0 ORDER BY verdict IS NULL, weight DESC, label"
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,7 @@ class Listing:
 def ranked(store: Store, content: int) -> list[list[Row]]:
     """The findings of each concept, best first. There are several where concepts were merged."""
     grouped: dict[int, list[Row]] = {}
-    query = "SELECT * FROM weighed WHERE content = ? AND weight > 0 ORDER BY verdict IS NULL, weight DESC, label"
-    for row in store.execute(query, [content]):
+    for row in store.execute(f"SELECT * {_RANKED}", [content]):
         grouped.setdefault(row["concept"], []).append(row)
     return list(grouped.values())
 
@@ -82,7 +82,8 @@ def concept_in(store: Store, document: Document, rows: list[Row]) -> Concept:
 
 
 def best_labels(store: Store, content: int) -> list[str]:
-    return [rows[0]["label"] for rows in ranked(store, content)[:_SHOWN_TAGS]]
+    query = f"SELECT concept, label {_RANKED}"
+    return list(dict(map(tuple, store.execute(query, [content]))).values())[:_SHOWN_TAGS]
 
 
 def listings(store: Store, content: int, score: float | None = None) -> Iterator[Listing]:

@@ -9,18 +9,19 @@ import regex
 from anyascii import anyascii
 
 from keyconcept.arrays import Ints, offsets_of
+from keyconcept.lazy_regex import lazy_regex
 
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
-_CLUSTER = regex.compile(r"\X")
+_CLUSTER = lazy_regex(r"\X")
 # Soft hyphens, marks of direction and the Arabic stretching stroke. The two zero-width signs that part words stay.
-_INVISIBLE = regex.compile(r"[[\p{Default_Ignorable_Code_Point}\u0640]--[\u200b\u200c]]", regex.V1)
+_INVISIBLE = lazy_regex(r"[[\p{Default_Ignorable_Code_Point}\u0640]--[\u200b\u200c]]", regex.V1)
 # The marks that people leave out when they type. Those of Indic scripts, Thai and kana make another letter.
-_OPTIONAL_MARK = regex.compile(
+_OPTIONAL_MARK = lazy_regex(
     r"[[\p{Mn}&&[\p{Inherited}\p{Arabic}\p{Hebrew}\p{Syriac}\p{Cyrillic}]--[\u3099\u309a]]"
     r"[\p{Lm}&&\p{Block=Spacing_Modifier_Letters}]]",
     regex.V1,
 )
-_LATIN = regex.compile(r"\p{Latin}")
+_LATIN = lazy_regex(r"\p{Latin}")
 # Arabic and Persian keyboards give different letters for the same word, and Unicode does not relate them.
 _ARABIC_VARIANTS = str.maketrans("ىیکةٱ", "ييكها")
 

@@ -7,11 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
 
-import regex
-
 from keyconcept.collection.database import Store
 from keyconcept.collection.folding import folded
 from keyconcept.collection.typos import BEGINNING, dictionaries, is_real_word, spellings
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.particles import cut_off
 from keyconcept.text.stems import snowball_stems
 
@@ -20,9 +19,9 @@ _COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "hu", "is", "ko", "nb", 
 _SHORTEST_ROOT, _LONGEST_ENDING = 3, 6
 _SHORTEST_PART, _SHORTEST_OTHER_PART = 4, 3
 _MOST_COMPARED, _MOST_FORMS = 400, 30
-_ISE_OR_IZE = regex.compile(r"(?<=...[iy])[sz](?=e|ing|ation)")
+_ISE_OR_IZE = lazy_regex(r"(?<=...[iy])[sz](?=e|ing|ation)")
 _JOINTS = ("s", "n", "e", "es", "en", "er")
-_HANGUL = regex.compile(r"\p{Hangul}")
+_HANGUL = lazy_regex(r"\p{Hangul}")
 
 
 def inflections(store: Store, word: str, languages: Sequence[str]) -> list[str]:

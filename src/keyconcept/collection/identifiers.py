@@ -7,31 +7,32 @@ import regex
 
 from keyconcept.collection.folding import folded
 from keyconcept.corpus.words import words_of
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Range
 from keyconcept.text.tokens import UNSPACED
 
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"  # or digit, of a script with spaces
-_NAME = regex.compile(
+_NAME = lazy_regex(
     rf"(?<!{LETTER})(?:--|_{{1,2}}|(?<!\.)\.|[$@])?{LETTER}++(?:(?:_++|::|->|[-./:@]){LETTER}++)*+(?:_{{1,2}}|\+\+|#)?",
     regex.V1,
 )
-_ONE_WORD = regex.compile(f"{LETTER}+", regex.V1)
-_HUMP = regex.compile(r"(?<=[\p{Ll}\p{N}]\p{M}*)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!.s(?!\p{Ll}))", regex.V1)
-_LONG_RUN = regex.compile(r"[\p{L}\p{M}]{3,}|\p{N}{3,}")
-_VERSION = regex.compile(r"[vV](\d+(?:\.\d+)+)")
+_ONE_WORD = lazy_regex(f"{LETTER}+", regex.V1)
+_HUMP = lazy_regex(r"(?<=[\p{Ll}\p{N}]\p{M}*)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!.s(?!\p{Ll}))", regex.V1)
+_LONG_RUN = lazy_regex(r"[\p{L}\p{M}]{3,}|\p{N}{3,}")
+_VERSION = lazy_regex(r"[vV](\d+(?:\.\d+)+)")
 # What prose seldom has, unlike `long-term`, `and/or`, `e.g.`, `0.5` and `mRNA`.
-_SIGN_OF_CODE = regex.compile(
+_SIGN_OF_CODE = lazy_regex(
     r"_|::|->|^--|\+\+|#|\p{L}{2}\.\p{L}{2}|\d\.\d+\.\d|\p{Ll}{3}\p{Lu}\p{Ll}|^\p{Ll}{3,}(?:-\p{Ll}{3,}){2}"
 )
 _SHORT_QUERY, _MOST_IDENTIFIERS = 3, 4
 _LONGEST_WORD = 100  # a longer one is encoded data
 # A word with a capital or a digit past its first letter. It is found from there, which is several times faster.
-_WORD_WITH_PARTS = regex.compile(rf"[\p{{Lu}}\p{{N}}](?<=({LETTER}++).){LETTER}*+(?:\.\d+)*+", regex.V1)
+_WORD_WITH_PARTS = lazy_regex(rf"[\p{{Lu}}\p{{N}}](?<=({LETTER}++).){LETTER}*+(?:\.\d+)*+", regex.V1)
 # The two characters on each side of a name tell whether it is part of a longer one, or of a path.
-_ENDS_IN_NAME = regex.compile(rf"{LETTER}[-_]?\Z", regex.V1)
-_GOES_ON = regex.compile(rf"[-_]?{LETTER}|\+\+", regex.V1)
-_ENDS_IN_PATH = regex.compile(rf"(?:{LETTER}[./]|::)\Z", regex.V1)
-_PATH_GOES_ON = regex.compile(rf"[./]{LETTER}|::", regex.V1)
+_ENDS_IN_NAME = lazy_regex(rf"{LETTER}[-_]?\Z", regex.V1)
+_GOES_ON = lazy_regex(rf"[-_]?{LETTER}|\+\+", regex.V1)
+_ENDS_IN_PATH = lazy_regex(rf"(?:{LETTER}[./]|::)\Z", regex.V1)
+_PATH_GOES_ON = lazy_regex(rf"[./]{LETTER}|::", regex.V1)
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,15 @@ from keyconcept.collection.folding import FoldedText, folded
 from keyconcept.collection.identifiers import LETTER, inner_words
 from keyconcept.collection.query import Form, Query
 from keyconcept.corpus.meanings import WRITTEN_WORD, word_meanings
-from keyconcept.corpus.words import WORD, is_unspaced, stems_of
+from keyconcept.corpus.words import WORD, Vocabulary, is_unspaced, stems_of
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.excerpts import plain
 from keyconcept.text.quoting import Quoter
 from keyconcept.text.tokens import UNSPACED
 
 _CONTEXT_CHARS = 220
-_WORD_FROM_ITS_START = regex.compile(f"[{UNSPACED}]|(?<!{LETTER}){LETTER}++", regex.V1)
+_WORD_FROM_ITS_START = lazy_regex(f"[{UNSPACED}]|(?<!{LETTER}){LETTER}++", regex.V1)
 _MOST_MATCHES, _PLACES_COMPARED = 500, 3
 _ADJACENT_CHARS = 5
 _LONGEST_IDENTIFIER = 100
@@ -54,9 +55,12 @@ class _Match(NamedTuple):
 
 def around(document: Document, match: Range | None, body_start: int = 0) -> Passage:
     """The sentence around the match, cut at words if it is long. Without a match, the opening."""
-    first, last = match or _opening(document, body_start)
-    start, end = Quoter(document, (first, last), _CONTEXT_CHARS).sentence()
-    place = document.layout.landmark_at(first).place
+    words = match or _opening(document, body_start)
+    return _passage(document, Quoter(document, words, _CONTEXT_CHARS).sentence(), words[0], match)
+
+
+def _passage(document: Document, sentence: Range, cited_at: int, match: Range | None) -> Passage:
+    (start, end), place = sentence, document.layout.landmark_at(cited_at).place
     return Passage(start, end, document.text[start:end], plain(document, start, end), match, **place)
 
 
@@ -91,8 +95,9 @@ class PassageFinder:
         seen = [word for word in words if not is_within(document.layout.skipped, word.start())]
         if not seen:
             return around(document, None, body_start)
-        meanings = word_meanings([word[0] for word in seen], is_english=document.language == "en")
-        closeness = meanings @ self._query.meaning
+        numbers = (vocabulary := Vocabulary()).numbered(word[0] for word in seen)
+        meanings = word_meanings(vocabulary.words, is_english=document.language == "en")
+        closeness = (meanings @ self._query.meaning)[numbers]
         closeness *= [_HEADING_SHARE if is_within(document.layout.headings, word.start()) else 1 for word in seen]
         nearby = np.convolve(closeness.clip(0) ** 2, _NEARBY_WORDS)[len(_NEARBY_WORDS) // 2 :][: len(seen)]
         return around(document, seen[int((closeness.clip(0) ** 2 + nearby).argmax())].span(), body_start)
@@ -106,23 +111,23 @@ class PassageFinder:
         def within(start: int, end: int) -> list[_Match]:
             return matches[bisect_left(starts, start) : bisect_left(starts, end)]
 
-        def in_sentence(match: _Match) -> list[_Match]:
-            return within(*Quoter(document, (match.start, match.end), _CONTEXT_CHARS).sentence())
-
         def thickness(match: _Match) -> float:
             following = within(match.start, match.start + _CONTEXT_CHARS)
             return sum(self._weights[word] for word in {each.word for each in following})
 
         # Telling sentences apart is slow, so it is done only where the query's words stand thickest.
-        sentences: list[list[_Match]] = []
+        sentences: dict[Range, list[_Match]] = {}
+        every_word = {match.word for match in matches}
         for match in sorted(matches, key=thickness, reverse=True):
-            if not any(match in sentence for sentence in sentences):
-                sentences.append(in_sentence(match))
-            if len(sentences) == _PLACES_COMPARED:
-                break
-        best = max(sorted(sentences), key=lambda sentence: self._worth(document, sentence))
-        run = max(_runs(best), key=lambda run: self._worth(document, run))
-        return around(document, (run[0].start, run[-1].end), body_start)
+            if not any(match in sentence for sentence in sentences.values()):
+                span = Quoter(document, (match.start, match.end), _CONTEXT_CHARS).sentence()
+                sentences[span] = within(*span)
+                has_all = any({each.word for each in run} == every_word for run in _runs(sentences[span]))
+                if len(sentences) == _PLACES_COMPARED or (has_all and _share_of_place(document, match) == 1):
+                    break
+        span = max(sorted(sentences), key=lambda span: self._worth(document, sentences[span]))
+        run = max(_runs(sentences[span]), key=lambda run: self._worth(document, run))
+        return _passage(document, span, run[0].start, (run[0].start, run[-1].end))
 
     def _matches(self, text: str, body_start: int) -> list[_Match]:
         """SQLite matched stems without accents, and keeps no offsets."""
@@ -137,13 +142,18 @@ class PassageFinder:
         )
 
     def _worth(self, document: Document, matches: list[_Match]) -> float:
-        weights, layout = self._weights, document.layout
+        weights = self._weights
         worth = sum(weights[word] for word in {match.word for match in matches})
         together = max(len({match.word for match in run}) for run in _runs(matches))
-        is_heading, is_code = (is_within(ranges, matches[0].start) for ranges in (layout.headings, layout.skipped))
         # With a quotation in the query, only words that stand together are what was asked for.
         bonus = 1 + (together - 1) * (1 if self._query.phrases else _TOGETHER_BONUS)
-        return worth * bonus * (_HEADING_SHARE if is_heading else _CODE_SHARE if is_code else 1)
+        return worth * bonus * _share_of_place(document, matches[0])
+
+
+def _share_of_place(document: Document, match: _Match) -> float:
+    if is_within(document.layout.headings, match.start):
+        return _HEADING_SHARE
+    return _CODE_SHARE if is_within(document.layout.skipped, match.start) else 1
 
 
 def _runs(matches: list[_Match]) -> list[list[_Match]]:

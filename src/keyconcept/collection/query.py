@@ -19,11 +19,12 @@ from keyconcept.collection.profiles import terms_of
 from keyconcept.collection.statistics import Statistics
 from keyconcept.corpus.meanings import is_english_word, is_word_of_some_language, text_meanings
 from keyconcept.corpus.words import character_grams, is_mere_letter, is_unspaced, stems_of, words_of
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.function_words import function_words
 from keyconcept.text.tokens import UNSPACED
 
-_QUOTED = regex.compile(r'["“”]([^"“”]+)["“”]')
-_SPACED_WORD = regex.compile(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+", regex.V1)
+_QUOTED = lazy_regex(r'["“”]([^"“”]+)["“”]')
+_SPACED_WORD = lazy_regex(rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+", regex.V1)
 _MOST_CHARS, _MOST_WORDS, _MOST_CORRECTIONS = 2000, 64, 4
 _LONGEST_ALIAS = 3  # words
 _ALIAS_WEIGHT, _STOP_WORD_WEIGHT, _COMPOUND_WORTH = 0.4, 0.5, 0.5

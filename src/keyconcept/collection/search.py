@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Floats
 from keyconcept.batch_mode import batch_mode
@@ -20,6 +19,7 @@ from keyconcept.collection.query import Query, match_for, understand
 from keyconcept.collection.relevance import relevance
 from keyconcept.collection.statistics import Statistics
 from keyconcept.corpus.words import stems_of, words_of
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, is_within
 
 __all__ = ["Answer", "Hit", "Passage", "concept_hits", "find", "search"]
@@ -27,7 +27,7 @@ __all__ = ["Answer", "Hit", "Passage", "concept_hits", "find", "search"]
 # So many of the best texts by BM25 are ranked again, by all that is known of them. The rest follow them in that order.
 RERANK_DEPTH = 100
 _READ_FOR_IDENTIFIER = 300  # texts, of those that have its words in a row
-_HYPHENATED_PAIR = regex.compile(r"\p{L}+-\p{L}+")
+_HYPHENATED_PAIR = lazy_regex(r"\p{L}+-\p{L}+")
 _MOST_MEANINGS = 5
 _TOO_COMMON = 0.1
 _BEST_BY_WORDS = 0.49

@@ -6,8 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.stages.label_choice import best_label
 from keyconcept.text.function_words import function_words
 from keyconcept.text.versions import default_language, variant_key
@@ -18,9 +17,9 @@ if TYPE_CHECKING:
 _LONGEST_ACRONYM = 10
 # Among more documents than this, two letters often coincide by chance, so their long form must be in several.
 _SMALL_CORPUS, _DOCUMENTS_FOR_TWO_LETTERS = 200, 3
-_IS_A = regex.compile(r"[*_`]*+ is an? ([^.,;:()\n]{1,200}+)")
-_LINK_TARGET = regex.compile(r"\]\([^)]*+\)")
-_WORD = regex.compile(r"\w[\w-]*+")
+_IS_A = lazy_regex(r"[*_`]*+ is an? ([^.,;:()\n]{1,200}+)")
+_LINK_TARGET = lazy_regex(r"\]\([^)]*+\)")
+_WORD = lazy_regex(r"\w[\w-]*+")
 _NEARBY_CHARS = 400
 
 

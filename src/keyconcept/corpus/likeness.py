@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.tokens import UNSPACED
 
 Name = TypeVar("Name", bound=Hashable)
@@ -18,7 +19,7 @@ Name = TypeVar("Name", bound=Hashable)
 Sketch = tuple[int, ...]
 
 _SKETCH_SIZE = 64
-_WORD = regex.compile(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+", regex.V1)
+_WORD = lazy_regex(rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+", regex.V1)
 _MOST_CHARS = 200_000
 _BONUS_IN_PLACE = 0.15  # a note that kept its name wins a close call
 # Words that this many notes have are a template's or the language's, and tell none of them apart.

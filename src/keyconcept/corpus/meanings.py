@@ -1,7 +1,7 @@
 """What words and texts mean, as vectors. All languages share the space of the English word table."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import regex
@@ -9,6 +9,7 @@ import regex
 from keyconcept.arrays import Floats, Ints, unit_rows
 from keyconcept.corpus.similarity import nearest
 from keyconcept.corpus.words import Vocabulary
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models import unigram_table
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.word_table import WordTable
@@ -18,8 +19,8 @@ _WORDS_A_PASS = 20_000
 _ALIGNED_WORDS = 8000
 _LETTERS_A_PIECE = 5
 # The multilingual table tells `Kette` from `kette`, and splits a run without spaces by itself.
-WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]{{1,12}}|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]++", regex.V1)
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+WRITTEN_WORD = lazy_regex(rf"[{UNSPACED}]{{1,12}}|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]++", regex.V1)
+_UNSPACED = lazy_regex(f"[{UNSPACED}]")
 
 
 def word_meanings(words: Sequence[str], *, is_english: bool = True) -> Floats:
@@ -48,9 +49,14 @@ def text_meanings(texts: Sequence[str], *, is_english: bool) -> Floats:
 
 def near_words(words: Sequence[str], count: int) -> tuple[list[str], Floats]:
     """The `count` common English words that are closest in meaning to each, all in one list, and their cosines."""
-    places, cosines = nearest(unit_rows(word_meanings(words)) @ _common_directions().T, count)
-    common = _common_words()
-    return [common[place] for place in places.ravel()], cosines
+    near, cosines = zip(*(_near_word(word, count) for word in words), strict=True)
+    return [each for its in near for each in its], np.array(cosines)
+
+
+@lru_cache(maxsize=20_000)
+def _near_word(word: str, count: int) -> tuple[list[str], Floats]:
+    (places,), (cosines,) = nearest((_common_directions() @ unit_rows(word_meanings([word]))[0])[None], count)
+    return [_common_words()[place] for place in places], cosines
 
 
 def is_english_word(word: str) -> bool:

@@ -6,24 +6,23 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
-import regex
-
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import front_matter
 from keyconcept.records import Document, is_within
 
 SUFFIXES = (".md", ".markdown")
 # Not a heading's id, as in `{ #intro }`, and not a colour.
-_INLINE_TAG = regex.compile(r"(?<!\S|\{ )#(?![\da-fA-F]{3,8}+[;'\"])([\w/-]++)")
+_INLINE_TAG = lazy_regex(r"(?<!\S|\{ )#(?![\da-fA-F]{3,8}+[;'\"])([\w/-]++)")
 # Tags that are no part of a sentence: they follow the start of a line, a colon or a full stop, and precede no word
 # that goes on from them.
-_TAGS_APART = regex.compile(
+_TAGS_APART = lazy_regex(
     r"(?m)(?:^[^\p{L}\r\n#]*+|(?<=[\p{Sentence_Terminal}:])[*_\"'”’)]*+[ \t]++)"
     r"(?P<tags>(?:#[\w/-]++,?[ \t]*+)++)(?=\r?$|\p{Lu}\p{Ll})"
 )
 # Jekyll's dates and a Zettelkasten's numbers come first in a name, and Notion's ids last.
-_NOT_OF_TITLE = regex.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6,}+|0\d++)(?:[\s_.-]++|$)|\s[\da-f]{32}$")
-_SAYS_NOTHING = regex.compile(r"(?i)(?:untitled|(?:new )?(?:note|doc|document|file|page)s?|\p{Latin})?[\W\d_]*+")
+_NOT_OF_TITLE = lazy_regex(r"^(?:\d{4}-\d\d-\d\d|\d{6,}+|0\d++)(?:[\s_.-]++|$)|\s[\da-f]{32}$")
+_SAYS_NOTHING = lazy_regex(r"(?i)(?:untitled|(?:new )?(?:note|doc|document|file|page)s?|\p{Latin})?[\W\d_]*+")
 _NAMES_ITS_FOLDER = ("index", "_index", "readme")
 _ALIAS_FIELDS, _TAG_FIELDS = ("aliases", "alias"), ("tags", front_matter.TAXONOMIES)
 

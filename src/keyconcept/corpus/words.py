@@ -15,15 +15,14 @@ import numpy as np
 import regex
 
 from keyconcept.arrays import Ints
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.tokens import UNSPACED
 
 _FTS_TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"  # as in `search-index.sql`
 # In scripts without spaces, each character counts as a word.
-WORD = regex.compile(
-    rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*+", regex.V1
-)
-_UNSPACED_RUN = regex.compile(f"[{UNSPACED}]+")
-_ALPHABETIC = regex.compile(r"\p{Line_Break=Complex_Context}")  # Thai and its neighbours
+WORD = lazy_regex(rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*+", regex.V1)
+_UNSPACED_RUN = lazy_regex(f"[{UNSPACED}]+")
+_ALPHABETIC = lazy_regex(r"\p{Line_Break=Complex_Context}")  # Thai and its neighbours
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _TYPOGRAPHY = "‘’“”–—…"
 _stemming = threading.Lock()
@@ -57,6 +56,8 @@ def is_mere_letter(word: str) -> bool:
 
 def stems_of(words: Sequence[str]) -> list[str]:
     """Porter's stems, without accents."""
+    if not words:
+        return []
     pieces: list[list[str]] = [[] for _ in words]
     with _stemming:
         database = _stemmer()

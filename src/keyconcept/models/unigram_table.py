@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Arrays, Floats, Ints
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.models.word_table import Pieces, WordTable
 from keyconcept.text.particles import KOREAN_PARTICLES
@@ -19,7 +19,7 @@ _PADDING, _BREAK, _UNKNOWN = 1, 2, 3
 _WORD_START = "▁"
 _LONGEST_PIECE, _LONGEST_WORD, _MOST_PIECES = 16, 60, 12
 _UNKNOWN_COST = 300
-_FOLLOWS_NO_SPACE = regex.compile(rf"[{UNSPACED}]|[^\w(“«\"]")
+_FOLLOWS_NO_SPACE = lazy_regex(rf"[{UNSPACED}]|[^\w(“«\"]")
 # A vector's entries take four bits each. These levels lose least of a normal distribution (Max 1960).
 _POSITIVE_LEVELS = (0.128, 0.388, 0.657, 0.942, 1.256, 1.618, 2.069, 2.733)
 LEVELS = np.array([*(-level for level in reversed(_POSITIVE_LEVELS)), *_POSITIVE_LEVELS], np.float32)

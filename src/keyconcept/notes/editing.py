@@ -8,20 +8,21 @@ import json
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.notes import tag_field
 from keyconcept.notes.tag_field import TagField, line_end, line_start, tags_in
 from keyconcept.readers import front_matter
 from keyconcept.readers.front_matter import TAXONOMIES, Block
 from keyconcept.readers.sites import UNKNOWN, Site
 
-_LINE_END = regex.compile(r"\r\n?|\n")
+_LINE_END = lazy_regex(r"\r\n?|\n")
 # What YAML would read as something other than a word.
-_NEEDS_QUOTES = regex.compile(r"(?i)(?:null|true|false|yes|no|on|off|y|n)$|[^\p{L}]|.*[^\w/-]")
-_EMPTY_FIELD = regex.compile(r"(?m)^[ ]*+tags(?::| = \[\])[ \t]*+(?:\r\n?|\n)(?!\s*+-\s)")
-_EMPTY_BLOCK = regex.compile(r"---\s++---\s*+")
+_NEEDS_QUOTES = lazy_regex(r"(?i)(?:null|true|false|yes|no|on|off|y|n)$|[^\p{L}]|.*[^\w/-]")
+_EMPTY_FIELD = lazy_regex(r"(?m)^[ ]*+tags(?::| = \[\])[ \t]*+(?:\r\n?|\n)(?!\s*+-\s)")
+_EMPTY_BLOCK = lazy_regex(r"---\s++---\s*+")
 # These count only at the very top: fences that we could not read, perhaps under a comment; the lines of Org mode and
 # Logseq; Nikola's comment; and Pandoc's title block, which is not Obsidian's `%%`.
-_OTHER_FRONT_MATTER = regex.compile(
+_OTHER_FRONT_MATTER = lazy_regex(
     r"""
       \s*+(?: --- | \+\+\+ | ;;; | \{\s*+" | \#\+\w | (?:-[ ])?[\w-]++::[ ] | (?:<!--\s*+)?\.\.[ ]\w++:[ ] | %(?!%) )
     | \s*+<!--(?s:(?>.*?-->))\s*+(?:---|\+\+\+)\s++[\w-]++[ ]*+[:=]
@@ -29,13 +30,13 @@ _OTHER_FRONT_MATTER = regex.compile(
     regex.VERBOSE,
 )
 # The metadata of MultiMarkdown, Pelican and MkDocs is a first paragraph of `Name: value` lines.
-_METADATA_LINES = regex.compile(
+_METADATA_LINES = lazy_regex(
     r"\s*+(?:(?P<name>\w[\w -]*+):(?P<value>[^\r\n]*+)(?:(?:\r\n?|\n)[ \t]++\S[^\r\n]*+)*+(?:\r\n?|\n|\Z))++"
     r"[ \t]*+(?:[\r\n#]|---|\Z)"
 )
 _METADATA_NAMES = {"title", "tags", "keywords", "slug", "date", "author", "authors", "category", "summary", "template"}
-_TEMPLATE_MARK = regex.compile(r"<%|\{\{|\{%")
-_CODE_OR_TEMPLATER = regex.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*+`|(?P<templater><%)")
+_TEMPLATE_MARK = lazy_regex(r"<%|\{\{|\{%")
+_CODE_OR_TEMPLATER = lazy_regex(r"(?s)```.*?(?:```|\Z)|`[^`\n]*+`|(?P<templater><%)")
 _UNSAFE = "its tags are written in a way that cannot be edited safely"
 
 

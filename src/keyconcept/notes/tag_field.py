@@ -8,16 +8,17 @@ from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import front_matter
 from keyconcept.readers.front_matter import Block
 from keyconcept.readers.sites import UNKNOWN, Site
 from keyconcept.records import Range
 
 _STRING = r""" "{3}(?:[^\\]|\\.)*?"{3,5} | '{3}.*?'{3,5} | "(?:[^"\\]|\\.)*+" | '[^']*+' """
-_IN_LIST = regex.compile(rf"\#[^\r\n]*+ | (?P<item>{_STRING}) | (?P<end>\])", regex.VERBOSE | regex.DOTALL)
+_IN_LIST = lazy_regex(rf"\#[^\r\n]*+ | (?P<item>{_STRING}) | (?P<end>\])", regex.VERBOSE | regex.DOTALL)
 _TOML_NAME = r"""(?:[\w-]++|"[\w -]*+"|'[\w -]*+')"""
 _TOML_PATH = rf"{_TOML_NAME}(?:[ \t]*+\.[ \t]*+{_TOML_NAME})*+"
-_IN_TOML = regex.compile(
+_IN_TOML = lazy_regex(
     rf"""
       ^[ \t]*+\[\[?[ \t]*+(?P<table>{_TOML_PATH})[ \t]*+\]\]?[ \t]*+(?=\#|\r?$)
     | ^[ \t]*+(?P<key>{_TOML_PATH})[ \t]*+=[ \t]*+
@@ -25,7 +26,7 @@ _IN_TOML = regex.compile(
     """,
     regex.VERBOSE | regex.DOTALL | regex.MULTILINE,
 )
-_IN_JSON = regex.compile(r'(?i)(?P<key>"tags"\s*+:\s*+)|"(?:[^"\\]|\\.)*+"|[{}]')
+_IN_JSON = lazy_regex(r'(?i)(?P<key>"tags"\s*+:\s*+)|"(?:[^"\\]|\\.)*+"|[{}]')
 
 
 @dataclass(frozen=True)

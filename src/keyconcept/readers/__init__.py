@@ -10,9 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-import regex
-
 from keyconcept.errors import InputError, KeyconceptError, MissingExtraError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import MAX_CHARS, MAX_FILE_BYTES, check_bytes, check_chars
 from keyconcept.readers.files import StrPath, format_suffix, opened, read_limited
 from keyconcept.readers.folders import PassedOver, walk
@@ -23,7 +22,7 @@ from keyconcept.records import Document
 
 __all__ = ["STDIN_FORMATS", "entries", "read"]
 
-_WORD_CHARACTER = regex.compile(r"\w")
+_WORD_CHARACTER = lazy_regex(r"\w")
 _DEFAULTS = ReadOptions()
 
 

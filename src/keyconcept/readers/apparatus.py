@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
+
 _NUMBERED = r"(?i)(?:[\dIVX]{1,4}[\d.]*+\s*+)?(?:%s)\s*+:?"
 _REFERENCES = (
     "references?(?: cited| and notes| list)?|(?:selected )?bibliography|works cited|literature(?: cited)?|citations"
@@ -13,7 +15,7 @@ _REFERENCES = (
 )
 _LISTS = "(?:table of )?contents|(?:subject )?index|list of (?:figures|tables)|sommaire|table des matières|[ií]ndice"
 _LISTS += "|inhalt(?:sverzeichnis)?|register|目录"
-LIST_HEADING = regex.compile(_NUMBERED % _LISTS)
+LIST_HEADING = lazy_regex(_NUMBERED % _LISTS)
 # A year that dates a source. After a preposition it is part of a sentence.
 _YEAR = r"\b(?<!\b(?i:in|since|by|until|from|of|the|and|to|around|after|before) )(?:1[6-9]|20)\d\d[a-z]?\b"
 # A heading alone proves nothing: a book on C++ has a chapter called References. Its entries must bear the mark.
@@ -21,7 +23,7 @@ _KINDS = (
     (regex.compile(_NUMBERED % _REFERENCES), regex.compile(rf"{_YEAR}|https?://|\bdoi:|\bISBN")),
     (LIST_HEADING, regex.compile(r", \d|\d$")),
 )
-_DOT_LEADER = regex.compile(r"(?<!\. ?)(?:\. ?){5,}+\s*+\d++(?!\s*+[\p{Ll},.;)])")
+_DOT_LEADER = lazy_regex(r"(?<!\. ?)(?:\. ?){5,}+\s*+\d++(?!\s*+[\p{Ll},.;)])")
 _LONGEST_HEADING = 50
 # After this much text without the mark, the list is over.
 _LONGEST_ENTRY = 500

@@ -15,11 +15,12 @@ import regex
 from lxml import etree
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import check_unpacked
 
 _OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 _NAMED_IN_UTF8 = 0x800
-_COMMENT_OR_CDATA = regex.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)", regex.DOTALL)
+_COMMENT_OR_CDATA = lazy_regex(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)", regex.DOTALL)
 
 
 class Archive:

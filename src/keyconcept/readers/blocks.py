@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import HEADING_CHARS, check_chars
 from keyconcept.readers.apparatus import apparatus
 from keyconcept.readers.parsed import Parsed, ReadOptions
@@ -15,13 +16,13 @@ from keyconcept.records import Document, IndexMark, Landmark, Layout, Range, Sec
 
 LINE_BREAK = "\u2028"
 _BETWEEN_BLOCKS = "\n\n"
-_SPACES = regex.compile(r"\s{2,}|[^\S ]")
+_SPACES = lazy_regex(r"\s{2,}|[^\S ]")
 _PLAIN_LETTERS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\0\u00ad\u200b\u2060\ufeff")
 )
 _BLOCKS_BEFORE_TITLE = 3
-_FORMULA = regex.compile(r"\$.+\$|\\[(\[].+\\[)\]]|\\begin\{.+\}", regex.DOTALL)
+_FORMULA = lazy_regex(r"\$.+\$|\\[(\[].+\\[)\]]|\\begin\{.+\}", regex.DOTALL)
 
 
 class Run(NamedTuple):

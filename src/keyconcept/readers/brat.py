@@ -6,15 +6,14 @@ from pathlib import Path
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.parsed import Parsed
 from keyconcept.readers.plain import read_text
 from keyconcept.records import Document, Range
 
 SUFFIX = ".ann"
-_SPAN_LINE = regex.compile(
-    r"(?i)T\d+\s+\S+\s+(?P<ranges>\d{1,12} +\d{1,12}(?:;\d{1,12} +\d{1,12})*)(?:\s+(?P<text>.*))?"
-)
-_OTHER_LINE = regex.compile(r"(?i)(?:[REAMN]\d+|\*|#.*)(?:\s.*)?|")
+_SPAN_LINE = lazy_regex(r"(?i)T\d+\s+\S+\s+(?P<ranges>\d{1,12} +\d{1,12}(?:;\d{1,12} +\d{1,12})*)(?:\s+(?P<text>.*))?")
+_OTHER_LINE = lazy_regex(r"(?i)(?:[REAMN]\d+|\*|#.*)(?:\s.*)?|")
 
 
 def _beside(file: Path, suffix: str) -> Path | None:

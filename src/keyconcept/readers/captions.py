@@ -5,32 +5,31 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
 
-import regex
-
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Assembler, Block, Run, restyled, tidy
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.text.tokens import UNSPACED
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
-_TIMING = regex.compile(rf"\s*+{_TIME}\s*+(?:(?:-++|[–—])>|(?<=\.\d{{2,3}}),)\s*+{_TIME}")
-_HEADER = regex.compile(r"\s*+WEBVTT[ \t]++(?:- )?([^\r\n]*+)")
-_OTHER_BLOCK = regex.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
-_VOICE = regex.compile(r"<v[ .]([^<>]*+)>")
+_TIMING = lazy_regex(rf"\s*+{_TIME}\s*+(?:(?:-++|[–—])>|(?<=\.\d{{2,3}}),)\s*+{_TIME}")
+_HEADER = lazy_regex(r"\s*+WEBVTT[ \t]++(?:- )?([^\r\n]*+)")
+_OTHER_BLOCK = lazy_regex(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+_VOICE = lazy_regex(r"<v[ .]([^<>]*+)>")
 # Only the formats' own tags: a lecturer may say x<y and y>z.
-_TAG = regex.compile(
+_TAG = lazy_regex(
     r"(?i)<rt>[^<>]*+|</?(?:[bciu]|ruby|rt|br|em|strong)(?:\.[^<>\s]*+| ?/)?>|</?(?:v|lang|font|span)\b[^<>]*+>"
     r"|<\d[\d:.]*+>|\{\\[^{}]*+\}"
 )
-_STYLE_TAG = regex.compile(r"(?i)<(/?)(i|em|b|strong)\b")
+_STYLE_TAG = lazy_regex(r"(?i)<(/?)(i|em|b|strong)\b")
 # [Music], (door slams), and musical notes.
-_SOUND = regex.compile(r"\[[^\[\]]*+\]|^\([^()]*+\)$|[♪♫]")
-_NEW_SPEAKER = regex.compile(r"(?:-(?!\d)|>>)\s*+")
+_SOUND = lazy_regex(r"\[[^\[\]]*+\]|^\([^()]*+\)$|[♪♫]")
+_NEW_SPEAKER = lazy_regex(r"(?:-(?!\d)|>>)\s*+")
 # What meeting programs show: `Ada Example`, `Example, Ada (she/her)`, `Speaker 2`, `ada.example`.
-_NAME = regex.compile(r"(\p{L}[\w.'’@-]{0,30}+(?:,? [\w.'’|-]{1,30}+){0,4}+(?: ?\([^()]{1,40}+\))?)(?::(?:\s++|$)|：)")
+_NAME = lazy_regex(r"(\p{L}[\w.'’@-]{0,30}+(?:,? [\w.'’|-]{1,30}+){0,4}+(?: ?\([^()]{1,40}+\))?)(?::(?:\s++|$)|：)")
 _PARTICLES = frozenset("al bin da de del der di du el la le van von y".split())
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_UNSPACED = lazy_regex(f"[{UNSPACED}]")
 _LONG_PAUSE = 3.0
 _PARAGRAPH_CHARS = 500
 _ROLLING_LINES = 4

@@ -8,6 +8,7 @@ from pathlib import Path
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.files import format_suffix, opened
 from keyconcept.readers.parsed import Parsed
 from keyconcept.readers.plain import encoding_of, read_text
@@ -16,19 +17,19 @@ from keyconcept.text.tokens import UNSPACED
 
 SUFFIXES = frozenset({".conll", ".iob", ".iob2", ".bio"})
 VAGUE_SUFFIXES = frozenset({".tsv", ".csv", ".txt", "", ".train", ".dev", ".test"})
-_LINE = regex.compile(r"[^\r\n]*+(?:\r\n?|\n|$)")
+_LINE = lazy_regex(r"[^\r\n]*+(?:\r\n?|\n|$)")
 # The token, any columns between, and the tag.
-_ROW = regex.compile(
+_ROW = lazy_regex(
     r"""(?:"(?P<quoted>(?:[^"]|"")++)"|(?P<token>[^\t]+?(?=\t)|\S+?(?=\ )|.[^,;]*+))
         (?:[\s,;].*?)?[\s,;]"?(?P<tag>O|[BIMELSU](?:[-_][^\s,;"]+)?)"?[,;]*""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_NUMBERING = regex.compile(r"^\d+[\s,;](?=.+[\s,;].)")
-_COMMENT = regex.compile(r"# ?[\w.]+ ?=")
-_HEADER = regex.compile(r"(?i).*\b(?:tag|label|iob|bio|ner)s?\W*")
-_UNSPACED = regex.compile(f"[{UNSPACED}\u3000-\u303f\uff01-\uff1f]")
+_NUMBERING = lazy_regex(r"^\d+[\s,;](?=.+[\s,;].)")
+_COMMENT = lazy_regex(r"# ?[\w.]+ ?=")
+_HEADER = lazy_regex(r"(?i).*\b(?:tag|label|iob|bio|ner)s?\W*")
+_UNSPACED = lazy_regex(f"[{UNSPACED}\u3000-\u303f\uff01-\uff1f]")
 _LONGEST_ROW = 2000
-_NEW_DOCUMENT = regex.compile(r"-DOCSTART-|# ?newdoc")
+_NEW_DOCUMENT = lazy_regex(r"-DOCSTART-|# ?newdoc")
 _LINES_SEEN, _BYTES_SEEN = 40, 100_000
 # A file that marks no documents is cut into passages, since topics and a dev split need several.
 _PASSAGE_SENTENCES = 100

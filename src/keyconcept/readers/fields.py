@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import regex
-
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
@@ -15,7 +14,7 @@ _VAGUE_TEXT_NAMES = ("document", "description", "summary", "message", "comment",
 _TITLE_NAMES = ("title", "headline", "heading", "subject", "name")
 _ID_NAMES = ("id", "doc id", "docid", "document id", "identifier", "uid", "doi", "url")
 COLUMN_NAMES = frozenset(TEXT_NAMES + _VAGUE_TEXT_NAMES + _TITLE_NAMES + _ID_NAMES)
-_SEPARATORS = regex.compile(r"[\s_-]+")
+_SEPARATORS = lazy_regex(r"[\s_-]+")
 
 
 def column_name(header: str) -> str:

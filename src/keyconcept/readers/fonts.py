@@ -2,10 +2,10 @@
 
 from string import ascii_lowercase, ascii_uppercase
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
 # Also the short names of TeX's typewriter fonts.
-MONOSPACED = regex.compile(
+MONOSPACED = lazy_regex(
     r"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?![a-z]{2})|codepro|NimbusMon|TeXGyreCursor"
     r"|\b(?:cm|sf|ec|tx|t1x)(?:i|sl|v)?tt|\bSF[SI]T\d|\bzi4"
 )

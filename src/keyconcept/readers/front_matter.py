@@ -13,21 +13,22 @@ from typing import Any, Literal
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.sites import UNKNOWN, Site, SiteFinder
 
 TAXONOMIES = "taxonomies"
 Syntax = Literal["yaml", "toml", "json"]
 
-_OPENING = regex.compile(r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)")
+_OPENING = lazy_regex(r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)")
 _CLOSING = {
     "---": regex.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*+(?=[\r\n]|\Z)"),
     "+++": regex.compile(r"(?<=[\r\n])\+\+\+[ \t]*+(?=[\r\n]|\Z)"),
 }
 # Hugo's JSON has no fences. It ends at the first brace that begins a line.
-_BARE_JSON = regex.compile(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)
-TAG_IN_STRING = regex.compile(r"""[^\s,]++""")
-_COMMA_OR_HASH = regex.compile(r",|(?<=\s)(?=#)")
-_FIRST_FIELD = regex.compile(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
+_BARE_JSON = lazy_regex(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)
+TAG_IN_STRING = lazy_regex(r"""[^\s,]++""")
+_COMMA_OR_HASH = lazy_regex(r",|(?<=\s)(?=#)")
+_FIRST_FIELD = lazy_regex(r"(?:\s|#[^\r\n]*+)*+(?:[\w\"'][\w \"'.-]*+[:=]|[\[{]|\Z)")
 _remembered: ContextVar[dict[tuple[Syntax, str], Any] | None] = ContextVar("front matter", default=None)
 
 

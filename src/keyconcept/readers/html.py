@@ -5,6 +5,7 @@ from typing import IO
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import HEADING_CHARS, check_tags
 from keyconcept.readers.archive import without_cdata
 from keyconcept.readers.blocks import Assembler, tidy
@@ -30,13 +31,11 @@ _LAYOUT_WORDS = frozenset(
     " page panel popup post posts primary right row secondary section signup site slot stories this top unit widget"
     " wrap wrapper".split()
 )
-_NAME_WORD = regex.compile(r"[^\W\d_]++")
+_NAME_WORD = lazy_regex(r"[^\W\d_]++")
 # Inside a sentence most site words are the author's: Sphinx calls every link a `reference`.
-_SITE_MARKS = regex.compile(
-    r"(?i)editsection|headerlink|noprint|sr-only|visually-hidden|screen-reader-text|skip-(?:l|to)"
-)
+_SITE_MARKS = lazy_regex(r"(?i)editsection|headerlink|noprint|sr-only|visually-hidden|screen-reader-text|skip-(?:l|to)")
 _LISTS = frozenset({"ul", "ol", "div", "table", "section", "header", "aside"})
-_SITE_IN_TITLE = regex.compile(r" [|·•»–—-] .*")
+_SITE_IN_TITLE = lazy_regex(r" [|·•»–—-] .*")
 _OWN_PAGE = regex.compile(rb'<meta name="generator" content="keyconcept">|<title>Why these concepts</title>')
 _FEWEST_LINKS, _LINK_SHARE, _DOUBTFUL_LINK_SHARE = 3, 0.8, 0.4
 _TITLE_CANDIDATES = 5

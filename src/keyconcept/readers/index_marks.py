@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Run
 from keyconcept.records import IndexMark
 
 _LONGEST = 200
-_SPHINX_ENTRY = regex.compile(r"(?:(single|pair|triple|see|seealso):)?\s*+!?(.*)")
+_SPHINX_ENTRY = lazy_regex(r"(?:(single|pair|triple|see|seealso):)?\s*+!?(.*)")
 _EDGES = {"(": "start", ")": "end"}
 
 

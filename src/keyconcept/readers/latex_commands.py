@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
 
 def _each(names: str, value: Any) -> dict[str, Any]:
@@ -33,13 +33,13 @@ HEADING_LEVELS = {"part": 1, "chapter": 1, "addchap": 1, "section": 2, "subsecti
 HEADING_LEVELS |= {"frametitle": 4, "paragraph": 5, "subparagraph": 6}
 # Their argument is a paragraph of its own, read after the one that it stands in.
 NOTES = frozenset("footnote footnotetext endnote sidenote marginnote marginpar caption note framesubtitle".split())
-REFERENCE = regex.compile(r"(?i)\w*cite\w*|(?:auto|c|cpage|eq|name|page|v|sub|fig|sec|chap|thm|lem|tab|eqn)?ref")
+REFERENCE = lazy_regex(r"(?i)\w*cite\w*|(?:auto|c|cpage|eq|name|page|v|sub|fig|sec|chap|thm|lem|tab|eqn)?ref")
 INCLUDES = frozenset("input include subfile subfileinclude includestandalone loadglsentries".split())
 IMPORTS = frozenset("import subimport inputfrom subinputfrom includefrom subincludefrom".split())
 # Quantities and chemical formulas, with the number of their arguments.
 FORMULAS = _each("si unit num ang ce", 1) | _each("SI qty numrange", 2) | _each("SIrange qtyrange", 3)
 # An unknown command with such a name marks the word before it, and prints nothing.
-INDEX_MARK = regex.compile(r"(?i)index|idx|label")
+INDEX_MARK = lazy_regex(r"(?i)index|idx|label")
 VERBATIM = frozenset("verb Verb lstinline mintinline url path nolinkurl".split())
 
 # How many arguments hold no prose. Any further one does, as the second of `\textcolor{red}{words}`.
@@ -85,11 +85,11 @@ LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~
 
 # Environments, named without their star.
 MATHS = frozenset("equation align alignat flalign eqnarray gather multline displaymath math dmath IEEEeqnarray".split())
-CODE = regex.compile(r"(?i).*(?:verbatim|code|lstlisting).*|minted|alltt|algorithmic|S(?:in|out)put")
+CODE = lazy_regex(r"(?i).*(?:verbatim|code|lstlisting).*|minted|alltt|algorithmic|S(?:in|out)put")
 DROPPED = frozenset(
     "comment tikzpicture pgfpicture picture pspicture thebibliography theindex filecontents CCSXML".split()
 )
-LISTS = regex.compile(r"(?:compact|in)?(?:item|enum|desc)\w*|list|labeling")
+LISTS = lazy_regex(r"(?:compact|in)?(?:item|enum|desc)\w*|list|labeling")
 ENVIRONMENT_ARGUMENTS: dict[str, int] = _each(
     "tabular longtable array minipage subfigure multicols column spacing otherlanguage labeling", 1
 ) | _each("tabularx tabulary wrapfigure wraptable list adjustwidth", 2)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import regex
 from lxml import etree
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import page_markers
 from keyconcept.readers.blocks import LINE_BREAK, Block, Role, Run, restyled
 from keyconcept.readers.scanning import INLINE_MATHS, Closers
@@ -35,22 +35,22 @@ _NOT_PROSE_ROLES = frozenset(
     "navigation banner contentinfo complementary search menu menubar dialog alertdialog toc landmarks"
     " noteref backlink bibliography index loi lot titlepage halftitlepage copyright-page imprint colophon".split()
 )
-_HIDDEN = regex.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
-_BOLD_STYLE = regex.compile(r"(?i)font-weight\s*+:\s*+(?:(?P<on>bold|[6-9]00)|normal|[1-5]00)")
-_ITALIC_STYLE = regex.compile(r"(?i)font-style\s*+:\s*+italic")
+_HIDDEN = lazy_regex(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
+_BOLD_STYLE = lazy_regex(r"(?i)font-weight\s*+:\s*+(?:(?P<on>bold|[6-9]00)|normal|[1-5]00)")
+_ITALIC_STYLE = lazy_regex(r"(?i)font-style\s*+:\s*+italic")
 # `aria-hidden` text is on the screen. It is left out only if it names an icon, or draws a formula a second time.
-_DECORATION = regex.compile(r"(?i)icon|material-symbols|anchor|katex-html")
+_DECORATION = lazy_regex(r"(?i)icon|material-symbols|anchor|katex-html")
 _MATHS_CLASSES = frozenset({"math", "katex", "MathJax", "arithmatex"})
-_MATHS = regex.compile(rf"(?P<opener>\\[(\[]|\$\$|\\begin\{{(?P<environment>[a-z]{{1,20}}+\*?)\}})|{INLINE_MATHS}")
+_MATHS = lazy_regex(rf"(?P<opener>\\[(\[]|\$\$|\\begin\{{(?P<environment>[a-z]{{1,20}}+\*?)\}})|{INLINE_MATHS}")
 _MATHS_CLOSERS = {"\\(": "\\)", "\\[": "\\]", "$$": "$$"}
-_EMPTY_ELEMENT = regex.compile(r"<(title|script|style|textarea|iframe|a|b|i|em|span|code)\b([^<>]{0,1000}+(?<=/))>")
-_RUBY = regex.compile(r"(?is)<ruby\b(?:[^<]++|<(?!/?ruby\b))*+</ruby>")
+_EMPTY_ELEMENT = lazy_regex(r"<(title|script|style|textarea|iframe|a|b|i|em|span|code)\b([^<>]{0,1000}+(?<=/))>")
+_RUBY = lazy_regex(r"(?is)<ruby\b(?:[^<]++|<(?!/?ruby\b))*+</ruby>")
 # The reading above a word, whose end tags may be left out, and the line ends by which its source is laid out.
-_RUBY_READING = regex.compile(
+_RUBY_READING = lazy_regex(
     r"(?i)<(?:rtc?|rp)\b(?:[^<]++|<(?!/?(?:r[tpb]|rtc|ruby)\b))*+|</(?:rtc?|rp)>|(?<!\s)[ \t]*+[\r\n]\s*+"
 )
-_END_OF_PAGE = regex.compile(r"(?i)</(?:html|body)\s*+>")
-_WORD_END = regex.compile(r"\p{Ll}{4}")
+_END_OF_PAGE = lazy_regex(r"(?i)</(?:html|body)\s*+>")
+_WORD_END = lazy_regex(r"\p{Ll}{4}")
 # What the parser allows in a tree. Each closing tag is looked for among all that are open.
 _DEEPEST = 2048
 # A longer label asks a question or names a section.

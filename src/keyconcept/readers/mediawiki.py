@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from typing import IO, Any
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
-import regex
-
 from keyconcept.errors import InputError, require
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.records import Document
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _NOT_PROSE_TAGS = frozenset({"ref", "references", "table", "gallery", "math", "code", "pre", "syntaxhighlight"})
 # Files, categories and other wikis have local names, but always a prefix with no space after its colon.
-_PREFIXED = regex.compile(r"[^:]{1,20}:\S")
-_SWITCH_OR_QUOTES = regex.compile(r"__\p{Lu}+__|'{2,}")
+_PREFIXED = lazy_regex(r"[^:]{1,20}:\S")
+_SWITCH_OR_QUOTES = lazy_regex(r"__\p{Lu}+__|'{2,}")
 # Chinese wikis give a word in each script: `-{zh-hans:…; zh-hant:…}-`.
-_SCRIPT_VARIANTS = regex.compile(r"-\{(?:\w\|)?(?:[a-z-]+:)?([^{};]*+)[^{}]*+\}-")
-_UNPARSED = regex.compile(r"\[\[|\{[{|]|^[|!]")
+_SCRIPT_VARIANTS = lazy_regex(r"-\{(?:\w\|)?(?:[a-z-]+:)?([^{};]*+)[^{}]*+\}-")
+_UNPARSED = lazy_regex(r"\[\[|\{[{|]|^[|!]")
 
 
 def stream(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Parsed | InputError]:

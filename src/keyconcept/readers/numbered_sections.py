@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Landmark, Section, is_within
 
 _FEWEST = 2
@@ -13,7 +14,7 @@ _DIVISIONS = (
 )
 _PROVISIONS = "article art. section sec. rule clause artikel abschnitt artículo articolo artigo artykuł статья §"
 _NUMBER = r"(?:\d{1,5}(?:[.-]\d{1,4})*+[a-z]?|[IVXLC]{1,7}+)"
-_OPENING = regex.compile(
+_OPENING = lazy_regex(
     rf"""
     (?:\A|\n[ \t\r]*+\n)[ \t*_]*+(?:
         (?P<name>(?i:(?P<division>\L<divisions>)|\L<provisions>)[ \xa0]?{_NUMBER})
@@ -25,7 +26,7 @@ _OPENING = regex.compile(
     divisions=_DIVISIONS.split(),
     provisions=_PROVISIONS.split(),
 )
-_LOCATOR = regex.compile(
+_LOCATOR = lazy_regex(
     rf"(?i:\L<names>|figure|table|page)s?[ \xa0]{_NUMBER}|[IVX]{{1,5}}+|Articles?|Chapters?|Sections?|Annex(?:es)?",
     names=[*_DIVISIONS.split(), *_PROVISIONS.split()],
 )

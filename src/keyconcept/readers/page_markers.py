@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
-_MARKER_CLASS = regex.compile(r"(?i)\b(?:x-ebookmaker-)?page[-_]?(?:num(?:ber)?|no|break)\b")
-_PAGE = regex.compile(r"(?i)\W*+(?:(?:pa?ge?|p|s|seite)[\W_]*+)?0*(?P<label>\d{1,5}|[ivxlc]{1,8})\W*+")
-_PAGE_ID = regex.compile(r"(?i)(?:page|pg)[-_]?0*(\d{1,5}|[ivxlc]{1,8})")
-_NOTE_MARK = regex.compile(r"\s*+[\[(]?(?:\d{1,4}(?:[:.-]\d{1,3})?|[*†‡a-z])[\])]?\s*+")
+_MARKER_CLASS = lazy_regex(r"(?i)\b(?:x-ebookmaker-)?page[-_]?(?:num(?:ber)?|no|break)\b")
+_PAGE = lazy_regex(r"(?i)\W*+(?:(?:pa?ge?|p|s|seite)[\W_]*+)?0*(?P<label>\d{1,5}|[ivxlc]{1,8})\W*+")
+_PAGE_ID = lazy_regex(r"(?i)(?:page|pg)[-_]?0*(\d{1,5}|[ivxlc]{1,8})")
+_NOTE_MARK = lazy_regex(r"\s*+[\[(]?(?:\d{1,4}(?:[:.-]\d{1,3})?|[*†‡a-z])[\])]?\s*+")
 
 
 def is_page_marker(attributes: Mapping[str, str]) -> bool:

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO
 
-import regex
-
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import MAX_CHARS
 from keyconcept.readers.fields import column_name
 from keyconcept.readers.plain import encoding_of
@@ -24,9 +23,9 @@ _OTHER_FIELDS_CHARS = 1_000_000
 # Each line of a row counts as at least this many characters, since each costs time and memory.
 _SHORTEST_LINE = 10
 # What the `surrogateescape` handler makes of a byte that it cannot decode.
-_UNDECODED = regex.compile("[\udc80-\udcff]")
+_UNDECODED = lazy_regex("[\udc80-\udcff]")
 # Excel's hint at the separator, and the fence around a table that was pasted from Markdown.
-_NO_ROW = regex.compile(r"(?i)sep=.?|```\w*")
+_NO_ROW = lazy_regex(r"(?i)sep=.?|```\w*")
 
 Row = tuple[int, list[str]]  # its first line, and its cells
 

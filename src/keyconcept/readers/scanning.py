@@ -1,10 +1,10 @@
 """What the readers of typed markup share: finding closing marks in linear time, and knowing maths."""
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
 # `$x$`, but not the dollars of "$5 or $6" or "US$". Chinese has no space before it.
 INLINE_MATHS = r"(?<![\p{Latin}\d_$\\])\$(?!\s|\d[^$\n\\_^]*+[$\n])[^$\n]++(?<!\s)\$"
-TEX_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
+TEX_COMMENT = lazy_regex(r"\\.(*SKIP)(*FAIL)|%[^\r\n]*+")
 
 
 def without_tex_comments(formula: str) -> str:

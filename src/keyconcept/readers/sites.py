@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
 Program = Literal["Hugo", "Jekyll", "Zola", "Hexo", "Eleventy", "mdBook", "Obsidian"]
 
@@ -21,7 +21,7 @@ _HUGO_SIGNS = (
     "archetypes/default.md",
     ".hugo_build.lock",
 )
-_HUGO_SETTING = regex.compile(r"""(?im)(?:^|[{,])[ \t]*+["']?(?:baseurl|languagecode)["']?[ \t]*+[:=]""")
+_HUGO_SETTING = lazy_regex(r"""(?im)(?:^|[{,])[ \t]*+["']?(?:baseurl|languagecode)["']?[ \t]*+[:=]""")
 _ELEVENTY_SIGNS = (".eleventy.js", "eleventy.config.js", "eleventy.config.cjs", "eleventy.config.mjs")
 _JEKYLL_POSTS = {"_posts", "_drafts"}
 _MOST_CONFIG_BYTES = 1_000_000

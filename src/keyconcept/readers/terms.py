@@ -3,17 +3,16 @@
 import warnings
 from collections.abc import Iterator
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.files import StrPath
 from keyconcept.readers.plain import read_text
 
-_LINE = regex.compile(r"[^\r\n]+")
-_DECORATION = regex.compile(r"^(?:[-*•]|\d+[.)])\s+")  # bullets and numbering
-COMMA = regex.compile(r"(?<!\d),|,(?!\d)")  # not that of 2,4-D
+_LINE = lazy_regex(r"[^\r\n]+")
+_DECORATION = lazy_regex(r"^(?:[-*•]|\d+[.)])\s+")  # bullets and numbering
+COMMA = lazy_regex(r"(?<!\d),|,(?!\d)")  # not that of 2,4-D
 _OUTSIDE_QUOTES = r'"[^"]*+"(*SKIP)(*FAIL)|'
-_SEPARATOR = regex.compile(rf'{_OUTSIDE_QUOTES}[\t;]|(?<="),')
-_SEPARATING_COMMA = regex.compile(_OUTSIDE_QUOTES + COMMA.pattern)
+_SEPARATOR = lazy_regex(rf'{_OUTSIDE_QUOTES}[\t;]|(?<="),')
+_SEPARATING_COMMA = lazy_regex(_OUTSIDE_QUOTES + COMMA.pattern)
 
 
 def read_terms(path: StrPath) -> list[str]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import mediawiki
 from keyconcept.readers.files import StrPath, format_suffix, opened
 from keyconcept.readers.plain import read_text
 from keyconcept.readers.terms import terms_in
 
-_QUALIFIER = regex.compile(r" ?[(（][^()（）]*[)）]$")
+_QUALIFIER = lazy_regex(r" ?[(（][^()（）]*[)）]$")
 
 
 def read_titles(path: StrPath) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import IO
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import MAX_FILE_BYTES
 from keyconcept.readers import skos
 from keyconcept.readers.files import StrPath, format_suffix, opened, read_limited
@@ -25,9 +26,9 @@ _ALIASES = ["alias", "aliases", "synonym", "synonyms", "altlabel", "altlabels", 
 _ALIASES += ["alternative labels", "abbreviation", "acronym"]
 _DEFINITIONS = ["definition", "definitions", "meaning"]
 _NAMES = frozenset((*_LABELS, *_IDS, *_ALIASES, *_DEFINITIONS))
-_ALIAS_SEPARATOR = regex.compile(r"[|;\r\n]")
+_ALIAS_SEPARATOR = lazy_regex(r"[|;\r\n]")
 # The apostrophe with which our own exports keep a spreadsheet from running a cell.
-_FORMULA_GUARD = regex.compile(r"^'(?=[=+@-])")
+_FORMULA_GUARD = lazy_regex(r"^'(?=[=+@-])")
 
 
 def read_vocabulary(path: StrPath) -> list[Term]:

@@ -9,8 +9,7 @@ from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.tokens import UNSPACED
 
 UPPER, LOWER = "A-ZÀ-ÖØ-ÞŒΑ-ΡΣ-ΩА-ЯЁ", "a-zß-öø-ÿœµα-ωа-яё"
@@ -28,7 +27,7 @@ _STAND_INS = {
     r"[\s\u200b\ufeff]": "\u2009",
     r"[^±−′´\u00ad\u200c\u200d]": _SIGN,
 }
-_CLASS = regex.compile("|".join(f"({members})" for members in _STAND_INS))
+_CLASS = lazy_regex("|".join(f"({members})" for members in _STAND_INS))
 _UNCOMMON = re.compile(rf"([^\x00-\x7f{UPPER}{LOWER}\u2029\xa0‐‑–—‘’“”«»„…•·×°§©®™€£¥→]+)")
 
 

@@ -9,14 +9,15 @@ from typing import Any
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import casing
 
 _STRENGTH, _PRIMARY = 5, 0  # UCOL_STRENGTH and UCOL_PRIMARY: letters count, and their accents and case do not
 _NUMERIC, _ON = 7, 17
-_IGNORED = regex.compile(r"[^\w ]|_")
+_IGNORED = lazy_regex(r"[^\w ]|_")
 # In Chinese order, this and a Latin letter stands before all the characters whose pinyin begins so.
 _PINYIN_MARK = "\ufdd0"
-_HAN = regex.compile(r"\p{Han}")
+_HAN = lazy_regex(r"\p{Han}")
 OTHERS = "0–9"
 
 

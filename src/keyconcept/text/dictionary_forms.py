@@ -5,6 +5,7 @@ Wherever the head or its gender is in doubt, the phrase stays as it is written.
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import casing
 from keyconcept.text.keys import lemmas
 
@@ -25,8 +26,8 @@ _SLAVIC_GENDERS = (
     (regex.compile(r"(?:[аяa]|[оі]сть|ość|ost|osť)$"), _FEMININE),
     (regex.compile(r"(?:[^ьćśźńżťďň]|тель)$"), _MASCULINE),
 )
-_SLAVIC_FEMININE_FORM = regex.compile(r"(?:[ая]я|[ую]ю|ой|ої|ою|ej|ą|a)$")
-_GERMAN_ADJECTIVE = regex.compile(r"(\p{L}{3,}?)e[mnrs]?")
+_SLAVIC_FEMININE_FORM = lazy_regex(r"(?:[ая]я|[ую]ю|ой|ої|ою|ej|ą|a)$")
+_GERMAN_ADJECTIVE = lazy_regex(r"(\p{L}{3,}?)e[mnrs]?")
 _GERMAN_ENDINGS = ("er", "e", "es")
 _GERMAN_GENDERS = (
     (regex.compile(r"(?:[^r]ung|erung|heit|keit|schaft|tion|sion|tät|enz|anz|ik|ie|ur)$"), _FEMININE),

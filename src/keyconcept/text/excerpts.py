@@ -7,24 +7,25 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Definition, Document, Place, Range, Result
 from keyconcept.text.tokens import UNSPACED, unwrap
 
 Kind = Literal["words", "code", "maths"]
 
-_WRAPPED_WORD = regex.compile(r"(?<![\w-])[\w-]++(?<=\p{L}-)\r?\n[ \t]*+\p{L}[\w-]*+")
-_WORD = regex.compile(r"[\w-]+")
+_WRAPPED_WORD = lazy_regex(r"(?<![\w-])[\w-]++(?<=\p{L}-)\r?\n[ \t]*+\p{L}[\w-]*+")
+_WORD = lazy_regex(r"[\w-]+")
 _NEARBY_CHARS = 5_000
 _GAP = "\0"  # stands for what was left out, until the spaces around it are settled
-_EMPTY_BRACKETS = regex.compile(rf"\s*+[(\[](?:\s|[,;])*+{_GAP}(?:[\s,;{_GAP}])*+[)\]]")
-_GAP_BEFORE_STOP = regex.compile(rf"(?<!\s)\s*+{_GAP}[\s{_GAP}]*+(?=[.,;:!?)\]])")
-_GAP_BETWEEN_WORDS = regex.compile(rf"(?<=\w){_GAP}{{3,}}+(?=\w)")
-_BULLET = regex.compile(r"(?P<before>\S?)[ \t\r]*+\n\s*+[-*+•][ \t]++")
-_UNSPACED_WRAP = regex.compile(rf"(?<=[{UNSPACED}，。、；：])[ \t\r]*+\n[ \t]*+(?=[{UNSPACED}])")
-_HTML_SIGN = regex.compile(r"&#?\w++;|<br\s*+/?>")
-_ESCAPE = regex.compile(r"\\(?=[*_\]`])")
-_SPACES = regex.compile(r"\s++")
-_FORMULA = regex.compile(r"(?s)(?:\$\$?|\\[(\[])(.*?)(?:\$\$?|\\[)\]])")
+_EMPTY_BRACKETS = lazy_regex(rf"\s*+[(\[](?:\s|[,;])*+{_GAP}(?:[\s,;{_GAP}])*+[)\]]")
+_GAP_BEFORE_STOP = lazy_regex(rf"(?<!\s)\s*+{_GAP}[\s{_GAP}]*+(?=[.,;:!?)\]])")
+_GAP_BETWEEN_WORDS = lazy_regex(rf"(?<=\w){_GAP}{{3,}}+(?=\w)")
+_BULLET = lazy_regex(r"(?P<before>\S?)[ \t\r]*+\n\s*+[-*+•][ \t]++")
+_UNSPACED_WRAP = lazy_regex(rf"(?<=[{UNSPACED}，。、；：])[ \t\r]*+\n[ \t]*+(?=[{UNSPACED}])")
+_HTML_SIGN = lazy_regex(r"&#?\w++;|<br\s*+/?>")
+_ESCAPE = lazy_regex(r"\\(?=[*_\]`])")
+_SPACES = lazy_regex(r"\s++")
+_FORMULA = lazy_regex(r"(?s)(?:\$\$?|\\[(\[])(.*?)(?:\$\$?|\\[)\]])")
 
 
 class Piece(NamedTuple):

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Result, is_within
 from keyconcept.text.quoting import Quoter
 from keyconcept.text.tokens import UNSPACED
 
-_WORD = regex.compile(rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]++", regex.V1)
+_WORD = lazy_regex(rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]++", regex.V1)
 # Of the pairs of words that were copied, the share that an edited passage must still have.
 _LEAST_SHARE = 0.5
 _MOST_DRIFT = 8  # words that were put in or taken out

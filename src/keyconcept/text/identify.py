@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document
 from keyconcept.text.codes import SHORT_CODES, base_language
 
@@ -19,8 +20,8 @@ _MARKER_SHARE, _CHARS_PER_FURTHER_MARKER = 0.06, 200
 _FEWEST_LATIN_WORDS, _FEWEST_OTHER_LETTERS = 4, 4
 # A list of English terms or names looks a little like Latin or French, and a real text much more so.
 _LEAST_CONFIDENCE = 0.5
-_WORD = regex.compile(r"\p{L}++['’]?")
-_OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
+_WORD = lazy_regex(r"\p{L}++['’]?")
+_OTHER_LETTER = lazy_regex(r"[\p{L}--\p{Latin}]", regex.V1)
 # Varieties that the identifier takes the written standard for.
 _SAME_AS = {"wuu": "zh", "yue": "zh", "nb": "no", "nn": "no", "pcm": "en", "arz": "ar", "ary": "ar"}
 # The identifier takes all languages to be as common. Where it doubts, the main one of a script is the likelier.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
 _IN_BRACKETS = r"(?:\(\xa0?)?(?:\d{1,3}|[a-zA-Z]{1,2}|[ivx]{1,6})\xa0?\)"
 MARK = "(?:[-*+•]|" + _IN_BRACKETS + r"|\d{1,3}(?:\.\d{1,3})*+\.|\d{1,3}(?:\.\d{1,3})++)"
-_MARK = regex.compile(rf"{MARK}(?!\S)")
-_MARK_BEFORE = regex.compile(rf"(?r)(?<![^\n\x1e])[ \t]*({MARK})[\s\x1e]*")
+_MARK = lazy_regex(rf"{MARK}(?!\S)")
+_MARK_BEFORE = lazy_regex(rf"(?r)(?<![^\n\x1e])[ \t]*({MARK})[\s\x1e]*")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 
 # A way of counting, and the place of an item in it, from 1. Bullets are told apart by their indentation.

@@ -14,6 +14,7 @@ import numpy as np
 import regex
 
 from keyconcept.arrays import Hashes, Ints
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Layout
 from keyconcept.text import casing, particles, roles, tokenizer
 from keyconcept.text.grammar import Grammar
@@ -25,8 +26,8 @@ _HASH_MODULUS = 2**64
 _EMPTY_HASHER = blake2b(digest_size=8)
 _CACHED_WORDS = 100_000
 _SLICE_CHARS = 1_000_000
-_BETWEEN_WORDS = regex.compile(r"(?<=\w) (?=\w)")
-_SPACE_IN_UNSPACED = regex.compile(f"(?<={version_2.UNSPACED_LETTER.pattern}) (?={version_2.UNSPACED_LETTER.pattern})")
+_BETWEEN_WORDS = lazy_regex(r"(?<=\w) (?=\w)")
+_SPACE_IN_UNSPACED = lazy_regex(f"(?<={version_2.UNSPACED_LETTER.pattern}) (?={version_2.UNSPACED_LETTER.pattern})")
 
 
 class KeyRules(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.word_lists import word_set
 
 # Korean. Some particles have one form after a consonant and another after a vowel. The lists are model-written.
@@ -31,7 +32,7 @@ _FIRST_SYLLABLE, _LAST_SYLLABLE, _FINAL_CONSONANTS = 0xAC00, 0xD7A3, 28
 
 # Arabic: "and", "so", "with" and "like" are cut off before the article, where they can hardly be part of the word.
 ARABIC_PARTICLES = word_set("و ف ب ك وب فب وك")
-_ARABIC_PARTICLE = regex.compile(r"(?!كالسيوم|كالوري|بالون|والدي|بالغ|فالنت)(?:[وف]?[بك](?=ال...)|[وف](?=[ال]ل...))")
+_ARABIC_PARTICLE = lazy_regex(r"(?!كالسيوم|كالوري|بالون|والدي|بالغ|فالنت)(?:[وف]?[بك](?=ال...)|[وف](?=[ال]ل...))")
 _HEBREW_PREFIXES = "ה ו ב ל מ כ ש וה וב ול ומ שה שב מה כש".split()
 _ARABIC_WORD, _HEBREW_WORD = regex.compile(r"(?!ال)\p{Arabic}{3}"), regex.compile(r"\p{Hebrew}{3}")
 

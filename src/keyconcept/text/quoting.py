@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.codes import base_language
 from keyconcept.text.excerpts import clipped
@@ -17,7 +18,7 @@ _UNPUNCTUATED_BEFORE, _UNPUNCTUATED_AFTER = 40, 150
 _LONGEST_LIST, _LONGEST_LISTING = 2500, 120
 _SHORT_DESCRIPTION, _WHOLE_DESCRIPTION = 75, 300
 _BREAK = "\x1e"
-_BLOCK_EDGE = regex.compile(
+_BLOCK_EDGE = lazy_regex(
     rf"""
       [{_BREAK}\u2029\f] | \n[ \t\r]*+\n
     | \n(?=[ \t]*+(?:[-*+•|]|\#{{1,6}})[ \t]) | (?<=[.:;]|[;,]\ (?:and|or))[ \t\r]*+\n(?=[ \t]*+{MARK})
@@ -25,10 +26,10 @@ _BLOCK_EDGE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_NOT_BLANK = regex.compile(rf"[^\s{_BREAK}](?:.*[^\s{_BREAK}])?", regex.DOTALL)
-_OPENING_MARKS = regex.compile(rf"(?:(?:[>|,;]|\#{{1,6}}|{MARK})\s++)*+")
-_IS_FINISHED = regex.compile(r"\p{Sentence_Terminal}[\s\"'”’»)\]]*+\Z")
-_CLAUSE_END = regex.compile(r"[;,]\s*+(?:and|or)?\Z")
+_NOT_BLANK = lazy_regex(rf"[^\s{_BREAK}](?:.*[^\s{_BREAK}])?", regex.DOTALL)
+_OPENING_MARKS = lazy_regex(rf"(?:(?:[>|,;]|\#{{1,6}}|{MARK})\s++)*+")
+_IS_FINISHED = lazy_regex(r"\p{Sentence_Terminal}[\s\"'”’»)\]]*+\Z")
+_CLAUSE_END = lazy_regex(r"[;,]\s*+(?:and|or)?\Z")
 
 
 class Quoter:

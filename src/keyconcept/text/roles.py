@@ -4,6 +4,7 @@ from itertools import groupby
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import casing, particles, word_lists
 from keyconcept.text.codes import UNSPACED_LANGUAGES
 from keyconcept.text.grammar import Grammar
@@ -24,11 +25,11 @@ _APOSTROPHES = str.maketrans("’ʼ´`‘", "'''''")
 _CONTRACTIONS = ("n't", "'re", "'ve", "'ll", "'d", "'m")
 # Words that only look like a drawn-out `er`, `oh` or `um`.
 _NO_HESITATIONS = frozenset({"err", "eer", "uum"})
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_NAME_THAT_OPENS_WITH_A_SIGN = regex.compile(r"\.\p{L}|\(.")
+_UNSPACED = lazy_regex(f"[{UNSPACED}]")
+_NAME_THAT_OPENS_WITH_A_SIGN = lazy_regex(r"\.\p{L}|\(.")
 # What the pattern takes as one token so that none of its pieces becomes a concept.
-_CITATION = regex.compile(rf"(?i:{POINTER})[. ]+\(?[A-Z]?\.?\d|(?:.+ )?et\.? al$|.+ \(?\d{{4}}|.+, \p{{Lu}}\.")
-_POINTS_ELSEWHERE = regex.compile(
+_CITATION = lazy_regex(rf"(?i:{POINTER})[. ]+\(?[A-Z]?\.?\d|(?:.+ )?et\.? al$|.+ \(?\d{{4}}|.+, \p{{Lu}}\.")
+_POINTS_ELSEWHERE = lazy_regex(
     rf"""
       (?!(?:asp|vb|ado|ml)\.net$)[^\p{{Lu}}]+\.{any_of(word_lists.DOMAINS)}(?::\d+)?$
     | .+\..+\.{any_of(word_lists.DOMAINS | {"io", "ai"})}(?::\d+)?$
@@ -38,7 +39,7 @@ _POINTS_ELSEWHERE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_OPENS_A_NAME = regex.compile(rf"{TITLE}\.|\p{{L}}+ \p{{Lu}}\.")
+_OPENS_A_NAME = lazy_regex(rf"{TITLE}\.|\p{{L}}+ \p{{Lu}}\.")
 _LETTERS_OF_HESITATIONS = "".join(set("".join(word_lists.HESITATIONS)))
 _LETTERS_OF_ANY_HESITATION = "".join(set("".join(word_lists.HESITATIONS | word_lists.FOREIGN_HESITATIONS)))
 

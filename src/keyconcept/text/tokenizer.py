@@ -6,6 +6,7 @@ from itertools import compress, count, filterfalse
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import alphabet, capitals, particles
 from keyconcept.text.codes import UNSPACED_LANGUAGES
 from keyconcept.text.grammar import Grammar
@@ -16,9 +17,9 @@ from keyconcept.text.word_lists import STOP_WORDS
 
 _ELISION = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|un|quest|(?:de|ne|a|da|su|que)ll)['’](?=<LETTER>)"
 _OWN_TOKENS = {"fr": _ELISION, "it": _ELISION, "ca": _ELISION} | particles.CASE_ENDINGS
-_UNSPACED_RUN = regex.compile(f"[{UNSPACED}]{{2,}}")
+_UNSPACED_RUN = lazy_regex(f"[{UNSPACED}]{{2,}}")
 # The end of a block, or an address. A slash alone makes none: `TCP/IP`.
-_NOT_PROSE = regex.compile(
+_NOT_PROSE = lazy_regex(
     rf"""
       \s | {ADDRESS_START} | [^@]++@. | 10\.\d+/ | localhost[:/]
     | [~.]{{0,2}}/. | .?:?\\.                                            # a path from its root

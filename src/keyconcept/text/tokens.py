@@ -2,8 +2,7 @@
 
 from itertools import islice
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Layout
 
 # The token between paragraphs and blocks, and in place of an address.
@@ -13,13 +12,13 @@ POSSESSIVES = frozenset({"'s", "’s", "'S", "’S"})
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 # A short line before a capital is a heading or a list item, not a wrapped sentence.
-_SHORT_LINE = regex.compile(r"(?m)^(\p{Lu}[^\n]{0,39}+)(?<!- ?)\n(?=\p{Lu})")
+_SHORT_LINE = lazy_regex(r"(?m)^(\p{Lu}[^\n]{0,39}+)(?<!- ?)\n(?=\p{Lu})")
 # What terminals and web pages leave behind in exported text.
-_STRAY_MARKUP = regex.compile(
+_STRAY_MARKUP = lazy_regex(
     r"\x1b\[[\d;]*+m|&nbsp;|</?(?:[abiu]|em|strong|span)(?: \w++=[^<>\n]{0,200}+)?>"
     r"|(?P<ends>&(?:[a-z]{2,6}|#\d++);|</?(?:p|br|div|li|ul|ol|h\d)(?: \w++=[^<>\n]{0,200}+| ?/)?>)"
 )
-_WRAP = regex.compile(r"[-‐\u00ad] ?\n[ \t]*")
+_WRAP = lazy_regex(r"[-‐\u00ad] ?\n[ \t]*")
 _HYPHENATED_PREFIXES = frozenset({"self", "well", "non", "cross", "half", "ill", "all", "quasi", "high", "low"})
 
 

@@ -8,9 +8,9 @@ from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Bools, Hashes, Ints, locate
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import roles
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.language import Language
@@ -19,8 +19,8 @@ from keyconcept.text.tokens import UNSPACED
 LONGEST_TERM = 16
 _LONGEST_ACRONYM = 4
 _NO_TERM = -1
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_LONG_WORD = regex.compile(r"\p{L}{7}")
+_UNSPACED = lazy_regex(f"[{UNSPACED}]")
+_LONG_WORD = lazy_regex(r"\p{L}{7}")
 
 
 class Term(NamedTuple):

@@ -1,5 +1,6 @@
 """Routes that search and review a collection. All that they show comes from its one file, never from the folder."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
@@ -52,13 +53,15 @@ class ShownDecision(Decision):
 
 def routes(collection: Collection) -> APIRouter:
     api = APIRouter(prefix="/api", tags=["collection"])
+    searching = threading.Lock()  # searches that run side by side only take the interpreter from each other
 
     @api.get("/search", response_model=list[search.Hit], responses={200: {"headers": _TOTAL | _CORRECTED}})
     def search_documents(
         q: Name, folder: Name = "", tag: Name = "", limit: Limit = 10, offset: Offset = 0, with_status: bool = False
     ) -> Response:
         """Documents by concept, alias, words or meaning. `with_status` adds each one's `language` and `is_reviewed`."""
-        hits = collection.search(q, folder=folder, tag=tag, limit=limit, offset=offset)
+        with searching:
+            hits = collection.search(q, folder=folder, tag=tag, limit=limit, offset=offset)
         response = answer(shown(collection, hits) if with_status else hits, total=hits.total)
         if hits.corrected:
             response.headers[_CORRECTED_HEADER] = quote(hits.corrected)

@@ -4,15 +4,15 @@ import ipaddress
 from dataclasses import dataclass
 from hmac import compare_digest
 
-import regex
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import MAX_REQUEST_BYTES
 
-_HOST = regex.compile(r"(?:\[(?P<name>[\da-f:.]+)\]|(?P<name>[\w.-]+))(?::\d+)?")
+_HOST = lazy_regex(r"(?:\[(?P<name>[\da-f:.]+)\]|(?P<name>[\w.-]+))(?::\d+)?")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
     "x-content-type-options": "nosniff",

@@ -2,15 +2,16 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.excerpts import plain
 from keyconcept.text.tokens import UNSPACED
 
 _LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}--[{UNSPACED}]]"
-_INSIDE_WORD = regex.compile(rf"(?<={_LETTER})(?={_LETTER})", regex.V1)
+_INSIDE_WORD = lazy_regex(rf"(?<={_LETTER})(?={_LETTER})", regex.V1)
 # From the first letter to the last, with the signs that belong to names such as .NET, C++ and F#.
-_PHRASE = regex.compile(r"(?:(?<![\w.])\.(?=\p{Lu}))?[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?(?:\+\+?|#)?")
-_POSSESSIVE = regex.compile(r"['’]s$")
+_PHRASE = lazy_regex(r"(?:(?<![\w.])\.(?=\p{Lu}))?[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?(?:\+\+?|#)?")
+_POSSESSIVE = lazy_regex(r"['’]s$")
 
 
 def nearest(text: str, words: str, offset: int) -> Range | None:

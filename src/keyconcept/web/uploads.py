@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import Response, UploadFile
 
@@ -15,6 +15,7 @@ from keyconcept.records import Document
 from keyconcept.web.schemas import answer
 from keyconcept.web.thread_warnings import collected_warnings
 
+Product = TypeVar("Product")
 # An upload may unpack to this many times the limit on a request.
 _UNPACKED_SHARE = 10
 # Counted for each document beside its text, so that millions of empty ones are refused too.
@@ -37,7 +38,10 @@ class Uploads:
                 result = work()
             return answer(result | {"warnings": list(dict.fromkeys(messages))} if messages else result)
 
-        return await asyncio.wrap_future(self._workers.submit(answered))
+        return await self.run(answered)
+
+    async def run(self, work: Callable[..., Product], *arguments: Any) -> Product:
+        return await asyncio.wrap_future(self._workers.submit(work, *arguments))
 
     def read(self, files: list[UploadFile]) -> tuple[list[Document], list[str]]:
         """The documents, and why any could not be read."""

@@ -11,6 +11,7 @@ from typing import TextIO
 import regex
 
 from keyconcept.corpus.book import Book
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Entry
 from keyconcept.text.excerpts import Piece
 from keyconcept.text.keys.version_1 import permanent_key
@@ -19,10 +20,10 @@ from keyconcept.writers.quoting import inert_tex, printable
 
 _HEADERS = "#separator:Tab\n#html:true\n#tags column:3\n#guid column:4\n#columns:Front\tBack\tTags\tGUID\n"
 # Anki acts on [sound:…], [latex], {{c1::…}} and \(…\), and skips a line that starts with #. A spreadsheet runs =….
-_ACTIVE = regex.compile(r"^[#=+@-]|[\[{\\]")
-_NOT_IN_TAG = regex.compile(r"\W+")
+_ACTIVE = lazy_regex(r"^[#=+@-]|[\[{\\]")
+_NOT_IN_TAG = lazy_regex(r"\W+")
 _BLANK = "_____"
-_BETWEEN_WORDS = regex.compile(r"[\s\-‐–]+")
+_BETWEEN_WORDS = lazy_regex(r"[\s\-‐–]+")
 # In these scripts, a word may begin or end beside any letter.
 _SPACED_LETTER = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}]"
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import BinaryIO
 from xml.sax.saxutils import escape
 
-import regex
-
 from keyconcept.corpus.book import Book
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Entry
 from keyconcept.text.excerpts import plain
 from keyconcept.writers.quoting import printable
@@ -26,7 +25,7 @@ _RELATIONSHIPS = (
 )
 _TABLE_START = '<w:tbl><w:tblPr/><w:tblGrid><w:gridCol w:w="4500"/><w:gridCol w:w="4500"/></w:tblGrid>'
 # In an XE field, a colon begins a subentry, a semicolon a sort key, and a quotation mark ends the entry.
-_FIELD_SIGNS = regex.compile(r'[\\:;"]')
+_FIELD_SIGNS = lazy_regex(r'[\\:;"]')
 
 
 def write(book: Book, stream: BinaryIO) -> None:

@@ -2,12 +2,11 @@
 
 from typing import TextIO
 
-import regex
-
 from keyconcept.corpus.relations.graph import ConceptGraph
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.writers.quoting import printable
 
-_NOT_IN_XML = regex.compile("[\ufffe\uffff]")
+_NOT_IN_XML = lazy_regex("[\ufffe\uffff]")
 
 
 def write_graph(graph: ConceptGraph, stream: TextIO) -> None:

@@ -6,15 +6,14 @@ Offsets stay as they are: each hidden character becomes a `FILLER`.
 from dataclasses import replace
 from typing import TypeVar
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Result
 
 Text = TypeVar("Text", Document, Result)
 
 FILLER = "\u2063"  # the invisible separator
 # A tag or a comment parts two words, and a backtick does not.
-_BETWEEN_WORDS = regex.compile(rf"(?<=\w){FILLER}{{3,}}+(?=\w)")
+_BETWEEN_WORDS = lazy_regex(rf"(?<=\w){FILLER}{{3,}}+(?=\w)")
 
 
 def without_hidden(document: Text) -> Text:

@@ -6,9 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import TextIO
 
-import regex
-
 from keyconcept.corpus.book import Book, heading_of
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Entry, Place
 from keyconcept.text.collation import sortable
 from keyconcept.writers.course import is_defining, is_main_heading, with_acronyms
@@ -32,7 +31,7 @@ _TEX = str.maketrans(
     }
 )
 # The page numbers that makeindex takes: arabic, roman or a letter, or several of those joined by hyphens.
-_PAGE_NUMBER = regex.compile(r"(?P<part>[0-9]+|[ivxlcdm]+|[IVXLCDM]+|[A-Za-z])(?:-(?&part))*")
+_PAGE_NUMBER = lazy_regex(r"(?P<part>[0-9]+|[ivxlcdm]+|[IVXLCDM]+|[A-Za-z])(?:-(?&part))*")
 # A reference has no page, but makeindex wants one. This puts it after all the others.
 _AFTER_ALL_PAGES = "99999"
 

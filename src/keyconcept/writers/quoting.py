@@ -2,14 +2,14 @@
 
 from typing import Protocol
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
-_MARKDOWN = regex.compile(r"[\\`*_\[\]<>|~$&#{}]|==|%%|(?<=\w):(?=//|\w+:)|(?<=\bwww)\.|(?<=\w)@|^[-+]|(?<=^\d+)[.)]")
+_MARKDOWN = lazy_regex(r"[\\`*_\[\]<>|~$&#{}]|==|%%|(?<=\w):(?=//|\w+:)|(?<=\bwww)\.|(?<=\w)@|^[-+]|(?<=^\d+)[.)]")
 # A terminal would act on these.
-_CONTROL = regex.compile(r"[^\P{Cc}\t\n\r]")
-_ACTIVE_IN_TEX = regex.compile(r"[<>`]|\\?\$|\{(?=[{%])|\}(?=\})|\](?=[(\[])|\[(?=\[|sound:|/?latex|\$)|(?<=\w):(?=//)")
+_CONTROL = lazy_regex(r"[^\P{Cc}\t\n\r]")
+_ACTIVE_IN_TEX = lazy_regex(r"[<>`]|\\?\$|\{(?=[{%])|\}(?=\})|\](?=[(\[])|\[(?=\[|sound:|/?latex|\$)|(?<=\w):(?=//)")
 _SAFE_TEX = {"<": r"\lt ", ">": r"\gt ", "`": "'", "$": "", r"\$": r"\unicode{36}"}
-_TEX_THAT_ACTS = regex.compile(
+_TEX_THAT_ACTS = lazy_regex(
     r"\\(?=[()\]]|(?<!\\\\)\[|href|url|require|html|class|style|cssId|includegraphics|[gex]?def)"
 )
 

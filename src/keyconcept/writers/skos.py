@@ -9,13 +9,14 @@ import regex
 
 from keyconcept.corpus.book import Book
 from keyconcept.corpus.relations.graph import ConceptGraph, graph_of
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Entry
 from keyconcept.text.keys.version_1 import permanent_key
 from keyconcept.writers.course import title_of
 from keyconcept.writers.quoting import printable
 
 BASE_URI = "urn:keyconcept:"
-IRI = regex.compile(r"[A-Za-z][A-Za-z\d+.-]*:(?:[^\x00-\x20<>\"{}|^`\\%]|%[\dA-Fa-f]{2})*")
+IRI = lazy_regex(r"[A-Za-z][A-Za-z\d+.-]*:(?:[^\x00-\x20<>\"{}|^`\\%]|%[\dA-Fa-f]{2})*")
 
 
 def write(book: Book, stream: TextIO, *, base_uri: str = BASE_URI) -> None:

@@ -3,17 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import regex
-
 from keyconcept.corpus.book import Stretch, place_in
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Entry, is_within
 from keyconcept.text.codes import base_language
 
-_NAME = regex.compile(r"(?P<name>(?:--|[#@$.])?\p{L}[\w:.-]{0,38}\w!?)(?:<[\w, ']++>|\(\))?")
+_NAME = lazy_regex(r"(?P<name>(?:--|[#@$.])?\p{L}[\w:.-]{0,38}\w!?)(?:<[\w, ']++>|\(\))?")
 # A name is spoken of as a part of the language or library if it stands beside one of these. Model-written.
 _KINDS = """attribute class command decorator directive expression function hook keyword library loop macro method
     modifier module operator option package property statement struct trait type""".split()
-_SPOKEN_OF = regex.compile(r"(?<=\b\L<kinds> `?)|[^\s`]++[`\]]*+ \L<kinds>s?\b", kinds=_KINDS)
+_SPOKEN_OF = lazy_regex(r"(?<=\b\L<kinds> `?)|[^\s`]++[`\]]*+ \L<kinds>s?\b", kinds=_KINDS)
 # Without a heading of its own, a name must be so spoken of, and be mentioned in all, and in one section, this often.
 _FEWEST_SPOKEN_OF, _FEWEST_MENTIONS, _FEWEST_IN_SECTION = 2, 6, 3
 _MOST_PLACES, _SCORE = 3, 0.3

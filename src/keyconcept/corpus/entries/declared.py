@@ -7,20 +7,21 @@ from itertools import pairwise
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.quoting import Quoter, blocks_of, readable
 
 # Model-written.
-_GLOSSARY = regex.compile(
+_GLOSSARY = lazy_regex(
     r"(?i)\W*+(?:(?:appendix|chapter)?[\s\w.]{0,8}?[.:\s]\s*+)?(?:glossary(?: of .{1,40})?|(?:key|defined) terms"
     r"|definitions|terminology|gloss(?:ar|aire|ario|ário)|glosario|begriffe|глоссарий|术语表|術語表|用語集|용어집)\W*+"
 )
 _WORDS = r"\w[^\n.:;!?()“”\"‘]{0,70}?"
-_HEADING_TERM = regex.compile(rf"[\s#]*+(?P<term>{_WORDS})\s*+(?:\([^()]*+\))?[\s#]*+")
-_LEAD_IN = regex.compile(rf"[-*+\s]*+(?P<term>{_WORDS})\s*+(?:\([^()]*+\)\s*+)?(?:[:：]|\s[–—-]\s)\s*+(?=\S)")
+_HEADING_TERM = lazy_regex(rf"[\s#]*+(?P<term>{_WORDS})\s*+(?:\([^()]*+\))?[\s#]*+")
+_LEAD_IN = lazy_regex(rf"[-*+\s]*+(?P<term>{_WORDS})\s*+(?:\([^()]*+\)\s*+)?(?:[:：]|\s[–—-]\s)\s*+(?=\S)")
 _QUOTED = r"[“\"‘'„«「]\s*+(?P<term>\w(?:[^“”\"‘’„«»「」]|(?<=\w)’(?=\w)){0,80}?)[\s,]*+[”\"’'“»」]"
 # `"Sell," "selling," or "sold" means`, at the opening of a clause.
-_STATED = regex.compile(
+_STATED = lazy_regex(
     rf"""(?<=(?:\A|[\n\x1e.;:)]|\b(?i:the\ (?:term|word|expression)s?))[\s,]{{0,40}}(?i:(?:an?|the)\s++)?)
     {_QUOTED.replace(" ", "[ ]")}
     (?:[\s,]*+(?:(?:or|and)\s++)?[“"‘][^“”"‘’]{{1,60}}+[”"’])*+ [\s,]*+ (?:\([^()]{{1,60}}+\)\s*+)?
@@ -29,7 +30,7 @@ _STATED = regex.compile(
     (?!\s++that\b)""",
     regex.VERBOSE,
 )
-_ITEM_THAT_QUOTES = regex.compile(rf"(?<=(?:\A|[\n\x1e])\s{{0,40}}\(?\w{{1,3}}[.)]\s++){_QUOTED}(?=[^\n\x1e]{{15}})")
+_ITEM_THAT_QUOTES = lazy_regex(rf"(?<=(?:\A|[\n\x1e])\s{{0,40}}\(?\w{{1,3}}[.)]\s++){_QUOTED}(?=[^\n\x1e]{{15}})")
 # Fewer may be a chance wording, which is left to the models.
 _FEWEST_STATED, _FEWEST_IN_A_ROW, _FURTHEST_APART = 2, 4, 1500
 _LONGEST_TERM = 7  # words

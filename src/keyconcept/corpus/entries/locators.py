@@ -7,11 +7,12 @@ import regex
 
 from keyconcept.corpus.book import name_of
 from keyconcept.corpus.corrections import names_document
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Landmark, Range
 from keyconcept.text.finding_words import WordFinder
 
-_PAGES = regex.compile(r"(?i)(?:pp?\.|pages?)?\s*+(\w{1,8})(?:\s*+[-–]++\s*+(\w{1,8}))?")
-_TIME = regex.compile(r"(?:(\d++):)?(\d++):(\d\d)")
+_PAGES = lazy_regex(r"(?i)(?:pp?\.|pages?)?\s*+(\w{1,8})(?:\s*+[-–]++\s*+(\w{1,8}))?")
+_TIME = lazy_regex(r"(?:(\d++):)?(\d++):(\d\d)")
 _FEWEST_WORDS = 12  # characters
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Bools, Floats, Ints
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.fast.tagger import ENTITY_KINDS, WORD_CLASSES, TaggerOutput
 from keyconcept.text import roles
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch
@@ -23,7 +23,7 @@ _TITLES = _RANKS | word_set(
 )
 _BEFORE_PLACES = word_set("fort ft lake mount mt port cape st san santa camp prairie new project")
 _PARTICLES = word_set("de du la le van von der den del della di da bin ibn")
-_NUMERAL = regex.compile(r"[IVX]{1,5}")
+_NUMERAL = lazy_regex(r"[IVX]{1,5}")
 _IS_PERSON = 0.4
 # A bare surname means the namesake who was named in full last, if that was within this many characters.
 _RECENT_CHARS = 6000

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-import regex
-
 from keyconcept.corpus.book import Stretch, place_in
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Place, Range
 
 # An entry's own section has a heading of which it is this share. It has at most so many, each of so many pages.
@@ -16,7 +15,7 @@ _SHARE_OF_HEADING, _MOST_OWN_SECTIONS, _LONGEST_RANGE = 0.4, 3, 40
 _MENTIONS_ON_A_PAGE, _MOST_PAGES = 3, 14
 # A name is cited wherever it stands, unless that is nearly everywhere.
 _MOST_PAGES_OF_A_NAME = 60
-_NOT_OF_TITLE = regex.compile(
+_NOT_OF_TITLE = lazy_regex(
     r"(?i)^[\W\d]*+(?:(?:chapter|part|section)\s++\w++\W*+)?(?:the\s)?|\{[^{}]*+\}|\([^()]*+\)|\W++$"
 )
 

@@ -4,17 +4,18 @@ from itertools import pairwise
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Range
 
 _NUMBERED = r"(?i)[\W\d]*+(?:%s)\W*+"
 # Model-written.
-_ALWAYS = regex.compile(
+_ALWAYS = lazy_regex(
     _NUMBERED % "(?:table of )?contents|(?:foot|end)notes?|bibliography|works cited|transcriber.s notes?"
     "|acknowledge?ments?|list of (?:figures|tables|illustrations)|inhalt(?:sverzeichnis)?|literaturverzeichnis"
     "|目录|目次"
 )
 # These may also be a chapter's subject, so what follows must be full of numbers.
-_IF_NUMBERED = regex.compile(_NUMBERED % "(?:\\w++ )?index|notes|references|register|literatur|sommaire|[ií]ndice")
+_IF_NUMBERED = lazy_regex(_NUMBERED % "(?:\\w++ )?index|notes|references|register|literatur|sommaire|[ií]ndice")
 _NUMBER, _CHARS_PER_NUMBER = regex.compile(r"\d++"), 60
 
 

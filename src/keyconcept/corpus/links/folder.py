@@ -9,19 +9,18 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from unicodedata import normalize
 
-import regex
-
 from keyconcept.corpus.links.syntax import WrittenLink, links_in
 from keyconcept.corpus.notes import SUFFIXES, NoteFields, note_fields, titled
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import markdown
 from keyconcept.records import Document, is_within
 from keyconcept.text.codes import base_language
 from keyconcept.text.identify import language_of
 
-_ADDRESS_ELSEWHERE = regex.compile(r"[A-Za-z][A-Za-z\d+.-]*+:|//")
-_PAGE_ENDING = regex.compile(r"(?i)(?:\.md|\.markdown|\.html)$")
+_ADDRESS_ELSEWHERE = lazy_regex(r"[A-Za-z][A-Za-z\d+.-]*+:|//")
+_PAGE_ENDING = lazy_regex(r"(?i)(?:\.md|\.markdown|\.html)$")
 _FOLDER_PAGES = ("", "/index", "/_index", "/readme")
-_WORD = regex.compile(r"\p{L}{2}")
+_WORD = lazy_regex(r"\p{L}{2}")
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from enum import IntEnum
 from pathlib import PurePosixPath
 
-import regex
-
 from keyconcept.corpus.links.folder import LinkableNote
 from keyconcept.corpus.notes import title_from_name
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.function_words import function_words
 
-_BRACKETS = regex.compile(r"\s*+\(([^()]*+)\)")
-_PARTING = regex.compile(r":\s|\s[-–—|]\s|,\s|[?!]")
+_BRACKETS = lazy_regex(r"\s*+\(([^()]*+)\)")
+_PARTING = lazy_regex(r":\s|\s[-–—|]\s|,\s|[?!]")
 _LONGEST_TITLE, _LONGEST_PART = 10, 4  # words
 _MOST_HEADINGS = 40
 

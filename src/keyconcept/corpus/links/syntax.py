@@ -7,9 +7,10 @@ from urllib.parse import quote, unquote
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Range
 
-_LINK = regex.compile(
+_LINK = lazy_regex(
     r"""(?<!\\)(?:
       \[\[ (?P<name>[^\[\]|\n]+?) (?:\\?\|(?P<words>[^\[\]\n]*+))? \]\]
     | \[ (?P<words>[^\[\]]*+) \]\( \s*+ (?:<(?P<path>[^<>\n]*+)>|(?P<path>(?:[^()\s]++|\([^()\s]*+\))*+)) [^()\n]*+ \)
@@ -18,7 +19,7 @@ _LINK = regex.compile(
     regex.VERBOSE,
 )
 # What the layout takes for prose, though a link in it would not work: an address, brackets, and a block of HTML.
-_NO_PLACE_FOR_LINKS = regex.compile(
+_NO_PLACE_FOR_LINKS = lazy_regex(
     r"""
       (?<!\S)\S*?(?:://|www\.|\w@\w)\S*+ | \[[^\[\]]*+\]
     | (?<![^\n])[ \t>]*+<(?!/?(?:a|b|i|u|em|strong|code|kbd|span|sub|sup)\b)/?[A-Za-z][\w-]*+[\s/>]
@@ -26,13 +27,13 @@ _NO_PLACE_FOR_LINKS = regex.compile(
     """,
     regex.VERBOSE,
 )
-_PLAIN_WORDS = regex.compile(r"[^\[\]|*_`<>\\$~=#^{}\r\n]++")
+_PLAIN_WORDS = lazy_regex(r"[^\[\]|*_`<>\\$~=#^{}\r\n]++")
 # A mark that would join the bracket, or words that are a part of a path, a tag or a longer word.
-_JOINED_BEFORE = regex.compile(r"(?:[!\\\[\]#@^$]|\w[-/.:_'’]|\w[*_~=]+|\W[/.])\Z")
-_JOINED_AFTER = regex.compile(r"[(\[{]|[-/._]\w|[*_~=]+\w|::|/")
-_NOT_IN_A_WIKILINK = regex.compile(r"[#^|\[\]]")
-_NOT_IN_A_PATH = regex.compile(r"[^\w/.~-]")
-_TABLE_RULE = regex.compile(r"(?m)^[ \t>]*+(?=[^\n]*\|)[|: \t]*+-[-|: \t]*+\r?$")
+_JOINED_BEFORE = lazy_regex(r"(?:[!\\\[\]#@^$]|\w[-/.:_'’]|\w[*_~=]+|\W[/.])\Z")
+_JOINED_AFTER = lazy_regex(r"[(\[{]|[-/._]\w|[*_~=]+\w|::|/")
+_NOT_IN_A_WIKILINK = lazy_regex(r"[#^|\[\]]")
+_NOT_IN_A_PATH = lazy_regex(r"[^\w/.~-]")
+_TABLE_RULE = lazy_regex(r"(?m)^[ \t>]*+(?=[^\n]*\|)[|: \t]*+-[-|: \t]*+\r?$")
 _CONTEXT = 4
 
 

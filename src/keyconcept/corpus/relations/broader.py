@@ -7,25 +7,26 @@ from typing import NamedTuple
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.function_words import function_words
 
 _KIND = r"(?:kind|type|form|sort|class|variant|variety|subtype|subclass|special case|example|instance)s? of"
-_MARKS = regex.compile(r"\]\([^()]*+\)|\]\[[^\[\]]*+\]|\s\([^()]{0,40}\)|[*_`\[\]\"“”]|\\\w++\{|\}")
-_IS_A = regex.compile(
+_MARKS = lazy_regex(r"\]\([^()]*+\)|\]\[[^\[\]]*+\]|\s\([^()]{0,40}\)|[*_`\[\]\"“”]|\\\w++\{|\}")
+_IS_A = lazy_regex(
     rf" (?:(?P<verb>is|are)(?: simply| just| also)? |means |refers to )(?P<article>an? |any )?"
     rf"(?P<kind>(?:\w++ )?{_KIND} (?:an? )?)?(?P<adjectives>(?:[\w-]++ ){{0,2}})"
 )
 # Where the subject of a general statement may begin, and where its genus may end.
-_OPENS_STATEMENT = regex.compile(r"(?:\A|[.:!?] |\n|, |\bthat )(?:(?P<article>[Aa]n?|[Tt]he) )?\Z")
-_CLOSES_GENUS = regex.compile(
+_OPENS_STATEMENT = lazy_regex(r"(?:\A|[.:!?] |\n|, |\bthat )(?:(?P<article>[Aa]n?|[Tt]he) )?\Z")
+_CLOSES_GENUS = lazy_regex(
     r"[.,;]| (?:that|which|whose|where|in which|with|for|used|such that|consisting|\w+ed (?:by|to|in))\b"
 )
-_SUCH_AS = regex.compile(r",? such as (?:an? |the )?")
-_AND_OTHER = regex.compile(r",? (?:and|or) other ")
-_NEXT_ITEM = regex.compile(r"(?:, |,? (?:and|or) )(?:an? |the )?")
-_CLOSES_ITEM = regex.compile(r"[.,;:)]| (?:and|or|is|are|can|may|have|has)\b|\Z")
+_SUCH_AS = lazy_regex(r",? such as (?:an? |the )?")
+_AND_OTHER = lazy_regex(r",? (?:and|or) other ")
+_NEXT_ITEM = lazy_regex(r"(?:, |,? (?:and|or) )(?:an? |the )?")
+_CLOSES_ITEM = lazy_regex(r"[.,;:)]| (?:and|or|is|are|can|may|have|has)\b|\Z")
 # `the size of types such as…` may give examples of either noun.
-_FOLLOWS_ANOTHER_NOUN = regex.compile(r"\b(?:of|in|for|on|with|from|to) (?:\w++ ){0,2}\Z")
+_FOLLOWS_ANOTHER_NOUN = lazy_regex(r"\b(?:of|in|for|on|with|from|to) (?:\w++ ){0,2}\Z")
 _NO_KIND = frozenset("fake false former pseudo possible potential not non single separate different".split())
 _NEARBY_CHARS = 120
 

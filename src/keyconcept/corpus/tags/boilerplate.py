@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-import regex
-
 from keyconcept.corpus.findings import Finding
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Range, is_within
 
 _FEWEST_NOTES, _SMALLEST_SHARE = 3, 0.01
 _WEIGHT = 0.2  # of a mention in boilerplate
 _LARGEST_RISE = 3
-_DETAILS = regex.compile(r"(?i)<(?P<closing>/)?details\b")
+_DETAILS = lazy_regex(r"(?i)<(?P<closing>/)?details\b")
 _DIGITS = str.maketrans("", "", "0123456789")
 
 

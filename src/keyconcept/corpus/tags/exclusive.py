@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
-import regex
-
 from keyconcept.arrays import Bools
+from keyconcept.lazy_regex import lazy_regex
 
 _EXCEPTIONS = 0.05  # the share of a member's notes that may have another member too, by the owner's oversight
 # How likely it may be that tags avoid each other by chance: for a whole set, and for a member that is not common.
@@ -15,7 +14,7 @@ _COVERAGE = 0.6  # of the tagged notes, by a set whose members have no parent in
 # A tag that names its notes' topic may stand alone on a few notes by chance. It is a member only with more uses.
 _TOPIC_USES, _TOPIC_SHARE = 5, 0.05
 _FIRST_MEMBERS_TRIED = 20
-_PARENT = regex.compile(r"(.+)[/:]")
+_PARENT = lazy_regex(r"(.+)[/:]")
 
 
 def exclusive_sets(tags: Sequence[str], notes_of: Sequence[set[int]], names_topic: Bools) -> list[list[int]]:

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import casing
 
 _SYMBOLS = str.maketrans({"+": " plus ", "#": " sharp ", "&": " and ", "'": "", "’": ""})
-_LEADING_DOT = regex.compile(r"(?<!\S)\.(?=\p{L})")
-_NOT_IN_TAG = regex.compile(r"[^\p{L}\p{N}\p{M}]+")
-_WORD_BOUNDARY = regex.compile(r"[-_\s]+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
+_LEADING_DOT = lazy_regex(r"(?<!\S)\.(?=\p{L})")
+_NOT_IN_TAG = lazy_regex(r"[^\p{L}\p{N}\p{M}]+")
+_WORD_BOUNDARY = lazy_regex(r"[-_\s]+|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
 _LONGEST_TAG = 200
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import regex
 from tokenizers import Tokenizer
 
 from keyconcept.arrays import Bools, Ints
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.markup import touching, within
 from keyconcept.records import Layout, Range
 
@@ -19,8 +19,8 @@ TITLE_PIECES = 32
 _LONGEST_SKIPPED = 40
 # A window's end moves back by up to this many pieces, to fall between sentences.
 _CUT_SLACK = 30
-_BLANK_LINE = regex.compile(r"\n[ \t\r]*\n")
-_SURROGATE = regex.compile(r"[\ud800-\udfff]")
+_BLANK_LINE = lazy_regex(r"\n[ \t\r]*\n")
+_SURROGATE = lazy_regex(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)

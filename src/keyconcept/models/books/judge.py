@@ -5,9 +5,9 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Arrays, Floats, Ints, reduce_ranges, unit_rows
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.books.prose import Prose
 from keyconcept.models.books.weights import joined, part
 from keyconcept.models.fast.convolution import Encoder
@@ -30,7 +30,7 @@ REACH, SEQUEL = 40, 14
 INLINE_FORM = "𝑥"  # stands for code and formulas
 _THRESHOLD, _ONLY_NAMES = 0.6, 0.1
 _NEEDED_BEFORE, _NEEDED_AFTER = 0.25, 0.3
-_POINTS_BACK = regex.compile(
+_POINTS_BACK = lazy_regex(
     r"(?i)\b(?:it|this|that|these|they)(?:['’]s| is| are) (?:called|known)|\bcall (?:this|these|such)\b"
     r"|\G(?:this|these|such an?) (?:\w++ ){1,3}(?:is|are) "
 )

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import regex
 
 from keyconcept.arrays import Bools, Floats, Ints, distinct, expand, mean_ranges, offsets_of, reduce_ranges, unit_rows
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.fast.references import in_reference_list
 from keyconcept.models.fast.surroundings import layout_columns, neighbour_columns
@@ -25,7 +25,7 @@ from keyconcept.text.clues import positions
 
 VERSION_1_FEATURES = ("places", "spelling", "tagging", "clues", "words", "labels", "topic")
 _OPENING_TOKENS = 60
-_KATAKANA = regex.compile(r"[\p{Katakana}ー]")
+_KATAKANA = lazy_regex(r"[\p{Katakana}ー]")
 _ROWS_PER_PASS = 512
 # Word vectors have their most telling dimensions first.
 _PHRASE_DIMENSIONS, _DOCUMENT_DIMENSIONS = 128, 24

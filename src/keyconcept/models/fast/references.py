@@ -4,12 +4,13 @@ import numpy as np
 import regex
 
 from keyconcept.arrays import Bools, expand
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.tokens import BREAK
 
 _YEARS = [str(year) for year in range(1850, 2050)]
 _HEADINGS = ("references", "bibliography", "cited", "literature", "sources", "reading", "citations", "publications")
-_CLUE = regex.compile(
+_CLUE = lazy_regex(
     r"""
       (?<![\w.])(?!U\.S)\p{Lu}\.                      # J. Smith, or Smith, J.
     | (?<=\p{Lu}\p{Ll}+\ )\p{Lu}{1,2}(?=[,.]\ \p{Lu})  # Smith JA, Lee K.

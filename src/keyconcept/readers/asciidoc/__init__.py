@@ -7,6 +7,7 @@ from typing import IO
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.asciidoc.inline import Asides, runs_of
 from keyconcept.readers.asciidoc.preprocessor import Preprocessor
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
@@ -16,18 +17,18 @@ from keyconcept.readers.plain import source_text
 from keyconcept.readers.scanning import without_tex_comments
 
 INCLUDE_MARK = regex.compile(rb"include::")
-_HEADING = regex.compile(r"(?P<marks>={1,6}+|\#{1,6}+)[ \t]++(?P<title>.++)")
+_HEADING = lazy_regex(r"(?P<marks>={1,6}+|\#{1,6}+)[ \t]++(?P<title>.++)")
 _UNDERLINE_LEVELS = {mark: level for level, mark in enumerate("=-~^+", 1)}
-_DELIMITER = regex.compile(r"([-.+/=*_])\1{3,}+|--|```[\w+-]*+|[|,:!]={3,}+")
-_BLOCK_ATTRIBUTES = regex.compile(r"\[(?:\[[^\[\]]*+\]|(?P<style>[\w-]*+)[^\[\]]*+)\]")
+_DELIMITER = lazy_regex(r"([-.+/=*_])\1{3,}+|--|```[\w+-]*+|[|,:!]={3,}+")
+_BLOCK_ATTRIBUTES = lazy_regex(r"\[(?:\[[^\[\]]*+\]|(?P<style>[\w-]*+)[^\[\]]*+)\]")
 # A block macro such as `image::a.png[]`, a rule, or a page break.
-_NO_TEXT = regex.compile(r"[a-z][\w-]*+::[^\s\[][^\[]*+\[.*+(?<=\])|[a-z]++::\[.*+(?<=\])|'{3,}+|<<<|---|\*\*\*")
-_BLOCK_TITLE = regex.compile(r"\.(?=[^\s.])")
-_ITEM = regex.compile(r"[ \t]*+(?:-|\*{1,5}+|\.{1,5}+|\d{1,4}+\.|<(?:\d++|\.)>)[ \t]++(?:\[[ x*]\] )?")
-_TERM_END = regex.compile(r"(?<=[^\s:])(?::{2,4}+|;;)(?:[ \t]++|$)")
-_ADMONITION = regex.compile(r"(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): ")
+_NO_TEXT = lazy_regex(r"[a-z][\w-]*+::[^\s\[][^\[]*+\[.*+(?<=\])|[a-z]++::\[.*+(?<=\])|'{3,}+|<<<|---|\*\*\*")
+_BLOCK_TITLE = lazy_regex(r"\.(?=[^\s.])")
+_ITEM = lazy_regex(r"[ \t]*+(?:-|\*{1,5}+|\.{1,5}+|\d{1,4}+\.|<(?:\d++|\.)>)[ \t]++(?:\[[ x*]\] )?")
+_TERM_END = lazy_regex(r"(?<=[^\s:])(?::{2,4}+|;;)(?:[ \t]++|$)")
+_ADMONITION = lazy_regex(r"(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION): ")
 # The bar before a cell, with any span, alignment and style.
-_CELL = regex.compile(r"(?:(?<!\S)[\d.+*<>^]{0,8}+[adehlmsv]?)?(?<!\\)\|")
+_CELL = lazy_regex(r"(?:(?<!\S)[\d.+*<>^]{0,8}+[adehlmsv]?)?(?<!\\)\|")
 _CODE_STYLES = frozenset({"source", "listing", "literal", "stem", "latexmath", "asciimath", "verse"})
 _UNSEEN_STYLES = frozenset({"comment", "pass"})
 _LONGEST_TERM = 200

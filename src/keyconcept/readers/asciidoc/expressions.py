@@ -4,12 +4,12 @@ import operator
 from contextlib import suppress
 from typing import Any
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
-_COMPARISON = regex.compile(r"""(?P<left>(?:"[^"]*+"|'[^']*+'|[^=!<>])*+)(?P<sign>[=!<>]=|[<>])(?P<right>.*+)""")
+_COMPARISON = lazy_regex(r"""(?P<left>(?:"[^"]*+"|'[^']*+'|[^=!<>])*+)(?P<sign>[=!<>]=|[<>])(?P<right>.*+)""")
 _SIGNS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt}
 _SIGNS |= {">=": operator.ge}
-_NUMBER = regex.compile(r"[-+]?[0-9]++(?:\.[0-9]++)?")
+_NUMBER = lazy_regex(r"[-+]?[0-9]++(?:\.[0-9]++)?")
 
 
 def is_true(expression: str) -> bool:

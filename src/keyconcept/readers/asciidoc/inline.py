@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Run
 from keyconcept.readers.index_marks import AsciiDocMarks, run_of
 
-_MARK = regex.compile(
+_MARK = lazy_regex(
     r"""
       \\(?P<escaped>[^\w\s]|_)
     | (?P<quote>")` | `(?P<quote>")

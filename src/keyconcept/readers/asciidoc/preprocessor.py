@@ -2,14 +2,15 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.asciidoc.expressions import is_true
 from keyconcept.readers.asciidoc.selection import selected_lines, takes_all
 from keyconcept.readers.includes import IncludedLines
 
-_ATTRIBUTE = regex.compile(r":(?P<unset>!)?(?P<name>\w[\w-]*+)(?P<unset>!)?:(?:[ \t]++(?P<value>.*+))?")
-_REFERENCE = regex.compile(r"(?<!\\)\{([\w-]++)\}")
-_INCLUDE = regex.compile(r"include::(?P<target>[^\[]++)\[(?P<options>.*)\]")
-_CONDITION = regex.compile(r"(?P<kind>ifdef|ifndef|ifeval|endif)::(?P<names>[^\[\s]*+)\[(?P<line>.*)\]")
+_ATTRIBUTE = lazy_regex(r":(?P<unset>!)?(?P<name>\w[\w-]*+)(?P<unset>!)?:(?:[ \t]++(?P<value>.*+))?")
+_REFERENCE = lazy_regex(r"(?<!\\)\{([\w-]++)\}")
+_INCLUDE = lazy_regex(r"include::(?P<target>[^\[]++)\[(?P<options>.*)\]")
+_CONDITION = lazy_regex(r"(?P<kind>ifdef|ifndef|ifeval|endif)::(?P<names>[^\[\s]*+)\[(?P<line>.*)\]")
 _BUILT_IN = {"empty": "", "sp": " ", "nbsp": " ", "zwsp": "", "plus": "+", "cpp": "C++", "amp": "&", "vbar": "/"}
 # Conditions are decided as for a web page.
 _BUILT_IN |= {"backend": "html5", "backend-html5": "", "basebackend": "html", "basebackend-html": "", "asciidoctor": ""}

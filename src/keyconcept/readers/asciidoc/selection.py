@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
-_OPTION = regex.compile(r'\b(tags?|lines)=("[^"]*+"|[^,]*+)')
-_TAG = regex.compile(r"\b(tag|end)::([^\s\[]{1,200}+)\[\]")
-_LINE_RANGE = regex.compile(r"([0-9]{1,9})(\.\.(?:-1|([0-9]{1,9}))?)?")
+_OPTION = lazy_regex(r'\b(tags?|lines)=("[^"]*+"|[^,]*+)')
+_TAG = lazy_regex(r"\b(tag|end)::([^\s\[]{1,200}+)\[\]")
+_LINE_RANGE = lazy_regex(r"([0-9]{1,9})(\.\.(?:-1|([0-9]{1,9}))?)?")
 _MOST_RANGES = 50
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
-import regex
 from lxml import etree
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.archive import Archive, name_key, unpacked
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
 from keyconcept.readers.docx.chunks import ContentTypes, read_chunk
@@ -36,8 +36,8 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": LINE_BREAK, "cr": LINE_BREAK, "noB
 # A text box is stored twice, moved text in both of its places, and a ruby's reading beside its word.
 _NOT_READ = ("{*}Fallback", "{*}moveFrom", "{*}rt", "{*}del")
 _NOTES = ("footnote", "endnote")
-_HIDDEN_IN_VML = regex.compile(r"visibility\s*:\s*hidden")
-_NOT_PROSE = regex.compile(r"toc |index |table of figures|bibliography")
+_HIDDEN_IN_VML = lazy_regex(r"visibility\s*:\s*hidden")
+_NOT_PROSE = lazy_regex(r"toc |index |table of figures|bibliography")
 _ROLES = {"definition term": Role.TERM, "list heading": Role.TERM}
 _ROLES |= {"definition": Role.DESCRIPTION, "list contents": Role.DESCRIPTION}
 # Authors also give whole paragraphs an outline level, to find them in the navigation pane.

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import regex
 from lxml import etree
 
-_HEADING = regex.compile(r"heading (\d)")
-_CODE = regex.compile(r"^(?:(?:source|html|inline|program) )?code(?: ?(?:block|char|listing))?$|verbatim|preformatted")
+from keyconcept.lazy_regex import lazy_regex
+
+_HEADING = lazy_regex(r"heading (\d)")
+_CODE = lazy_regex(r"^(?:(?:source|html|inline|program) )?code(?: ?(?:block|char|listing))?$|verbatim|preformatted")
 _BODY_OUTLINE_LEVEL = 9
 _DEEPEST_STYLE = 20
 _SWITCHES = {"bold": "{*}b", "italic": "{*}i", "hidden": "{*}vanish"}

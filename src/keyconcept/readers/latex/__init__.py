@@ -4,6 +4,7 @@ import unicodedata
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Role
 from keyconcept.readers.includes import Includes
@@ -18,19 +19,19 @@ from keyconcept.readers.plain import source_text
 from keyconcept.readers.scanning import without_tex_comments
 
 INCLUDE_MARK = regex.compile(rb"\\(?:sub)?(?:input|include(?!graphics)|import|file|loadglsentries)")
-_LIGATURE = regex.compile("|".join(commands.LIGATURES))
+_LIGATURE = lazy_regex("|".join(commands.LIGATURES))
 # A star, and a slide's overlay such as `<2->`.
-_MODIFIERS = regex.compile(r"\*?(?:<[\w\s,+.|:@()-]{1,40}+>)?")
-_SPACES = regex.compile(r"[ \t]*+")
-_LINE_END = regex.compile(r"[ \t]*+[%\n]")
-_DELIMITER = regex.compile(r"\S")
-_BARE_FILE_NAME = regex.compile(r"[ \t]++([^\s{}%\\]++)")
-_SHORT_ARGUMENT = regex.compile(r"\{((?:[^{}]|\{[^{}]{0,100}+\}){0,100}+)\}")
-_STYLED_WORD = regex.compile(r"\\(?:emph|textbf|textit|textsl|term|define|keyword)\{")
+_MODIFIERS = lazy_regex(r"\*?(?:<[\w\s,+.|:@()-]{1,40}+>)?")
+_SPACES = lazy_regex(r"[ \t]*+")
+_LINE_END = lazy_regex(r"[ \t]*+[%\n]")
+_DELIMITER = lazy_regex(r"\S")
+_BARE_FILE_NAME = lazy_regex(r"[ \t]++([^\s{}%\\]++)")
+_SHORT_ARGUMENT = lazy_regex(r"\{((?:[^{}]|\{[^{}]{0,100}+\}){0,100}+)\}")
+_STYLED_WORD = lazy_regex(r"\\(?:emph|textbf|textit|textsl|term|define|keyword)\{")
 # Beamer never shows slide 0.
-_HIDDEN_OVERLAY = regex.compile(r"<(?:presentation:|beamer:|all:)?0(?:\|[^<>]{0,40}+)?>")
-_DIMENSION = regex.compile(r"[ \t]*+=?[ \t]*+-?[\d.]++[ ]?(?:pt|em|ex|[cm]m|in)\b")
-_SETTINGS = regex.compile(r"[htbpHclr!]{0,5}+\Z|[^=]*+=|fragile|plain|[\d.]++(?:in|[cm]m|pt)")
+_HIDDEN_OVERLAY = lazy_regex(r"<(?:presentation:|beamer:|all:)?0(?:\|[^<>]{0,40}+)?>")
+_DIMENSION = lazy_regex(r"[ \t]*+=?[ \t]*+-?[\d.]++[ ]?(?:pt|em|ex|[cm]m|in)\b")
+_SETTINGS = lazy_regex(r"[htbpHclr!]{0,5}+\Z|[^=]*+=|fragile|plain|[\d.]++(?:in|[cm]m|pt)")
 _MATHS_CLOSERS = {"$": "$", "$$": "$$", "(": "\\)", "[": "\\]"}
 
 

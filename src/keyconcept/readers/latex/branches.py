@@ -2,10 +2,12 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
+
 _COMMAND = r"\\[A-Za-z@]++"
 _GROUP = r"(?P<group>\{(?:[^{}\\]++|\\.|(?&group))*+\})"
 # The operands of the first three may be conditionals that are named and not opened, as in `\newif\ifdraft`.
-_MARK = regex.compile(
+_MARK = lazy_regex(
     rf"""
       \\newif\s*+\{{?{_COMMAND} | \\let\s*+{_COMMAND}\s*+=?\s*+{_COMMAND}
     | (?P<opener>\\ifx|\\ifdefined)\s*+\\if[A-Za-z@]++
@@ -15,10 +17,10 @@ _MARK = regex.compile(
     regex.VERBOSE,
 )
 # Packages have commands such as `\iftoggle{draft}{…}{…}`, which take their branches as arguments and have no `\fi`.
-_WITH_ARGUMENTS = regex.compile(
+_WITH_ARGUMENTS = lazy_regex(
     r"\\if(?:f|thenelse|toggle|bool|boolexpr|blank|language|(?:cs)?(?:def|undef)(?:empty|void|string)?|str\w++)"
 )
-_TWO_ARGUMENTS = regex.compile(rf"{_GROUP}\s*+\{{")
+_TWO_ARGUMENTS = lazy_regex(rf"{_GROUP}\s*+\{{")
 _LONGEST_ARGUMENT = 200
 
 

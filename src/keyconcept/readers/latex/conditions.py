@@ -8,16 +8,17 @@ from collections.abc import Mapping
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.latex.source import Macro, Source
 
 _OPERAND = r"[-+]?[0-9]{1,9}+|\\value\s*+\{[^{}]*+\}|\\[A-Za-z@]++"
-_NUMBER = regex.compile(rf"\s*+({_OPERAND})")
-_COMPARISON = regex.compile(rf"\s*+({_OPERAND})\s*+([<=>])\s*+({_OPERAND})")
+_NUMBER = lazy_regex(rf"\s*+({_OPERAND})")
+_COMPARISON = lazy_regex(rf"\s*+({_OPERAND})\s*+([<=>])\s*+({_OPERAND})")
 _SIGNS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
-_CONTROL_NAME = regex.compile(r"\s*+([^\\]{1,100}+)\\endcsname")
-_EMPTINESS_TEST = regex.compile(r"\s*+\\relax\s*+\\detokenize(?=\{)")
+_CONTROL_NAME = lazy_regex(r"\s*+([^\\]{1,100}+)\\endcsname")
+_EMPTINESS_TEST = lazy_regex(r"\s*+\\relax\s*+\\detokenize(?=\{)")
 _ARGUMENT = r"\s*+\{(?P<arguments>(?:[^{}]++|\{[^{}]*+\})*+)\}"
-_TERM = regex.compile(
+_TERM = lazy_regex(
     rf"(?i)\\?(?P<word>(?:and|or|not|test)\b|[()])|(?P<comparison>{_COMPARISON.pattern})"
     rf"|\\?(?P<word>[a-z]++)(?:{_ARGUMENT}){{0,2}}"
 )

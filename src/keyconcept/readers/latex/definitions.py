@@ -2,23 +2,24 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.latex.conditions import Conditions
 from keyconcept.readers.latex.source import BODY, Macro, Source
 
 _COMMANDS = frozenset("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd".split())
-_XPARSE = regex.compile(r"(?:New|Renew|Provide|Declare)Document(Command|Environment)")
+_XPARSE = lazy_regex(r"(?:New|Renew|Provide|Declare)Document(Command|Environment)")
 # Mandatory arguments after at most one optional one, and last an environment's body.
-_XPARSE_ARGUMENTS = regex.compile(r"(?P<optional>o|O\{(?P<default>[^{}]*+)\})?(?P<mandatory>m*+)(?P<body>b)?")
-_TEX_PARAMETERS = regex.compile(r"[^{}\n]{0,100}+")
-_EQUALS = regex.compile(r"\s*+=")
+_XPARSE_ARGUMENTS = lazy_regex(r"(?P<optional>o|O\{(?P<default>[^{}]*+)\})?(?P<mandatory>m*+)(?P<body>b)?")
+_TEX_PARAMETERS = lazy_regex(r"[^{}\n]{0,100}+")
+_EQUALS = lazy_regex(r"\s*+=")
 # A macro that uses these is a program, and not a shorthand.
-_PROGRAM = regex.compile(r"(?<!\\if)@|\\(?:csname|expandafter|[egx]?def|let|catcode|newcommand|renewcommand)")
-_CONDITION = regex.compile(r"\\(?:if(?!f\b)|not(?:toggle|bool))")
+_PROGRAM = lazy_regex(r"(?<!\\if)@|\\(?:csname|expandafter|[egx]?def|let|catcode|newcommand|renewcommand)")
+_CONDITION = lazy_regex(r"\\(?:if(?!f\b)|not(?:toggle|bool))")
 # How an environment swallows its body: as a comment, or into a box that it never uses.
-_SWALLOWS = regex.compile(
+_SWALLOWS = lazy_regex(
     r"\\comment(?![A-Za-z@{])|\\begin\{comment\}|\\setbox\s*+(?:\d++|\\[A-Za-z@]++)\s*+=?\s*+\\[hv]box\s*+\\bgroup"
 )
-_USES_BOX = regex.compile(r"\\(?:un[hv]|use)?(?:box|copy)(?![A-Za-z])")
+_USES_BOX = lazy_regex(r"\\(?:un[hv]|use)?(?:box|copy)(?![A-Za-z])")
 _HIDING = frozenset({"excludecomment", "excludeversion"})
 _SHOWING = frozenset({"includecomment", "includeversion", "markversion"})
 # The class `exam` prints these only on request.

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.latex.source import Macro
 
-_COMMAND = regex.compile(r"\\([A-Za-z]++|.)")
-_ARGUMENT = regex.compile(
-    r"\s*+(?:(?P<group>\{(?P<inside>(?:[^{}\\]++|\\.|(?&group))*+)\})|(?P<inside>\\[A-Za-z]++|\S))"
-)
-_UNPRINTED = regex.compile(r"\\(?:label|index)\{[^{}]*+\}|\\(?:nonumber|notag|xspace|ensuremath)(?![A-Za-z])")
+_COMMAND = lazy_regex(r"\\([A-Za-z]++|.)")
+_ARGUMENT = lazy_regex(r"\s*+(?:(?P<group>\{(?P<inside>(?:[^{}\\]++|\\.|(?&group))*+)\})|(?P<inside>\\[A-Za-z]++|\S))")
+_UNPRINTED = lazy_regex(r"\\(?:label|index)\{[^{}]*+\}|\\(?:nonumber|notag|xspace|ensuremath)(?![A-Za-z])")
 _ALIGNING = ("align", "eqnarray", "flalign", "gather", "multline")
 _DEEPEST, _LONGEST = 6, 5000
 

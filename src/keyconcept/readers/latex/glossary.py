@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.latex.source import Source
 
 # Each kind of command names a form, and may ask for the plural. Its own capitals are those of the result.
@@ -18,14 +19,14 @@ _USES = [
     )
 ]
 _FORMS = {"s": "short", "l": "long", "f": "full", "desc": "description"}
-_FIELD_MARK = regex.compile(r"\\.|%[^\n]*+|[{},]")
-_COMMENT = regex.compile(r"\\.(*SKIP)(*FAIL)|%[^\n]*+\n?")
-_IN_BRACES = regex.compile(r"\{(?:[^{}\\]++|\\.|(?R))*+\}", regex.DOTALL)
-_FIRST_LETTER = regex.compile(r"\A(?:\\[A-Za-z]++|[^\w$])*+\K\p{Ll}")
+_FIELD_MARK = lazy_regex(r"\\.|%[^\n]*+|[{},]")
+_COMMENT = lazy_regex(r"\\.(*SKIP)(*FAIL)|%[^\n]*+\n?")
+_IN_BRACES = lazy_regex(r"\{(?:[^{}\\]++|\\.|(?R))*+\}", regex.DOTALL)
+_FIRST_LETTER = lazy_regex(r"\A(?:\\[A-Za-z]++|[^\w$])*+\K\p{Ll}")
 # A key that is not defined here, as in a chapter that is read alone, may still be the word itself.
-_WORD_AS_KEY = regex.compile(r"[\p{L} -]{4,}+|\p{Lu}[\p{L}\d-]++")
+_WORD_AS_KEY = lazy_regex(r"[\p{L} -]{4,}+|\p{Lu}[\p{L}\d-]++")
 _ACRONYM_LISTS = frozenset({"printacronyms", "printabbreviations"})
-_LISTS = regex.compile(r"print(?:noidx|unsrt)?glossar(?:y|ies)")
+_LISTS = lazy_regex(r"print(?:noidx|unsrt)?glossar(?:y|ies)")
 _EVERY_LIST = "*"
 
 

@@ -4,12 +4,14 @@ import unicodedata
 
 import regex
 
-_WITH_UMLAUTS = regex.compile(r"n?(?:german|austrian|swissgerman)b?|dutch|afrikaans|swedish|estonian|catalan")
-_WITH_HYPHENS = regex.compile(
+from keyconcept.lazy_regex import lazy_regex
+
+_WITH_UMLAUTS = lazy_regex(r"n?(?:german|austrian|swissgerman)b?|dutch|afrikaans|swedish|estonian|catalan")
+_WITH_HYPHENS = lazy_regex(
     rf"{_WITH_UMLAUTS.pattern}|russian|ukrainian|bulgarian|serbian|slovene|slovak|polish|danish|norsk|nynorsk|finnish"
     r"|icelandic|spanish|galician|basque|portug\w++|brazil\w*+"
 )
-_WITHOUT = regex.compile(r"(?:U[KS])?english|american|british|canadian|australian|french\w*+|italian")
+_WITHOUT = lazy_regex(r"(?:U[KS])?english|american|british|canadian|australian|french\w*+|italian")
 _MARKS = {"---": "—", "--~": "—", "--*": "—", "=": "-", "~": "-", "/": "/", "`": "„", "'": "“", "<": "«", ">": "»"}
 _MARKS |= dict.fromkeys('-|"', "")
 _LETTERS = {vowel: unicodedata.normalize("NFC", vowel + "\u0308") for vowel in "aeiouAEIOU"}
@@ -17,9 +19,9 @@ _LETTERS |= {"s": "ß", "z": "ß", "S": "SS", "Z": "SZ"}
 # These only say how a word is hyphenated.
 _LETTERS |= {pair: pair for pair in "ck ff ll mm nn pp rr tt".split()}
 _ALL = _MARKS | _LETTERS
-_SHORTHAND = regex.compile('"(' + "|".join(map(regex.escape, _ALL)) + ")")
+_SHORTHAND = lazy_regex('"(' + "|".join(map(regex.escape, _ALL)) + ")")
 # Without babel, nobody types these.
-_SURE_SIGN = regex.compile(r'"(?:(?<=\p{L}")(?<!\\\p{L}{1,30}")[aou=|]|(?<!\S")`)\p{L}')
+_SURE_SIGN = lazy_regex(r'"(?:(?<=\p{L}")(?<!\\\p{L}{1,30}")[aou=|]|(?<!\S")`)\p{L}')
 
 
 class Shorthands:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.includes import PACKAGE_SUFFIXES, Chain, Includes
 from keyconcept.readers.latex.branches import branch_ends
 from keyconcept.readers.scanning import Closers
 
-_TOKEN = regex.compile(
+_TOKEN = lazy_regex(
     r"""
       (?P<paragraph>\n(?:[ \t]*+\n)++)
     | (?P<text>(?:[^\\{}$%&\n]++|\n(?![ \t]*+\n))++)
@@ -24,11 +25,11 @@ _TOKEN = regex.compile(
 )
 # Spaces, comments and one line end may stand before an argument.
 _GAP = r"[ \t]*+(?:(?:%[^\n]*+)?\n[ \t]*+)?(?:%[^\n]*+\n[ \t]*+)*+"
-_OPENING_BRACE = regex.compile(rf"{_GAP}\{{")
-_BARE_ARGUMENT = regex.compile(rf"{_GAP}(\\[A-Za-z@]++|\\.|[^\s{{}}%\\$])")
-_OPTION = regex.compile(rf"{_GAP}\[((?:[^\[\]{{}}]++|\{{(?:[^{{}}]++|\{{[^{{}}]*+\}})*+\}}|\[[^\[\]]*+\])*+)\]")
-_BRACE = regex.compile(r"\\.|%[^\n]*+|[{}]")
-_PARAMETER = regex.compile(r"(?P<command>\\[A-Za-z@]++)?#(?P<number>\d)")
+_OPENING_BRACE = lazy_regex(rf"{_GAP}\{{")
+_BARE_ARGUMENT = lazy_regex(rf"{_GAP}(\\[A-Za-z@]++|\\.|[^\s{{}}%\\$])")
+_OPTION = lazy_regex(rf"{_GAP}\[((?:[^\[\]{{}}]++|\{{(?:[^{{}}]++|\{{[^{{}}]*+\}})*+\}}|\[[^\[\]]*+\])*+)\]")
+_BRACE = lazy_regex(r"\\.|%[^\n]*+|[{}]")
+_PARAMETER = lazy_regex(r"(?P<command>\\[A-Za-z@]++)?#(?P<number>\d)")
 # In an environment's macro, the parameter that stands for its body.
 BODY = "#0"
 _LONGEST_OPTION = 1000

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.mail.headers import ADDRESS, Headers
 from keyconcept.readers.mail.lines import Line
 
@@ -25,31 +26,31 @@ _CLOSING_WORDS = """regards|(?:best|warm|good) wishes|sincerely|faithfully|yours
     |gr(?:ü|ue|u)(?:ß|ss)(?:en?)?|mfg|[lv]g|cordialement|salutations|amicalement|bien à (?:vous|toi)|saludos?
     |atentamente|abra[zç]os?|atenciosamente|cumprimentos|saluti|groet(?:en|jes)?|hils(?:en|ner)|hälsningar|mvh
     |terveisin|pozdrawiam|poważaniem|pozdravem|üdvözlettel|saygılar(?:ımla)?|уважением|пожеланиями|повагою"""
-_GREETING = regex.compile(
+_GREETING = lazy_regex(
     rf"(?i)(?:{_any_of(_GREETING_WORDS)})(?![\w-])(?P<names>(?: [^\s,!:?]++){{0,5}}+) ?(?P<end>[,!:]|$)"
 )
-_CLOSING = regex.compile(
+_CLOSING = lazy_regex(
     rf"(?i:(?:\w++ ){{0,4}}(?:{_any_of(_CLOSING_WORDS)}))[,.!]?(?: \p{{Lu}}\w*+){{0,3}}+"
     r"|(?i:(?:many |all the )?(?:best|cheers|thanks|thank you)(?: again| a lot| in advance| very much)?)"
     r"(?:[,.!](?: \p{Lu}\w*+){0,3}+)?"
     r"|(?i:(?:je vous prie d|nous vous prions d|veuillez |recevez ).{10,120}(?:salutations|sentiments).{0,30})"
 )
 # Chinese, Japanese and Korean have no spaces by which to count the words of such a line.
-_UNSPACED_FORMULA = regex.compile(
+_UNSPACED_FORMULA = lazy_regex(
     r".{0,12}(?:様|さん|各位|殿|님|[您你家]好)[，、：:！!。]?|(?:尊敬的|亲爱的).{1,12}|此致|敬礼[！!]?|祝好[！!]?|谢谢[！!。]?"
     r"|.{0,12}(?:お世話になって|お疲れ様|(?:よろしく|宜しく)お願い).{0,8}|안녕하세요.?|감사합니다.?"
 )
-_DEVICE = regex.compile(r"iPhone|iPad|Android|iOS|Galaxy|BlackBerry|Outlook|Yahoo|Sent from my")
-_SENT_FROM = regex.compile(
+_DEVICE = lazy_regex(r"iPhone|iPad|Android|iOS|Galaxy|BlackBerry|Outlook|Yahoo|Sent from my")
+_SENT_FROM = lazy_regex(
     r"(?i)^(?:sent|get outlook|envoyé|enviado|inviato|verstuurd|verzonden|sendt|skickat|wysłane|отправлено|发自)"
     r"|(?:gesendet|から送信)\.?$"
 )
-_SENTENCE_END = regex.compile(r"\p{Ll}[.?!](?:\s|$)|[。？！]")
-_CONTACT = regex.compile(rf"{ADDRESS.pattern}|https?://|www\.|\d[\d ()/-]{{7}}\d")
-_RULE = regex.compile(r"--|[-_]{10,}+")
-_POSTSCRIPT = regex.compile(r"(?i)P\.? ?S\b")
-_LEGAL_NOTICE = regex.compile(r"(?i)confidenti|confidenci|intended (?:only|solely|recipient)|vertraulich|vertrouwelijk")
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
+_SENTENCE_END = lazy_regex(r"\p{Ll}[.?!](?:\s|$)|[。？！]")
+_CONTACT = lazy_regex(rf"{ADDRESS.pattern}|https?://|www\.|\d[\d ()/-]{{7}}\d")
+_RULE = lazy_regex(r"--|[-_]{10,}+")
+_POSTSCRIPT = lazy_regex(r"(?i)P\.? ?S\b")
+_LEGAL_NOTICE = lazy_regex(r"(?i)confidenti|confidenci|intended (?:only|solely|recipient)|vertraulich|vertrouwelijk")
+_WORD = lazy_regex(r"\p{L}[\p{L}\p{M}]*+")
 # In words.
 _LONGEST_NAME, _LONGEST_FORMULA, _LONGEST_GREETING, _LONGEST_SIGNATURE_LINE = 4, 5, 12, 12
 # In words that are not capitalised.

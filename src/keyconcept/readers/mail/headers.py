@@ -6,18 +6,19 @@ from email.message import Message
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.mail.parts import codec_of
 
-ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+ADDRESS = lazy_regex(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 # As mail programs write them in many languages. `VS` is a reply in Finnish, and a forward in Danish and Norwegian.
 _REPLY = "re|aw|sv|antw|r|rif|res|odp|ynt|vá|atb|απ|σχετ|bls|отв|ответ|відп|回复|回覆|答复|答覆|返信|회신|답장|رد|השב"
 _FORWARD = "fwd?|wg|tr|rv|enc|i|vb|vl|doorst|pd|fs|[iİ]lt|πρθ|пересл|转发|轉寄|転送|전달"
-_PREFIXES = regex.compile(
+_PREFIXES = lazy_regex(
     rf"(?i)(?:\s*+(?P<prefix>(?P<reply>{_REPLY})|(?P<forward>{_FORWARD})|vs)(?:\[\d++\])?\s*+[:：]"
     r"|\s*+\[[\w.-]{1,40}+\])*+"
 )
-_CHARSET_LABEL = regex.compile(r"(?<==\?)[\w.:-]++(?=(?:\*[\w-]++)?\?[BbQq]\?)")
-_NAME_WORD = regex.compile(r"\p{L}{2,}+")
+_CHARSET_LABEL = lazy_regex(r"(?<==\?)[\w.:-]++(?=(?:\*[\w-]++)?\?[BbQq]\?)")
+_NAME_WORD = lazy_regex(r"\p{L}{2,}+")
 # The library's parser takes quadratic time for a long header.
 _LONGEST_HEADER = 2000
 

@@ -7,22 +7,21 @@ mail-parser-reply and quotequail list each language's words instead, and let a l
 from collections.abc import Iterator
 from dataclasses import replace
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.mail.headers import ADDRESS, Headers, bare_subject
 from keyconcept.readers.mail.lines import Line
 
-_FIELD = regex.compile(r"\*?(?P<label>\p{L}[\p{L}\p{M}-]{0,15}+(?: \p{L}{1,10}+)?)\*? ?[:：]\*? ?(?P<value>(?!//).*+)")
+_FIELD = lazy_regex(r"\*?(?P<label>\p{L}[\p{L}\p{M}-]{0,15}+(?: \p{L}{1,10}+)?)\*? ?[:：]\*? ?(?P<value>(?!//).*+)")
 # Outlook names a colleague without an address, so there only the label shows that a field names the sender.
-_FROM = regex.compile(
+_FROM = lazy_regex(
     r"(?i)from|von|de|da|van|fra|från|od|lähettäjä|feladó|kimden|από|от|від|发件人|寄件者|差出人|보낸 ?사람"
 )
-_RULE = regex.compile(r"[-_=]{5,}+|-{2,}+ ?(?P<title>\p{L}[^-]{1,60}+)-{2,}+")
-_ORIGINAL = regex.compile(r"(?i)origin|ursprüng|oprindel|opprinnel|oorspronk|исходное|原始|元の")
-_FORWARDED = regex.compile(r"(?i)forwarded|weitergeleitet|transféré|réexpédié|reenviado|encaminhad|inoltrato|перес")
-_WROTE = regex.compile(r"(?i)\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|пишет)\b")
-_TIME = regex.compile(r"\b\d\d?[:.h]\d\d\b")
-_DATE = regex.compile(r"(?<!\d)(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
+_RULE = lazy_regex(r"[-_=]{5,}+|-{2,}+ ?(?P<title>\p{L}[^-]{1,60}+)-{2,}+")
+_ORIGINAL = lazy_regex(r"(?i)origin|ursprüng|oprindel|opprinnel|oorspronk|исходное|原始|元の")
+_FORWARDED = lazy_regex(r"(?i)forwarded|weitergeleitet|transféré|réexpédié|reenviado|encaminhad|inoltrato|перес")
+_WROTE = lazy_regex(r"(?i)\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|пишет)\b")
+_TIME = lazy_regex(r"\b\d\d?[:.h]\d\d\b")
+_DATE = lazy_regex(r"(?<!\d)(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
 _MOST_FIELD_LINES = 30
 _MOST_ATTRIBUTION_LINES = 3
 _LONGEST_ATTRIBUTION = 300

@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import LINE_BREAK, Block, Role, Run, restyled
 from keyconcept.readers.markup import Attributes, BlockReader, prepared
 
-_ITEM = regex.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
-_RULE = regex.compile(r"[-_=*]{2,}+")
-_DROPPED_CLASSES = regex.compile(r"gmail_signature|gmail_attr|moz-signature|moz-email-headers|protonmail_signature")
-_QUOTE_CLASSES = regex.compile(r"gmail|protonmail_quote")
+_ITEM = lazy_regex(r"(?:[-*•]|\d{1,3}[.)]) ")
+_RULE = lazy_regex(r"[-_=*]{2,}+")
+_DROPPED_CLASSES = lazy_regex(r"gmail_signature|gmail_attr|moz-signature|moz-email-headers|protonmail_signature")
+_QUOTE_CLASSES = lazy_regex(r"gmail|protonmail_quote")
 # Mail is wrapped at about 72 characters, so a line well short of that was ended on purpose.
 _SHORT_LINE = 50
 

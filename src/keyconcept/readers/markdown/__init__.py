@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import HEADING_CHARS
 from keyconcept.readers import front_matter
 from keyconcept.readers.files import format_suffix
@@ -19,7 +18,7 @@ from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.plain import source_text
 from keyconcept.records import Document, Landmark, Layout, Range, Section
 
-_TEMPLATE_CODE = regex.compile(r"<%[^%]*+%>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
+_TEMPLATE_CODE = lazy_regex(r"<%[^%]*+%>|\{\{[^{}]*+\}\}|\{%[^{}]*+\}")
 
 
 def parse(data: bytes, name: str, options: ReadOptions) -> Parsed:

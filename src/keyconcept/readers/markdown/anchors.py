@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
-_STATED = regex.compile(r"\{[^{}#]*+#([\w:.-]++)[^{}]*+\}\s*+$")
-_LEFT_OUT = regex.compile(r"[^\w -]")
+_STATED = lazy_regex(r"\{[^{}#]*+#([\w:.-]++)[^{}]*+\}\s*+$")
+_LEFT_OUT = lazy_regex(r"[^\w -]")
 
 
 class Anchors:

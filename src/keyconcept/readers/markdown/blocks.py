@@ -5,11 +5,11 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-import regex
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.token import Token
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Role
 from keyconcept.readers.markdown.foreign import BOX_MASK, MASK
 from keyconcept.readers.markdown.verbatim import UNSHOWN_LISTING
@@ -19,12 +19,12 @@ from keyconcept.records import Range
 _WINDOW_LINES = 1000
 # Lists count twice.
 _DEEPEST = 60
-_LINE = regex.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
+_LINE = lazy_regex(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _PROSE = ("paragraph_open", "heading_open", "tr_open", "html_block")
-_NESTED_LIST = regex.compile(r"\s*+[-*] ")
-_ADMONITION = regex.compile(r"[ \t]*+(?:!!!|\?\?\?\+?) ")
-_CALLOUT = regex.compile(rf"[ \t>]*+(?:\[![\w|-]++\]|{BOX_MASK})")
-_DESCRIPTION = regex.compile(r"[ \t>]*+[:~][ \t]++(?=\S)")
+_NESTED_LIST = lazy_regex(r"\s*+[-*] ")
+_ADMONITION = lazy_regex(r"[ \t]*+(?:!!!|\?\?\?\+?) ")
+_CALLOUT = lazy_regex(rf"[ \t>]*+(?:\[![\w|-]++\]|{BOX_MASK})")
+_DESCRIPTION = lazy_regex(r"[ \t>]*+[:~][ \t]++(?=\S)")
 _LONGEST_TERM = 200
 
 

@@ -2,6 +2,8 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
+
 ELEMENT = r"""
       <template\b[^<>]*+>
     | <(?:div|span|p|section|aside|details|ul|ol|table)(?=\s)(?=
@@ -16,9 +18,9 @@ DIVISION = r"""
     | \.content-visible[^{}\r\n]*when-profile
     ))[^{}\r\n]*+\})
     """
-_TAG_NAME = regex.compile(r"\w++")
-_DIVISION_MARK = regex.compile(r"(?m)^[ \t]*+:{3,}+[ \t]*+(?P<opener>[{\w])?")
-_LIQUID_MARK = regex.compile(
+_TAG_NAME = lazy_regex(r"\w++")
+_DIVISION_MARK = lazy_regex(r"(?m)^[ \t]*+:{3,}+[ \t]*+(?P<opener>[{\w])?")
+_LIQUID_MARK = lazy_regex(
     r"\{%-?\s*+(?:(?P<opener>comment|if)|endcomment|endif|(?P<other_branch>else|elsif))\b[^%]{0,200}+%\}"
 )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.markdown import concealed, scripts
 from keyconcept.readers.scanning import Closers
@@ -42,10 +43,10 @@ _ANYWHERE = rf"""
       `++[^`\r\n]*+`* | \\.
     | (?P<inner_opener><!--|(?<![\w%])%%|\{{\{{/\*) | (?P<concealer>{concealed.ELEMENT}|{concealed.LIQUID})
     """
-_MARKDOWN = regex.compile(rf"(?<![^\r\n])(?:{_AT_LINE_START}) | (?=[`\\<%{{])(?:{_ANYWHERE})", regex.VERBOSE)
-_MDX = regex.compile(rf"{_MARKDOWN.pattern} | (?P<jsx>\{{|</?(?=[A-Z>])|<(?=[a-z]++\s))", regex.VERBOSE)
+_MARKDOWN = lazy_regex(rf"(?<![^\r\n])(?:{_AT_LINE_START}) | (?=[`\\<%{{])(?:{_ANYWHERE})", regex.VERBOSE)
+_MDX = lazy_regex(rf"{_MARKDOWN.pattern} | (?P<jsx>\{{|</?(?=[A-Z>])|<(?=[a-z]++\s))", regex.VERBOSE)
 # Obsidian, MyST and bookdown put these boxes of prose in code fences. A chunk's options are part of its mark.
-_PROSE_FENCE = regex.compile(
+_PROSE_FENCE = lazy_regex(
     r"""\s*+(?:
       ad-\w++
     | \{(?:admonition|attention|caution|danger|epigraph|error|glossary|hint|important|margin|note|prf:\w++|seealso
@@ -56,11 +57,11 @@ _PROSE_FENCE = regex.compile(
     regex.VERBOSE,
 )
 _BOX_MARKS = (":::", "```", "~~~")
-_BLANK_LINE = regex.compile(r"\n[ \t\r]*+\n")
-_LINE_END = regex.compile(r"[ \t]*+[\r\n]")
-_LINE = regex.compile(r"[^\r\n]++")
-_MASK_GOES_ON = regex.compile(rf"(?<={MASK}\s*+)\s*+{MASK}")
-_DRAWING = regex.compile(
+_BLANK_LINE = lazy_regex(r"\n[ \t\r]*+\n")
+_LINE_END = lazy_regex(r"[ \t]*+[\r\n]")
+_LINE = lazy_regex(r"[^\r\n]++")
+_MASK_GOES_ON = lazy_regex(rf"(?<={MASK}\s*+)\s*+{MASK}")
+_DRAWING = lazy_regex(
     r"(?m)^(?:==⚠[^\n]*+|\#{1,2} (?:Excalidraw Data|Text Elements)\b"
     r"|\#{1,2} (?:Element Links|Embedded [Ff]iles|Drawing)\r?$(?s:.*+))"
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.markdown.emphasis import emphasis_ranges
 from keyconcept.readers.markdown.raw_latex import command_at
 from keyconcept.readers.scanning import INLINE_MATHS, Closers
@@ -14,7 +15,7 @@ _TARGET = r"(?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[[^\[\]\n]*+\])"
 # Not `a<b and b>c`: a tag has no attributes, or one with a value.
 _TAG = r"/?[A-Za-z][\w-]*+(?:\s*+/?|\s[^<>=]{0,40}+=[^<>]*+)>"
 # No repeat can pass its own opener, which keeps the cost linear. The first line only saves time.
-_MARK = regex.compile(
+_MARK = lazy_regex(
     rf"""
     (?=[\0\x01`$<%!?{{}}\[\]&\#*_~=>^\\:(@])(?:
       (?P<ticks>(?<![`\\])`++)
@@ -44,14 +45,14 @@ _MARK = regex.compile(
     """,
     regex.VERBOSE,
 )
-_LABEL = regex.compile(r"\[([^\[\]]{1,200}+)\]")
-_REFERENCE = regex.compile(r"(?m)^[ >]{0,6}\[([^\[\]]{1,200}+)\]:")
-_TICKS = regex.compile("`++")
+_LABEL = lazy_regex(r"\[([^\[\]]{1,200}+)\]")
+_REFERENCE = lazy_regex(r"(?m)^[ >]{0,6}\[([^\[\]]{1,200}+)\]:")
+_TICKS = lazy_regex("`++")
 _CLOSERS = {"<!--": "-->", "<%": "%>", "\\(": "\\)", "\\[": "\\]"}
 # Without one of these, `\(…\)` is a pair of escaped brackets.
-_FORMULA_SIGN = regex.compile(r"\\[A-Za-z]|(?<!\\)[=^_]")
+_FORMULA_SIGN = lazy_regex(r"\\[A-Za-z]|(?<!\\)[=^_]")
 _LONGEST_FORMULA = 500
-_TAG_NAME = regex.compile(r"<(/?)(\w++)")
+_TAG_NAME = lazy_regex(r"<(/?)(\w++)")
 _TAG_STYLES = {"b": "bold", "strong": "bold", "dfn": "bold", "i": "italic", "em": "italic", "a": "links"}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Range
 
 _LINE_START = r"(?<![^\r\n])[ \t>]*+(?:(?:[-*+]|\d{1,3}\.)[ \t]++)?"
@@ -14,7 +15,7 @@ _LINE_END = r"[ \t]*+(?![^\r\n])"
 # Not `std::vector`: a space follows, unless the value is a number, a link or a tag.
 _KEY = r"[*_]{0,2}+\p{L}[\w./?-]{0,40}+(?:\ [\w/?-]{1,20}+){0,2}+[*_]{0,2}+::(?=[\s\d\#*]|\[\[|\Z)"
 _DRAWER = ":(?:LOGBOOK|PROPERTIES):"
-_MARK = regex.compile(
+_MARK = lazy_regex(
     rf"""
       {_LINE_START}(?:
         (?P<key>{_KEY})(?P<value>[^\r\n]*+)                                          # Logseq and Dataview
@@ -32,7 +33,7 @@ _MARK = regex.compile(
     regex.VERBOSE,
 )
 # A value such as a summary is prose, unlike a date, a name or a list of tags.
-_CLAUSE = regex.compile(r"(?<!\S)(?:[^\s,\[\]#]++ ){5}\p{L}")
+_CLAUSE = lazy_regex(r"(?<!\S)(?:[^\s,\[\]#]++ ){5}\p{L}")
 
 
 def spans(text: str) -> Iterator[Range]:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.index_marks import of_makeindex
 from keyconcept.records import IndexMark, Range
 
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _OPTIONS = r"(?:\[[^\[\]]*+\])*+"
-_ARGUMENT = regex.compile(rf"{_OPTIONS}(?P<group>{_GROUP})")
-_TEX_MARK = regex.compile(r"\\[A-Za-z]++\{|\\(?=\W)|[{}]")
+_ARGUMENT = lazy_regex(rf"{_OPTIONS}(?P<group>{_GROUP})")
+_TEX_MARK = lazy_regex(r"\\[A-Za-z]++\{|\\(?=\W)|[{}]")
 _LONGEST_ARGUMENT = 1000
 _DROPPED_ARGUMENTS = (
     commands.DROPPED_ARGUMENTS

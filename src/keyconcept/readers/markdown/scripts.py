@@ -2,6 +2,8 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
+
 # Stricter than MDX, since a line of prose may begin with "import" too, and `.md` files hold such statements as well.
 MODULE_START = r"""
       import\ (?:type\ )?(?:[{*"']|[\w$]++(?:,\ ?[{*]|\ from\ ["']))
@@ -10,15 +12,15 @@ MODULE_START = r"""
       | (?:default\ )?(?:async\ )?function\*?\ ?[\w$]*+\ ?\( | default\ (?:[{(\[<]|[\w$.]++(?:[;(]|\ =>|(?![^\r\n])))
       )
     """
-_MODULE_MARK = regex.compile(
+_MODULE_MARK = lazy_regex(
     r"""
       (?P<opener>[{(\[]) | (?P<closer>[})\]]) | (?P<blank>\n(?=[ \t\r]*+\n))
     | "(?:[^"\\\n]++|\\.)*+" | (?<!\w)'(?:[^'\\\n]++|\\.)*+' | `(?:[^`\\]++|\\[\s\S])*+` | (?<![:\w])//[^\n]*+
     """,
     regex.VERBOSE,
 )
-_BLANK_LINE = regex.compile(r"\n[ \t\r]*+\n|\Z")
-_JSX_MARK = regex.compile(r"""[{}>]|(?<==)(?:"[^"]*+"|'[^']*+')""")
+_BLANK_LINE = lazy_regex(r"\n[ \t\r]*+\n|\Z")
+_JSX_MARK = lazy_regex(r"""[{}>]|(?<==)(?:"[^"]*+"|'[^']*+')""")
 
 
 class ModuleEnds:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers import latex_commands as commands
 from keyconcept.readers.scanning import TEX_COMMENT
 from keyconcept.records import Range
 
-_SHOWN = regex.compile(
+_SHOWN = lazy_regex(
     r"""
       (?P<ticks>`++)(?P<code>.+?)(?P=ticks)
     | (?:<(?:pre|code)\b[^<>]*+>)++(?P<code>.*?)(?:</(?:pre|code)>)*+
@@ -22,13 +23,13 @@ _SHOWN = regex.compile(
     environments=commands.MATHS,
 )
 # R Markdown, Quarto and MyST run such a listing, or drop it, without showing it.
-UNSHOWN_LISTING = regex.compile(
+UNSHOWN_LISTING = lazy_regex(
     r"\A[ \t]*+\{(?:comment\}|[^\r\n]*\b(?:include|echo)[ \t]*+=[ \t]*+F)"
     r"|^[ \t]*+(?:\#\|[ \t]*+(?:include|echo):[ \t]*+false|:tags:[^\r\n]*\bremove[-_](?:cell|input))",
     regex.MULTILINE,
 )
-_NOT_BLANK = regex.compile(r"\S(?:.*\S)?", regex.DOTALL)
-_LINE_ENDS = regex.compile(r"(?:[ \t]*+\r?\n)*+")
+_NOT_BLANK = lazy_regex(r"\S(?:.*\S)?", regex.DOTALL)
+_LINE_ENDS = lazy_regex(r"(?:[ \t]*+\r?\n)*+")
 
 
 def sorted_out(

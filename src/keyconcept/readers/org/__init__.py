@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import LINE_BREAK, Assembler, Block, Role, Run
 from keyconcept.readers.includes import IncludedLines, Includes
 from keyconcept.readers.org.inline import runs_of
@@ -16,21 +17,21 @@ from keyconcept.readers.plain import source_text
 from keyconcept.readers.scanning import without_tex_comments
 
 INCLUDE_MARK = regex.compile(rb"(?i)#\+include:")
-_KEYWORD = regex.compile(r"#\+(?P<name>[\w-]++)(?:\[[^\]]*+\])?:\s*+(?P<value>.*+)")
-_INCLUDE = regex.compile(r'(?:"(?P<file>[^"]++)"|(?P<file>\S++))\s*+(?P<options>.*+)')
-_LINE_RANGE = regex.compile(r':lines "([0-9]{0,9})-([0-9]{0,9})"')
-_BLOCK = regex.compile(r"(?i)#\+begin_(?P<name>\S++)(?P<options>.*+)|\\begin\{(?P<environment>[\w*]++)\}.*+")
-_DRAWER = regex.compile(r":[\w-]++:")
+_KEYWORD = lazy_regex(r"#\+(?P<name>[\w-]++)(?:\[[^\]]*+\])?:\s*+(?P<value>.*+)")
+_INCLUDE = lazy_regex(r'(?:"(?P<file>[^"]++)"|(?P<file>\S++))\s*+(?P<options>.*+)')
+_LINE_RANGE = lazy_regex(r':lines "([0-9]{0,9})-([0-9]{0,9})"')
+_BLOCK = lazy_regex(r"(?i)#\+begin_(?P<name>\S++)(?P<options>.*+)|\\begin\{(?P<environment>[\w*]++)\}.*+")
+_DRAWER = lazy_regex(r":[\w-]++:")
 # A comment, a rule, a table's rule, the end of a block or drawer, or a line of dates.
-_NO_TEXT = regex.compile(
+_NO_TEXT = lazy_regex(
     r"#(?:\s.*+)?|-{5,}+|[|+]-[-+|]*+|(?i:#\+end.*+|#\+begin:.*+)|(?:SCHEDULED|DEADLINE|CLOSED|CLOCK):.*+|%%\(.*+"
     r"|- State \".*+"
 )
-_ITEM = regex.compile(r"(?:[-+*]|\d{1,4}+[.)])(?:\s++|$)(?:\[@\w++\]\s*+)?(?:\[[ Xx-]\]\s*+)?")
-_TERM_END = regex.compile(r"\s::(?:\s++|$)")
-_FOOTNOTE = regex.compile(r"\[fn:[\w-]++\]\s*+")
-_FIXED_WIDTH = regex.compile(r":(?:\s|$)")
-_NOT_EXPORTED = regex.compile(r":exports\s++(?:none|results)")
+_ITEM = lazy_regex(r"(?:[-+*]|\d{1,4}+[.)])(?:\s++|$)(?:\[@\w++\]\s*+)?(?:\[[ Xx-]\]\s*+)?")
+_TERM_END = lazy_regex(r"\s::(?:\s++|$)")
+_FOOTNOTE = lazy_regex(r"\[fn:[\w-]++\]\s*+")
+_FIXED_WIDTH = lazy_regex(r":(?:\s|$)")
+_NOT_EXPORTED = lazy_regex(r":exports\s++(?:none|results)")
 _CODE_BLOCKS = frozenset({"src", "example"})
 _UNSEEN_BLOCKS = frozenset({"comment", "export", "html", "latex", "query"})
 _UNSEEN_DRAWERS = frozenset({":properties:", ":logbook:"})

@@ -4,11 +4,12 @@ from html.entities import html5
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Run
 from keyconcept.readers.scanning import INLINE_MATHS
 
 # Emphasis opens after a space or an opening mark, and closes before a space or punctuation.
-_MARK = regex.compile(
+_MARK = lazy_regex(
     rf"""
       (?<![^\s\-({{'"“‘])(?P<marker>[*/_=~+])(?P<marked>\S(?:.{{0,300}}?\S)??)(?P=marker)(?![^\s\-.,;:!?'")}}\[\\”’])
     | \[\[(?P<target>[^\[\]]++)\](?:\[(?P<description>[^\[\]]++)\])?\]
@@ -26,7 +27,7 @@ _MARK = regex.compile(
     """,
     regex.VERBOSE,
 )
-_ADDRESS = regex.compile(r"[a-z+]++:|[./~#]")
+_ADDRESS = lazy_regex(r"[a-z+]++:|[./~#]")
 _PLAIN = Run("")
 _DEEPEST = 4
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-import regex
+from keyconcept.lazy_regex import lazy_regex
 
-_HEADLINE = regex.compile(r"(?P<stars>\*++) (?P<rest>.*+)")
-_TAGS = regex.compile(r"(?<!\S):((?:[\w@#%]++:)++)\s*+$")
-_PRIORITY = regex.compile(r"\[#\w{1,2}\]\s*+")
-_SETTING = regex.compile(r"(?im)^#\+(?P<name>(?:seq_|typ_)?todo|exclude_tags):(?P<words>.*+)")
+_HEADLINE = lazy_regex(r"(?P<stars>\*++) (?P<rest>.*+)")
+_TAGS = lazy_regex(r"(?<!\S):((?:[\w@#%]++:)++)\s*+$")
+_PRIORITY = lazy_regex(r"\[#\w{1,2}\]\s*+")
+_SETTING = lazy_regex(r"(?im)^#\+(?P<name>(?:seq_|typ_)?todo|exclude_tags):(?P<words>.*+)")
 # Org knows the first two. The others are usual, and are mostly set in the user's configuration, not in the file.
 _STATES = "TODO DONE NEXT DOING STARTED WAIT WAITING HOLD SOMEDAY LATER NOW CANCELED CANCELLED"
 

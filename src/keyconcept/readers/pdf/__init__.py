@@ -3,9 +3,8 @@
 import warnings
 from itertools import chain, islice
 
-import regex
-
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Assembler, Block
 from keyconcept.readers.parsed import Parsed, ReadOptions
 from keyconcept.readers.pdf.columns import in_reading_order
@@ -16,7 +15,7 @@ from keyconcept.readers.pdf.pages import Page, opened_pdf
 from keyconcept.readers.pdf.paragraphs import paragraphs
 
 # What programs put there when the author gave no title.
-_NO_TITLE = regex.compile(
+_NO_TITLE = lazy_regex(
     r"(?i)^(?:untitled|unknown|no title|\(anonymous\)|microsoft \w++ - |document\d*+$|powerpoint presentation$)"
     r"|\.(?:pdf|dvi|e?ps|tex|docx?|rtf|od[tps]|pptx?|key|xlsx?|txt|md|html?|xml|indd|qx[dp]|fm|pages|wpd|tmp)$"
     r"|^[^\s_]*+_\S*+$|\\"

@@ -5,13 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.apparatus import LIST_HEADING
 from keyconcept.readers.pdf.numbering import value_of
 from keyconcept.readers.pdf.pages import Line, Page
 
-_WORD = regex.compile(r"\p{L}{2,}+")
+_WORD = lazy_regex(r"\p{L}{2,}+")
 _SECTION_NAMES = frozenset({"chapter", "part", "section", "appendix"})
 _FEWEST_ENTRIES = 3
 _RECURRING_SHARE = 0.6

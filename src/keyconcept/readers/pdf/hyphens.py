@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
-import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.fast.lexicon import Lexicon
 from keyconcept.models.folder import BUNDLED, ModelFolder
 from keyconcept.readers.blocks import tidy
 from keyconcept.text.language import Language
 from keyconcept.text.tokens import UNSPACED
 
-_BEFORE = regex.compile(r"(?r)([\w-]*\w)[-‐]$")
-_AFTER = regex.compile(r"\w[\w-]*+")
-_UNSPACED = regex.compile(rf"[{UNSPACED}，。、]")
+_BEFORE = lazy_regex(r"(?r)([\w-]*\w)[-‐]$")
+_AFTER = lazy_regex(r"\w[\w-]*+")
+_UNSPACED = lazy_regex(rf"[{UNSPACED}，。、]")
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 # Words that are also the first or last syllables of countless others.
 _AFFIXES = frozenset(

@@ -4,13 +4,12 @@ import itertools
 from collections import Counter
 from dataclasses import replace
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.pdf.numbering import edge_numerals, printed_labels
 from keyconcept.readers.pdf.pages import Line, Page
 
-_NUMBER = regex.compile(r"\d+")
-_PAGE_NUMBER = regex.compile(r"(?i)\W*+(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d++)?\W*+")
+_NUMBER = lazy_regex(r"\d+")
+_PAGE_NUMBER = lazy_regex(r"(?i)\W*+(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d++)?\W*+")
 # The distance to the body, in units of the type size, that sets a margin apart.
 _APART = 1.7
 _MOST_ROWS = 3

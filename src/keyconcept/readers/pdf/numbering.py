@@ -3,12 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.pdf.pages import Line
 
 _NUMERAL = r"\d{1,5}|[ivxl]{1,7}|[IVXL]{1,7}"
-_EDGE_NUMBER = regex.compile(rf"^\W{{0,9}}+(?:(?i:page) )?({_NUMERAL})(?![.,]\d|\w)|(?<![\w.,])({_NUMERAL})\W*+$")
+_EDGE_NUMBER = lazy_regex(rf"^\W{{0,9}}+(?:(?i:page) )?({_NUMERAL})(?![.,]\d|\w)|(?<![\w.,])({_NUMERAL})\W*+$")
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx")
 _ROMAN = [tens + ones for tens in _ROMAN_TENS for ones in _ROMAN_ONES]

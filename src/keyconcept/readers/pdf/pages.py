@@ -17,6 +17,7 @@ import pypdfium2.raw as pdfium
 import regex
 
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.limits import check_chars, check_unpacked
 from keyconcept.readers.parsed import ReadOptions
 from keyconcept.readers.pdf.typefaces import Typeface, Typefaces
@@ -24,12 +25,12 @@ from keyconcept.readers.pdf.typefaces import Typeface, Typefaces
 # PDFium must never run on two threads at once.
 _LOCK = threading.Lock()
 # PDFium gives a hyphen at a line end as one of these, and leaves out the line end.
-_WORD = regex.compile(r"[^\s\x02\ufffe]++[\x02\ufffe]?")
+_WORD = lazy_regex(r"[^\s\x02\ufffe]++[\x02\ufffe]?")
 _HYPHENS = str.maketrans({"\x02": "-", "\ufffe": "-"} | dict.fromkeys(map(chr, (0, 1, *range(3, 32)))))
 _ACCENTS = dict(zip("´¨ˆ˜ˇ¸˝˚", "\u0301\u0308\u0302\u0303\u030c\u0327\u030b\u030a", strict=True))
-_LOOSE_ACCENT = regex.compile(rf"([{''.join(_ACCENTS)}])(\p{{L}})")
-RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
-_NOTE_NUMBER = regex.compile(r"\p{L}{2}(?P<letter>\p{L})[.,;:!?)”’\"]{0,3}+(?P<digits>\d{1,3})[.,;:)]?$")
+_LOOSE_ACCENT = lazy_regex(rf"([{''.join(_ACCENTS)}])(\p{{L}})")
+RIGHT_TO_LEFT = lazy_regex(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_NOTE_NUMBER = lazy_regex(r"\p{L}{2}(?P<letter>\p{L})[.,;:!?)”’\"]{0,3}+(?P<digits>\d{1,3})[.,;:)]?$")
 _STREAM = regex.compile(rb"(?<!end)stream\r?\n")
 
 

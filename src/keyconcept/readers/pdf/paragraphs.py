@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Block, Run
 from keyconcept.readers.pdf.hyphens import LineJoiner
 from keyconcept.readers.pdf.pages import Line, Page
 from keyconcept.readers.pdf.typefaces import Typeface
 
-_ENDS_SENTENCE = regex.compile(r"[.!?:。！？][\"”’)\]]?\d{0,2}$")
-_BULLET = regex.compile(r"[•◦▪■●‣\uf0a7\uf0b7]|\[\d+\] ")
-_CAPTION = regex.compile(r"(?i)(?:fig\.|figure|table) \d")
-_WORDY = regex.compile(r"\p{L}{3}|\p{Han}")
+_ENDS_SENTENCE = lazy_regex(r"[.!?:。！？][\"”’)\]]?\d{0,2}$")
+_BULLET = lazy_regex(r"[•◦▪■●‣\uf0a7\uf0b7]|\[\d+\] ")
+_CAPTION = lazy_regex(r"(?i)(?:fig\.|figure|table) \d")
+_WORDY = lazy_regex(r"\p{L}{3}|\p{Han}")
 _LONGEST_HEADING = 20
 _TYPEWRITTEN_SHARE = 0.7
 # Punctuation shares a word with what it encloses, but not its style.

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.fonts import MONOSPACED
 
-_BOLD = regex.compile(r"(?i)bold|black|heavy|demi|medi(?!um)|CM(?:SS)?BX|CMB\d|SF[BS][XIO](?<!SFSI)")
-_ITALIC = regex.compile(r"(?i:ital|obli|slant)|-\w*It$|CM(?:TI|SL|SSI|BXTI)|SF(?:TI|SL|SI|BI)")
+_BOLD = lazy_regex(r"(?i)bold|black|heavy|demi|medi(?!um)|CM(?:SS)?BX|CMB\d|SF[BS][XIO](?<!SFSI)")
+_ITALIC = lazy_regex(r"(?i:ital|obli|slant)|-\w*It$|CM(?:TI|SL|SSI|BXTI)|SF(?:TI|SL|SI|BI)")
 # A variable is slanted, but not stressed.
-_MATHS = regex.compile(r"(?i:math)|CM(?:MI|SY)|MT2?(?:MI|SY)|[pt]xmi")
+_MATHS = lazy_regex(r"(?i:math)|CM(?:MI|SY)|MT2?(?:MI|SY)|[pt]xmi")
 # Bitmap fonts have no name, and printer drivers give theirs a number.
-_ANONYMOUS = regex.compile(r"(?:[A-Z]{1,2}\d\w*+)?")
+_ANONYMOUS = lazy_regex(r"(?:[A-Z]{1,2}\d\w*+)?")
 # The flags of a font descriptor.
 _FIXED_PITCH, _SLANTED = 1, 64
 _NARROW_OR_WIDE = frozenset("fijlmrtwIMW")

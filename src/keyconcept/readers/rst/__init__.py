@@ -5,6 +5,7 @@ from itertools import islice, pairwise, zip_longest
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Assembler, Block, Role, Run
 from keyconcept.readers.includes import IncludedLines, Includes
 from keyconcept.readers.index_marks import of_sphinx, run_of
@@ -15,16 +16,16 @@ from keyconcept.readers.rst.only import is_published
 from keyconcept.readers.scanning import without_tex_comments
 
 INCLUDE_MARK = regex.compile(rb"(?i)\.\. ++include ?::")
-_ADORNMENT = regex.compile(r"([!-/:-@\[-`{-~])\1++")
-_DIRECTIVE = regex.compile(r"\.\. ++(?P<name>[\w+.-]++(?::[\w+.-]++)*+) ?::(?: ++|$)(?P<argument>.*+)")
-_FOOTNOTE = regex.compile(r"\.\. ++\[(?:\d++|\*|#[\w-]*+)\] ++")
-_ITEM = regex.compile(r"(?:(?:[-*+•]|\(?(?:\d{1,4}|#|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\))(?:\s++|$))++")
-_FIELD = regex.compile(r":(?P<name>[^:`\s][^:`]*+):(?: ++|$)")
-_GRID_BORDER = regex.compile(r"\+[-=]{2}[-=+]*+")
-_TABLE_BORDER = regex.compile(r"[-=]{2,}+(?: ++[-=]++)++")
-_COLUMN = regex.compile(r"(?<= )[-=]")
+_ADORNMENT = lazy_regex(r"([!-/:-@\[-`{-~])\1++")
+_DIRECTIVE = lazy_regex(r"\.\. ++(?P<name>[\w+.-]++(?::[\w+.-]++)*+) ?::(?: ++|$)(?P<argument>.*+)")
+_FOOTNOTE = lazy_regex(r"\.\. ++\[(?:\d++|\*|#[\w-]*+)\] ++")
+_ITEM = lazy_regex(r"(?:(?:[-*+•]|\(?(?:\d{1,4}|#|[a-z]|[ivx]{1,5})[.)]|\([A-Z]\))(?:\s++|$))++")
+_FIELD = lazy_regex(r":(?P<name>[^:`\s][^:`]*+):(?: ++|$)")
+_GRID_BORDER = lazy_regex(r"\+[-=]{2}[-=+]*+")
+_TABLE_BORDER = lazy_regex(r"[-=]{2,}+(?: ++[-=]++)++")
+_COLUMN = lazy_regex(r"(?<= )[-=]")
 _MOST_COLUMNS = 100
-_GRID_CELL = regex.compile(r"(?<!\S)\|(?!\S)|^\||\|$")
+_GRID_CELL = lazy_regex(r"(?<!\S)\|(?!\S)|^\||\|$")
 _CODE = frozenset(
     "code code-block sourcecode parsed-literal math doctest testcode testoutput ipython jupyter-execute plot".split()
 )

@@ -2,11 +2,12 @@
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.readers.blocks import Run
 from keyconcept.readers.index_marks import of_sphinx, run_of
 
 _ROLE = r"[\w.+-]{1,40}+(?::[\w.+-]{1,40}+){0,3}"
-_MARK = regex.compile(
+_MARK = lazy_regex(
     rf"""
       \\(?P<escaped>.)
     | (?<![\w*`])(?:
@@ -22,8 +23,8 @@ _MARK = regex.compile(
     """,
     regex.VERBOSE,
 )
-_SUBSTITUTION = regex.compile(r"(?m)^\.\. \|([^|\n]++)\| ++replace:: ++([^\r\n]{1,200}+)")
-_ESCAPE = regex.compile(r"\\(.)")
+_SUBSTITUTION = lazy_regex(r"(?m)^\.\. \|([^|\n]++)\| ++replace:: ++([^\r\n]{1,200}+)")
+_ESCAPE = lazy_regex(r"\\(.)")
 # What any other role holds is code, maths or the name of a label.
 _ROLE_STYLES = {
     **dict.fromkeys(("", "emphasis", "dfn", "title-reference", "title", "t"), Run("", italic=True)),

@@ -4,16 +4,17 @@ import unicodedata
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import casing
 from keyconcept.text.word_lists import word_set
 
-_LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+_LATIN_ACCENTS = lazy_regex(r"(?<=\p{Latin})\p{Mn}+")
 # Vowel signs of Arabic and Hebrew, the stroke that stretches an Arabic word, Greek accents and Russian stress marks.
-_OPTIONAL_MARKS = regex.compile(
+_OPTIONAL_MARKS = lazy_regex(
     r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u0652\u0670\u200d]"
     r"|(?<=\p{Greek})\p{Mn}+|(?<=[аеиоуыэюяії])\u0301"
 )
-_LATE_TONE = regex.compile(r"(?<=(?<!q)[ou])([aey])([\u0300\u0301\u0303\u0309\u0323])$")
+_LATE_TONE = lazy_regex(r"(?<=(?<!q)[ou])([aey])([\u0300\u0301\u0303\u0309\u0323])$")
 _VARIANT_LETTERS = str.maketrans("أإآٱىیکşţ’ʼ´`‘′", "ااااييكșț''''''")
 
 # These languages write accents on loanwords only, or often leave them out, so most are folded.

@@ -5,14 +5,15 @@ from functools import cache
 
 import regex
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.grammar import Grammar
 from keyconcept.text.tokens import BREAK, POSSESSIVES, UNSPACED
 
-_HYPHEN = regex.compile(r"(?<=\w)[-‐‑–_](?=\w)")
-_HYPHEN_IN_TERM = regex.compile(r"(?<=\w)[-‐‑–](?=\w)")
+_HYPHEN = lazy_regex(r"(?<=\w)[-‐‑–_](?=\w)")
+_HYPHEN_IN_TERM = lazy_regex(r"(?<=\w)[-‐‑–](?=\w)")
 # Only Latin accents are optional in writing; in other scripts a mark makes another word.
-_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
-_INITIALS = regex.compile(r"(?:\w\.){2,}")
+_ACCENT = lazy_regex(r"(?<=\p{Latin})\p{Mn}+")
+_INITIALS = lazy_regex(r"(?:\w\.){2,}")
 _LONGEST_ACRONYM = 5
 # Regular plurals, on folded words. The first rule that fits is used.
 _PLURALS = {
@@ -74,8 +75,8 @@ _WORD_OF_NAME = rf"""
     | [^\s\u200b\ufeff]\p{{M}}*+
     """
 _ELISION = r"(?i:[cdjlmnst]|(?:jus|lors|puis)?qu|un|quest|(?:de|ne|a|da|su|que)ll)['’](?=\p{L})"
-_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
-_SPACE_IN_UNSPACED = regex.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+_UNSPACED_LETTER = lazy_regex(f"[{UNSPACED}]")
+_SPACE_IN_UNSPACED = lazy_regex(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
 
 def permanent_key(name: str, code: str) -> str:

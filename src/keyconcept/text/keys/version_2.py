@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-import regex
-
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import particles
 from keyconcept.text.grammar import Grammar
 from keyconcept.text.keys import lemmas
@@ -12,16 +11,16 @@ from keyconcept.text.keys.plurals import english_singular, romance_singular
 from keyconcept.text.tokens import POSSESSIVES, UNSPACED
 
 # Korean is among them, since its particles may be cut off in one place and not in another.
-UNSPACED_LETTER = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
+UNSPACED_LETTER = lazy_regex(rf"[{UNSPACED}\p{{Hangul}}]")
 # Between the words of one token: a hyphen, or the stop or space in `E. coli` and `Fig. 2`.
-_BETWEEN_PARTS = regex.compile(r"(?<=[\w).'′])[-‐‑–_](?=\w)|[.,]? (?!\([IV]+\))|(?<=^\p{Lu})\.(?=\p{Ll}{3})")
-_NUMBER = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
-_INITIALS = regex.compile(r"(?:\w\.)+\w\.?|Ph\.D|[BM]\.Sc")
+_BETWEEN_PARTS = lazy_regex(r"(?<=[\w).'′])[-‐‑–_](?=\w)|[.,]? (?!\([IV]+\))|(?<=^\p{Lu})\.(?=\p{Ll}{3})")
+_NUMBER = lazy_regex(r"[0-9]+(?:[.,][0-9]+)*")
+_INITIALS = lazy_regex(r"(?:\w\.)+\w\.?|Ph\.D|[BM]\.Sc")
 # `St.` is `St`, `.csv` is `CSV` and `Node.js` is `NodeJS`, but `.NET` is no net.
-_OPTIONAL_STOP = regex.compile(r"\.$|^\.(?!net$)|\.(?=js$)| (?=\()")
+_OPTIONAL_STOP = lazy_regex(r"\.$|^\.(?!net$)|\.(?=js$)| (?=\()")
 _LONGEST_ACRONYM = 5
-_ARABIC_ARTICLE = regex.compile(r"^(?:ال|لل)(?=...)")
-_PERSIAN_PLURAL = regex.compile("\u200c(?:هاي|ها)$")
+_ARABIC_ARTICLE = lazy_regex(r"^(?:ال|لل)(?=...)")
+_PERSIAN_PLURAL = lazy_regex("\u200c(?:هاي|ها)$")
 # An adjective's dictionary form is masculine, so that of `нейронная сеть` is as inflected as `нейронную сеть`.
 _OBLIQUE_ENDINGS = {
     code: tuple(endings.split())

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import regex
 
 from keyconcept.corpus.book import Book
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Entry, Layout, Range, Result, is_within
 from keyconcept.writers.quoting import clock, place_of
 
@@ -22,10 +23,10 @@ _SHORTEST_BLOCK, _LONGEST_BLOCK = 1_500, 6_000  # characters
 # Where a block may end, the least visible first: after a paragraph, a line, a sentence or a word.
 _BLOCK_ENDS = [regex.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?:]\r?\n", r"\n", r"[.!?] |[。！？]", " ")]
 # The end of a long line inside a paragraph, which the page should flow anew.
-_SOFT_WRAP = regex.compile(r"\r?\n(?=[\p{L}(*][^ ]|\p{L} )(?<=[^\n]{60}\n)")
-_HEADING_MARK = regex.compile(r"(?<![^\r\n])[ \t]*+\#{1,6}[ \t]++|[ \t]\#++$|\r?\n[=-]++[ \t]*+$")
+_SOFT_WRAP = lazy_regex(r"\r?\n(?=[\p{L}(*][^ ]|\p{L} )(?<=[^\n]{60}\n)")
+_HEADING_MARK = lazy_regex(r"(?<![^\r\n])[ \t]*+\#{1,6}[ \t]++|[ \t]\#++$|\r?\n[=-]++[ \t]*+$")
 # A browser drops some of these, a terminal acts on others, and half a surrogate pair cannot be written.
-_UNWRITABLE = regex.compile(r"[^\P{Cc}\t\n\r]|\p{Cs}")
+_UNWRITABLE = lazy_regex(r"[^\P{Cc}\t\n\r]|\p{Cs}")
 
 
 class Mark(NamedTuple):

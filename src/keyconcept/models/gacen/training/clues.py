@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import regex
-
 from keyconcept.errors import InputError
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.gacen.training.marks import MarkedDocument
 from keyconcept.readers.plain import read_text
 from keyconcept.text import roles
@@ -20,9 +19,9 @@ from keyconcept.text.versions import ENGLISH
 MINED = "mined"
 _LONGEST_LISTED, _LONGEST_MINED = 10, 3
 _MOST_MINED, _FEWEST_DOCUMENTS, _FEWEST_TERMS, _LEAST_LIFT = 40, 2, 4, 2.0
-_DECORATION = regex.compile(r'^(?:[-*•]|\d+[.)])\s+|^"|"$|[,;]+$')
+_DECORATION = lazy_regex(r'^(?:[-*•]|\d+[.)])\s+|^"|"$|[,;]+$')
 # A line may open with a comma, as the clue ", or" does.
-_SEPARATOR = regex.compile(r"[\t;]|(?<=[^\s\"])\"?,")
+_SEPARATOR = lazy_regex(r"[\t;]|(?<=[^\s\"])\"?,")
 
 
 def read_clues(source: str) -> list[str]:
