@@ -31,7 +31,7 @@ def drawn(kind: str, items: Mapping[str, Sequence[Item]]) -> Iterator[dict[str, 
     wanted = SAMPLE
     for done, (source, its) in enumerate(sorted(items.items(), key=lambda pair: len(pair[1]))):
         wanted -= (count := min(wanted // (len(items) - done), len(its)))
-        for item, shown in random.Random(0).sample(its, count):
+        for item, shown in random.Random(2).sample(its, count):
             yield {"kind": kind, "source": source, "of": len(its), "item": item, "shown": shown}
 
 

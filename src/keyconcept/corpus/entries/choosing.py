@@ -28,6 +28,7 @@ _FEWEST_ENTRIES, _TOKENS_PER_ENTRY, _WEAKEST_ENTRY = 10, 500, 0.01
 # Where the author has marked an index, or names make most of it, another term must be likelier.
 _LIKELY_BESIDE_MARKS, _LIKELY_BESIDE_NAMES = 0.6, 0.15
 _WEAKEST_SHOWN, _LIKELY_KEPT, _NAME_LIKELY_KEPT = 0.01, 0.5, 0.52
+_HARDLY_KEPT = 0.6
 _MEANING_COLUMNS = 16
 _PEOPLE_PER_TOKEN = 0.003
 # In a book about people, for a person who is named in full, and for another name. In other books, for a person.
@@ -121,7 +122,9 @@ class Choice:
 
     @cached_property
     def defining(self) -> DefiningMentions:
-        return DefiningMentions(self._evidence, self.marked, self.is_listed, self.probabilities * ~self.is_name)
+        is_unwanted = (self.keeping < _HARDLY_KEPT) & (self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS)
+        as_entry = self.probabilities * ~self.is_name
+        return DefiningMentions(self._evidence, self.marked, self.is_listed, as_entry, is_unwanted)
 
     @cached_property
     def _name_counts(self) -> Floats:

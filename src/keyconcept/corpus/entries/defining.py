@@ -30,12 +30,12 @@ _STRAY_EMPHASIS = 0.001
 _SPOKEN_SHARE = 0.01
 # How sure the judge must be of a sentence. Less where the author brings the term in, and most for a term that nothing
 # marks as one, in a book that does mark its terms.
-_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.25, 0.6
+_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.32, 0.66
 _NEEDED_OF_AN_ENTRY, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_ANY_PHRASE = 0.8, 0.93, 0.9
 _NEEDED_WITHOUT_CUES = 0.75
 _LIKELY_ENTRY = 0.23
 _CLEAR_WORDING = 0.7
-_MARKED_WEIGHT = 1.2
+_MARKED_WEIGHT, _HARDLY_DEFINES = 1.2, 0.1
 _LATE_PENALTY = 0.03  # for each earlier mention, up to three
 # A sentence that falls short by less than this leaves its term in doubt.
 _DOUBT = 0.2
@@ -43,11 +43,16 @@ _MOST_CANDIDATES, _WEAKEST_CANDIDATE = 3, 0.05
 
 
 class DefiningMentions:
-    """`marked` is for each mention. `as_entry` is, for each term, how likely an author is to index it."""
+    """`marked` is for each mention. `as_entry` is, for each term, how likely an author is to index it.
 
-    def __init__(self, evidence: Evidence, marked: Floats, is_listed: Bools, as_entry: Floats) -> None:
+    A term that `is_unwanted` in an index is defined only if the author has marked it as one.
+    """
+
+    def __init__(
+        self, evidence: Evidence, marked: Floats, is_listed: Bools, as_entry: Floats, is_unwanted: Bools
+    ) -> None:
         self._evidence, self.terms, self.defines, self.marked = evidence, evidence.terms, evidence.defines, marked
-        self._is_listed, self._as_entry = is_listed, as_entry
+        self._is_listed, self._as_entry, self._is_unwanted = is_listed, as_entry, is_unwanted
         self._is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
         mentions = self.terms.mentions
         # The judge sees no emphasis. Of an emphasised term, or in a short text, a clear wording says as much.
@@ -91,7 +96,7 @@ class DefiningMentions:
         mentions, by_term = self.terms.mentions, self.terms.by_term
         lateness = _LATE_PENALTY * np.minimum(by_term.before(~mentions.in_heading), 3)
         claims = np.where(self._judged > self._needed, 1 + self._judged - self._needed - lateness, 0)
-        claims += _MARKED_WEIGHT * self.marked * np.minimum(self._judged / _WEAKEST_CANDIDATE, 1) * (claims > 0)
+        claims += _MARKED_WEIGHT * self.marked * np.minimum(self._judged / _HARDLY_DEFINES, 1) * (claims > 0)
         is_declared = mentions.style == Style.LISTED
         is_in_description = np.append(False, is_declared[:-1] & (np.diff(mentions.position) < _DESCRIPTION_TOKENS))
         claims += 3 * is_declared + 3 * (is_in_description & (self._judged >= _NEEDED_OF_A_KNOWN_TERM))
@@ -121,6 +126,7 @@ class DefiningMentions:
             ],
             2,
         )
+        needed[self._is_unwanted[owner] & (needed > _NEEDED_IN_A_TERM_STYLE) & ~self._is_listed[owner]] = 2
         # Without cues, emphasis is all that shows where a term is brought in, and examples have it too.
         return np.where(
             is_declared, -1, needed if mentions.cues or self._is_short else np.maximum(needed, _NEEDED_WITHOUT_CUES)

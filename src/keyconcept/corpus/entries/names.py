@@ -130,7 +130,7 @@ def _parsed(name: str, as_person: float) -> Person | None:
         return Person((), words[0], words[1].rstrip("."))
     words[-1] = words[-1].rstrip(".")
     has_initial = len(words) > 1 and len(words[0].rstrip(".")) == 1
-    if not (titles or has_initial or as_person >= _IS_PERSON) or len(words[-1]) < 2:
+    if not (titles or has_initial or as_person >= _IS_PERSON) or len(words[-1]) < 2 or words[-1].isupper():
         return None
     if "of" in words:
         return Person((), words[0], " ".join(words[1:]))

@@ -14,6 +14,7 @@ from keyconcept.corpus.entries.mentions import Mentions
 from keyconcept.corpus.entries.names import Person
 from keyconcept.corpus.entries.uncited import uncited_ranges
 from keyconcept.corpus.findings import Finding
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.models.books.cues import read_cues
 from keyconcept.models.books.definer import LearnedDefiner
 from keyconcept.models.books.judge import Judge
@@ -30,6 +31,7 @@ from keyconcept.text.clues.positions import begins_sentence
 from keyconcept.text.tokens import BREAK
 
 # What lies under one heading is cut up if it is much longer than this.
+_OTHER_SCRIPT = lazy_regex(r"(?!\p{Latin})\p{L}")
 _SECTION_TOKENS = 900
 _TOKENS_PER_PASS = 100_000
 # In a text shorter than this, counts and scores say little, so every phrase that it defines is an entry.
@@ -156,6 +158,7 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     as_person = names.as_person(tagged, start, stop) if tagged else np.zeros(len(start))
     is_wanted = is_proposed & ~_lies_within(batch, start, stop, is_name & (as_person > 0.5)) | is_marked | is_name
     is_wanted &= is_marked | ~in_reference_list(batch)[start]
+    is_wanted &= ~_is_gloss(batch, start)
     rows = np.flatnonzero(is_wanted & ~_is_excluded(pipeline, batch, start, stop, hashes))
     rows = rows[np.lexsort((stop[rows], start[rows]))]
     start, stop = start[rows], stop[rows]
@@ -192,6 +195,17 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
         verdicts=(pipeline.definer if isinstance(pipeline.definer, Judge) else bundled_judge())(prose, start, stop),
         cues=cues,
     )
+
+
+def _is_gloss(batch: TokenBatch, start: Ints) -> Bools:
+    """Latin letters in brackets, after a word of another script, only translate that word: 超参数（hyperparameter）."""
+    if batch.language.is_english:
+        return np.zeros(len(start), bool)
+    is_latin = np.array([form.isascii() for form in batch.forms])[batch.form_id]
+    is_other = np.array([bool(_OTHER_SCRIPT.match(form)) for form in batch.forms])[batch.form_id]
+    run_start = np.maximum.accumulate(np.where(is_latin & batch.has_role(roles.WORD), 0, np.arange(len(batch))))[start]
+    follows_word = batch.is_any_of("(（")[run_start] & is_other[run_start - 1]
+    return is_latin[start] & follows_word & ~batch.looks_like_acronym[start]
 
 
 def _lies_within(batch: TokenBatch, start: Ints, stop: Ints, is_outer: Bools) -> Bools:

@@ -28,7 +28,9 @@ class Source(IntEnum):
 def phrases_of(note: LinkableNote, language: str) -> Iterator[tuple[str, Source, float]]:
     """Each with its source, and the share of that source's words that it has."""
     document, stop_words = note.document, function_words(language)
-    for name in filter(None, dict.fromkeys([document.title, title_from_name(document.id), *note.fields.aliases])):
+    # Of two spellings, the title's counts: it shows the capitals that a file's name may lack.
+    names = {name.casefold(): name for name in (title_from_name(document.id), *note.fields.aliases, document.title)}
+    for name in filter(None, names.values()):
         bare = _BRACKETS.sub("", name)
         for variant in (name, bare, *_BRACKETS.findall(name), _trimmed(bare.split(), stop_words)):
             yield variant, Source.NAME, 1
