@@ -134,6 +134,10 @@ def test_a_run_that_is_cut_short_is_finished_by_the_next(folder, monkeypatch):
         "Open docs/hash-table.txt or https://example.org/hash-table now.",
         "An ![a hash table](picture.png) and <!-- a hash table -->.",
         "Wow!hash table",
+        "See [our hash table [v2] guide](https://example.org) and [![a](a.png) a hash table](https://example.org).",
+        "Let \\( a hash table \\) be, and <h2>a hash table</h2>.\n\n*[HT]: hash table",
+        "<span>\nA hash table here.\n</span>",
+        'A hash table, which [a [b] c](Hash%20table.md "Tables (all)") explains.',
         "A hash table, which [this](Hash%20table.md#keys) explains.",
         "A hash table, which [[hash TABLE|this]] explains.",
     ],
@@ -148,6 +152,7 @@ def test_no_link_is_put_where_it_would_not_work_or_is_not_needed(folder, text):
         ("A hash table here.", "A [[hash table]] here."),
         ("Two **hash tables** here.", "Two **[[Hash table|hash tables]]** here."),
         ("| a | b |\n|---|---|\n| hash tables | x |", "| a | b |\n|---|---|\n| [[Hash table\\|hash tables]] | x |"),
+        ("a | b\n-|-\n \nTwo hash tables.", "a | b\n-|-\n \nTwo [[Hash table|hash tables]]."),
         ("hash tables | b\n--- | ---\n", "[[Hash table\\|hash tables]] | b\n--- | ---\n"),
     ],
 )
@@ -160,6 +165,34 @@ def test_a_name_that_the_vault_has_twice_is_written_as_a_path(write, tmp_path):
     for name in ("work/Hash table.md", "home/Hash table.md", ".obsidian/app.json"):
         write(f"vault/{name}", "{}")
     assert linked(tmp_path / "vault" / "work", "A hash table here.") == "A [[work/Hash table|hash table]] here."
+
+
+@pytest.mark.parametrize(
+    ("edited", "undone"),
+    [
+        ("See [[hash table]] first. Try a [[hash table]] now.", "See [[hash table]] first. Try a hash table now."),
+        ("Use a ![[hash table]] now.", None),
+        ("Use a `[[hash table]]` now.", None),
+    ],
+)
+def test_undo_takes_no_link_that_only_looks_like_ours(folder, write, edited, undone):
+    write("notes/Toast.md", "It is made of [[Bread]], and eaten warm.")
+    assert linked(folder, f"{NOTES['Garden.md']}Use a hash table now.").endswith("Use a [[hash table]] now.")
+    write("notes/new.md", NOTES["Garden.md"] + edited)
+    undo_links(folder)
+    assert text_of(folder, "new.md") == NOTES["Garden.md"] + (undone or edited)
+
+
+def test_a_note_of_three_words_keeps_its_record(folder):
+    assert "](" in linked(folder, "Use hash table.")
+    (folder / "new.md").write_text("Use hash table.")
+    assert "new.md" not in [note.id for note in suggest_links(folder)]
+
+
+def test_a_note_at_the_top_with_a_namesake_is_linked_by_its_path(folder, write):
+    write("notes/.obsidian/app.json", "{}")
+    write("notes/x/Hash table.md", "# Furniture")
+    assert linked(folder, "A hash table here.", "x/new.md") == "A [hash table](../Hash%20table.md) here."
 
 
 def test_a_markdown_link_reaches_a_name_with_signs(folder, write):

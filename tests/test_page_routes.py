@@ -1,15 +1,19 @@
 """What the page needs of the server, without a browser."""
 
+import asyncio
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from starlette.testclient import TestClient
 
-from keyconcept import Collection, Extractor, read
+from keyconcept import Collection, Document, Extractor, read
 from keyconcept.web.app import create_app
 from keyconcept.web.guard import Policy
 from keyconcept.web.selection import selected_phrase
+from keyconcept.web.text_batches import TextBatches
+from keyconcept.web.uploads import Uploads
 from tests.collection import NOTES, write_notes
 
 TERMS = ["hash table", "hash function", "osmosis", "cell membrane"]
@@ -96,3 +100,20 @@ def test_the_queue_starts_with_the_least_certain_and_comes_round_to_what_was_ski
 def test_a_selection_becomes_a_phrase(write, marked, phrase):
     (document,) = read(write("a.md", marked.replace("«", "").replace("»", "")))
     assert selected_phrase(document, marked.index("«"), marked.index("»") - 1) == phrase
+
+
+def test_texts_that_wait_together_get_their_own_results_and_faults():
+    batches, sizes = TextBatches(Uploads(1000)), []
+
+    def extract(documents):
+        sizes.append(len(documents))
+        if any(each.text == "odd" for each in documents):
+            warnings.warn("it is odd", stacklevel=1)
+        return [each.text.upper() for each in documents]
+
+    async def ask(*texts):
+        return await asyncio.gather(*(batches.result_of(Document(text), 10, extract) for text in texts))
+
+    assert asyncio.run(ask("a", "b", "c")) == ["A", "B", "C"] and sizes == [3]
+    with warnings.catch_warnings(action="always"):
+        assert asyncio.run(ask("a", "odd")) == [None, None]

@@ -118,6 +118,16 @@ def test_a_translation_is_the_most_similar_note(abroad):
     assert (ids(abroad.similar("rad.md"))[0], ids(abroad.similar("bike.md"))[0]) == ("bike.md", "rad.md")
 
 
+def test_a_korean_noun_is_found_under_its_particle(tmp_path):
+    korean = indexed(
+        tmp_path, {"a.md": "집에 가서 물을 마시고 밥을 먹었다.", "b.md": "오늘 회의에서 예산을 검토했습니다."}
+    )
+    assert [[hit.id for hit in korean.search(word) if not hit.by_meaning] for word in ("물", "예산이")] == [
+        ["a.md"],
+        ["b.md"],
+    ]
+
+
 def test_thai_is_found_by_runs_of_letters(tmp_path):
     thai = indexed(tmp_path, UNSPACED)
     for query, note in (("ห้องสมุด", "school.md"), ("คนไทยชอบกินขนมอะไร", "rice.md"), ("สถานีรถไฟ", "train.md")):

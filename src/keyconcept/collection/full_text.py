@@ -14,7 +14,7 @@ from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.tokens import UNSPACED
 
 _SLICE_CHARS = 1_000_000
-_SPELLING = lazy_regex(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,45}}", regex.V1)
+_SPELLING = lazy_regex(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]{{3,45}}|\p{{Hangul}}{{2}}", regex.V1)
 _UNSPACED = lazy_regex(f"[{UNSPACED}]")
 _STRUCTURE_ROW = 10  # of `words_data`: the index's levels, and the segments on each
 _LONGEST_STRUCTURE = 3000  # bytes, of which an empty level takes two

@@ -4,11 +4,14 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from keyconcept.corpus.links.syntax import WrittenLink, links_in
+from keyconcept.readers import markdown
+from keyconcept.records import Range, is_within
 
-_CONTEXT_CHARS = 24
+_CONTEXT_CHARS = 8, 32
 
 
 @dataclass(eq=False)
@@ -16,14 +19,18 @@ class AddedLink:
     written: str  # with its marks
     words: str
     target: str
-    before: str  # the characters before it, which tell it from a copy
+    context: list[str]  # the characters before and after it, few and more, which tell it from a copy
     # A deleted link stays, so that it is not added again. After a crash, the note shows whether a change reached it.
     state: Literal["being added", "present", "being removed", "deleted"] = "being added"
 
     @classmethod
     def of(cls, body: str, link: WrittenLink, target: str) -> "AddedLink":
         words = body[slice(*link.words)]
-        return cls(digest(body[link.start : link.end]), digest(words), digest(target), _before(body, link))
+        return cls(digest(body[link.start : link.end]), digest(words), digest(target), _context(body, link))
+
+    def is_in_place(self, body: str, link: WrittenLink) -> bool:
+        """Whether some of what stood beside it is still there."""
+        return not set(self.context).isdisjoint(_context(body, link))
 
     def is_for(self, target: str) -> bool:
         return self.target == digest(target)
@@ -41,11 +48,13 @@ def located(added: Sequence[AddedLink], body: str) -> dict[AddedLink, WrittenLin
     waiting, found = [each for each in added if each.state != "deleted"], {}
     alike = defaultdict(list)
     for link in links_in(body) if waiting else ():
-        alike[digest(body[link.start : link.end])].append(link)
+        if body[link.start - 1 : link.start] != "!":  # an embed
+            alike[digest(body[link.start : link.end])].append(link)
+    code = _code_in(body) if any(alike[each.written] for each in waiting) else ()
     for each in waiting:
-        if copies := alike[each.written]:
-            found[each] = next((link for link in copies if _before(body, link) == each.before), copies[0])
-            copies.remove(found[each])
+        if copies := [link for link in alike[each.written] if not is_within(code, link.start)]:
+            found[each] = max(copies, key=lambda link: len(set(each.context) & set(_context(body, link))))
+            alike[each.written].remove(found[each])
     return found
 
 
@@ -68,5 +77,13 @@ def unwrapped(body: str, links: Iterable[WrittenLink]) -> str:
     return "".join([*pieces, body[done:]])
 
 
-def _before(body: str, link: WrittenLink) -> str:
-    return digest(body[max(link.start - _CONTEXT_CHARS, 0) : link.start])
+def _context(body: str, link: WrittenLink) -> list[str]:
+    sides = (
+        (f"<{body[max(link.start - n, 0) : link.start]}", f">{body[link.end : link.end + n]}") for n in _CONTEXT_CHARS
+    )
+    return [digest(side)[:8] for pair in sides for side in pair]
+
+
+@lru_cache(maxsize=4)
+def _code_in(body: str) -> tuple[Range, ...]:
+    return markdown.layout_of(body, [(0, len(body))])[0].code if "`" in body or "~~~" in body else ()

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from keyconcept.corpus.likeness import follow, whole_sketch_of
 from keyconcept.errors import InputError
-from keyconcept.notes import tag_field
+from keyconcept.notes import added_links, tag_field
 from keyconcept.notes.added_links import digest
 from keyconcept.notes.ledger import Additions
 from keyconcept.notes.note import Note
@@ -19,6 +19,7 @@ def give_records_to_notes(records: Sequence[Additions], notes: Sequence[Note]) -
     """Sets each note's `additions`, by the surest sign first. Gives the records whose notes were not found."""
     names = {note.name for note in notes}
     left = _match(records, notes, lambda name, head, body: (name, body))
+    left = _match_by_links(left, notes)
     # While the old name is in use, a file with the same content may be a copy.
     moved = [record for record in left if record.name not in names]
     _match(moved, notes, lambda name, head, body: (head, body))
@@ -51,6 +52,19 @@ def _match(records: Sequence[Additions], notes: Sequence[Note], sign: Sign) -> l
                 note.additions = record
                 claimed.add(record)
     return [record for record in records if record not in claimed]
+
+
+def _match_by_links(records: Sequence[Additions], notes: Sequence[Note]) -> list[Additions]:
+    """A note of a few words is like no other. Under its old name, it still has a link of ours or has just lost all."""
+    by_name = {note.name: note for note in notes}
+    for record in records:
+        if record.links and (note := by_name.get(record.name)) and not note.additions:
+            present = added_links.located(record.links, note.body)
+            if note.body_digest == record.unlinked_body or any(
+                it.is_in_place(note.body, at) for it, at in present.items()
+            ):
+                note.additions = record
+    return _unclaimed(records, notes)
 
 
 def _match_by_likeness(records: Sequence[Additions], notes: Sequence[Note]) -> None:

@@ -41,6 +41,7 @@ class Additions:
     being_added: list[str] = field(default_factory=list)
     being_removed: list[str] = field(default_factory=list)
     links: list[AddedLink] = field(default_factory=list)
+    unlinked_body: str = ""  # a digest of the body without them
 
     def remember(self, own_head: str, head: str) -> None:
         """Keep the way back from a front matter with our tags to the user's own."""

@@ -114,6 +114,7 @@ class Note:
             if added.sketch is None or added.body != self.body_digest:
                 added.body, added.sketch = self.body_digest, sketch_of(self.body)
             added.name, added.links = self.name, added_links.settled(added.links, self.body)
+            added.unlinked_body = digest(self.own_body) if added.links else ""
             if not added.tags and not added.links:
                 self.additions = None
 

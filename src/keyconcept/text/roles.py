@@ -80,6 +80,8 @@ def word_role(form: str, grammar: Grammar) -> int:
         return CONTENT if grammar.code in UNSPACED_LANGUAGES else 0
     if grammar.is_multilingual and not in_capitals and len(lower) <= _SHORT_WORD and lower in grammar.function_words:
         return WORD | JOINS
+    if grammar.is_multilingual and form in grammar.function_words and len(form) == _SHORT_WORD + 1:
+        return CONTENT & ~STARTS  # before another word it is an article, whatever it may be alone
     if not any(map(str.isalpha, form)) or form in ("A", "I"):
         return WORD | JOINS | ENDS  # Apollo 11, vitamin A
     if grammar.is_english and form not in word_lists.NAMES_LIKE_STOP_WORDS:

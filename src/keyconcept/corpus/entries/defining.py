@@ -30,7 +30,7 @@ _STRAY_EMPHASIS = 0.001
 _SPOKEN_SHARE = 0.01
 # How sure the judge must be of a sentence. Less where the author brings the term in, and most for a term that nothing
 # marks as one, in a book that does mark its terms.
-_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.32, 0.66
+_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.25, 0.6
 _NEEDED_OF_AN_ENTRY, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_ANY_PHRASE = 0.8, 0.93, 0.9
 _NEEDED_WITHOUT_CUES = 0.75
 _LIKELY_ENTRY = 0.23

@@ -61,11 +61,13 @@ class Addresses:
         nearest = min(fitting, key=lambda path: (not path.startswith(f"{here}/"), len(path), path), default=None)
         return None if nearest is None else self._by_path[nearest]
 
-    def shortest_name(self, path: str) -> str:
-        """By which a wikilink leads to this note from any other."""
+    def shortest_name(self, path: str) -> str | None:
+        """By which a wikilink leads to this note from any other. A note at the top that has a namesake has none."""
         written = PurePosixPath(path)
         written = written.with_suffix("") if written.suffix.lower() == SUFFIXES[0] else written
-        return written.name if len(self._by_name[posixpath.basename(_plain(path))]) == 1 else str(written)
+        if len(self._by_name[posixpath.basename(_plain(path))]) == 1:
+            return written.name
+        return str(written) if "/" in path else None
 
 
 def linkable(name: str, text: str, language: str | None = None) -> LinkableNote:

@@ -13,16 +13,21 @@ from keyconcept.records import Range
 _LINK = lazy_regex(
     r"""(?<!\\)(?:
       \[\[ (?P<name>[^\[\]|\n]+?) (?:\\?\|(?P<words>[^\[\]\n]*+))? \]\]
-    | \[ (?P<words>[^\[\]]*+) \]\( \s*+ (?:<(?P<path>[^<>\n]*+)>|(?P<path>(?:[^()\s]++|\([^()\s]*+\))*+)) [^()\n]*+ \)
+    | \[ (?P<words>(?:[^\[\]]++|\[[^\[\]]*+\])*+) \]
+      \( \s*+ (?:<(?P<path>[^<>\n]*+)>|(?P<path>(?:[^()\s]++|\([^()\s]*+\))*+)) (?:[^()\n]++|\([^()\n]*+\))*+ \)
     | (?<![^\n])[ ]{0,3}\[(?!\^)(?P<words>[^\[\]\n]++)\]:[ \t]*+<?(?P<path>[^\s<>]++)
     )""",
     regex.VERBOSE,
 )
-# What the layout takes for prose, though a link in it would not work: an address, brackets, and a block of HTML.
+# What the layout takes for prose, though a link in it would not work.
 _NO_PLACE_FOR_LINKS = lazy_regex(
     r"""
-      (?<!\S)\S*?(?:://|www\.|\w@\w)\S*+ | \[[^\[\]]*+\]
-    | (?<![^\n])[ \t>]*+<(?!/?(?:a|b|i|u|em|strong|code|kbd|span|sub|sup)\b)/?[A-Za-z][\w-]*+[\s/>]
+      (?<!\S)\S*?(?:://|www\.|\w@\w)\S*+                                         # an address
+    | (?<![^\n])\*\[[^\n]*+                                                      # an abbreviation's meaning
+    | \[(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+\]                      # brackets
+    | \\\([^\n]{1,500}?\\\) | <h[1-6]\b[^\n]{1,500}?</h[1-6]>                    # maths, and a heading
+    | (?<![^\n])[ \t>]*+<                                                        # a block of HTML
+      (?:(?!/?(?:a|b|i|u|em|strong|code|kbd|span|sub|sup)\b)/?[A-Za-z][\w-]*+[\s/>] | [^<>\n]++>(?=[ \t\r]*+\n))
       (?:[^\n]++|\n(?![ \t\r]*+\n))*+
     """,
     regex.VERBOSE,
@@ -34,6 +39,7 @@ _JOINED_AFTER = lazy_regex(r"[(\[{]|[-/._]\w|[*_~=]+\w|::|/")
 _NOT_IN_A_WIKILINK = lazy_regex(r"[#^|\[\]]")
 _NOT_IN_A_PATH = lazy_regex(r"[^\w/.~-]")
 _TABLE_RULE = lazy_regex(r"(?m)^[ \t>]*+(?=[^\n]*\|)[|: \t]*+-[-|: \t]*+\r?$")
+_ENDS_TABLE = lazy_regex(r"[ \t>\r]*+(?:\n|#++ )")
 _CONTEXT = 4
 
 
@@ -69,13 +75,25 @@ def markdown_marks(note: str, target: str) -> tuple[str, str]:
     return "[", f"]({_NOT_IN_A_PATH.sub(lambda sign: quote(sign[0], safe='', errors='surrogateescape'), path)})"
 
 
-def wiki_marks(text: str, start: int, end: int, name: str) -> tuple[str, str] | None:
+def wiki_marks(text: str, start: int, end: int, name: str | None) -> tuple[str, str] | None:
     """None for a name that a wikilink cannot hold."""
-    if _NOT_IN_A_WIKILINK.search(name) or name != name.strip():
+    if not name or _NOT_IN_A_WIKILINK.search(name) or name != name.strip():
         return None
     if text[start:end].lower() == name.lower():
         return "[[", "]]"
-    paragraph_start = max(text.rfind("\n\n", 0, start), text.rfind("\n\r\n", 0, start), 0)
-    next_line_end = text.find("\n", text.find("\n", end) + 1 or len(text))
-    is_in_table = _TABLE_RULE.search(text, paragraph_start, next_line_end if next_line_end > 0 else len(text))
-    return f"[[{name}" + ("\\|" if is_in_table else "|"), "]]"
+    return f"[[{name}" + ("\\|" if _is_in_table(text, start) else "|"), "]]"
+
+
+def _is_in_table(text: str, offset: int) -> bool:
+    """Whether its line is the header above a table's rule, or among the rows that follow one."""
+    line_end = text.find("\n", offset) + 1 or len(text)
+    if _TABLE_RULE.match(text, line_end):
+        return True
+    while line_end:
+        line_start = text.rfind("\n", 0, line_end - 1) + 1
+        if _TABLE_RULE.match(text, line_start):
+            return True
+        if _ENDS_TABLE.match(text, line_start):
+            break
+        line_end = line_start
+    return False
