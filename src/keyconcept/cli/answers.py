@@ -35,9 +35,13 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], sides: str
 
 
 def summary_of_edits(kind: str, added: int, removed: int, *, write: bool, undo: bool, changed: int, notes: int) -> str:
-    done = f"{'Added' if write else 'With --write, would add'} {added:,} {kind}"
+    done = f"{'Added' if write else 'With --write, would add'} {_counted(added, kind)}"
     if undo:
-        done = f"Took back {removed:,} {kind}"
+        done = f"Took back {_counted(removed, kind)}"
     elif removed:
         done += f" and {'took' if write else 'take'} back {removed:,}"
     return f"{done}, in {changed:,} of {notes:,} notes."
+
+
+def _counted(count: int, plural: str) -> str:
+    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"

@@ -95,6 +95,8 @@ def _loaded(name: str, folder: str | None, expected: tuple[tuple[str, str], ...]
     except Exception as error:  # `tokenizers` raises no narrower kind
         remedy = encoder_files.remedy(name)
         raise ModelError(f"{folder or name}: cannot be read as an encoder ({error}). {remedy}") from error
+    # Products are faster with the matrices laid out by column.
+    weights |= {key: np.asfortranarray(it) for key, it in weights.items() if key.startswith("encoder.")}
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # so that a text's own `[SEP]` stays text

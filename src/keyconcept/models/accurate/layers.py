@@ -34,12 +34,13 @@ def gelu(given: Floats) -> Floats:
 
 def attention(query: Floats, key: Floats, value: Floats, heads: int, bias: Floats | None = None) -> Floats:
     """`bias` is head × query × key."""
-    query, key, value = (each.reshape(len(each), heads, -1).swapaxes(0, 1) for each in (query, key, value))
-    scores = (query * query.shape[2] ** -0.5) @ key.swapaxes(1, 2)
+    query, key, value = (each.reshape(len(each), heads, -1) for each in (query, key, value))
+    # As head × key × query, since NumPy is faster at a softmax down the columns.
+    scores = key.swapaxes(0, 1) @ np.ascontiguousarray(query.transpose(1, 2, 0) * query.shape[2] ** -0.5)
     if bias is not None:
-        scores += bias
-    scores -= scores.max(axis=2, keepdims=True)
+        scores += bias.swapaxes(1, 2)
+    scores -= scores.max(axis=1, keepdims=True)
     np.exp(scores, out=scores)
-    attended = scores @ value
-    attended /= scores.sum(axis=2, keepdims=True)
-    return attended.swapaxes(0, 1).reshape(attended.shape[1], -1)
+    attended = value.transpose(1, 2, 0) @ scores
+    attended /= (np.ones(len(key), np.float32) @ scores)[:, None]
+    return attended.reshape(-1, len(query)).T

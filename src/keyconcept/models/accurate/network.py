@@ -47,7 +47,9 @@ class Network:
             down, up = own[f"reader.down.{name}"].astype(float), own[f"reader.up.{name}"].astype(float)
             if len(up) != shape.rank:
                 raise ValueError(f"the rank is {len(up)}")
-            self._updated[f"{matrix}.weight"] = encoder.weights[f"{matrix}.weight"] + (down @ up).T.astype(np.float32)
+            self._updated[f"{matrix}.weight"] = (
+                encoder.weights[f"{matrix}.weight"].T + (down @ up).astype(np.float32)
+            ).T
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, (self.encoder, self.shape, self.arrays)

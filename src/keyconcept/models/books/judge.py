@@ -29,7 +29,8 @@ DILATIONS = (1, 2, 4)
 REACH, SEQUEL = 40, 14
 INLINE_FORM = "𝑥"  # stands for code and formulas
 _THRESHOLD, _ONLY_NAMES = 0.6, 0.1
-_NEEDED_BEFORE, _NEEDED_AFTER = 0.25, 0.3
+_NEEDED_BEFORE, _NEEDED_WITHOUT_PRONOUN, _NEEDED_AFTER = 0.25, 0.6, 0.3
+_PRONOUN = lazy_regex(r"(?i)\b(?:this|these|such|they|it)\b")
 _POINTS_BACK = lazy_regex(
     r"(?i)\b(?:it|this|that|these|they)(?:['’]s| is| are) (?:called|known)|\bcall (?:this|these|such)\b"
     r"|\G(?:this|these|such an?) (?:\w++ ){1,3}(?:is|are) "
@@ -141,7 +142,9 @@ class Judge:
 def self_contained(document: Document, mention: Range, verdict: Floats) -> Range:
     """The mention's sentence, with those beside it that it needs. One that hardly defines may only name the term."""
     quoter = Quoter(document, mention)
-    points_back = bool(_POINTS_BACK.search(document.text, quoter.sentence()[0], mention[0]))
-    before = points_back or verdict[NEEDS_PREVIOUS] >= _NEEDED_BEFORE
+    (start, end), text = quoter.sentence(), document.text
+    stands_alone = document.language == "en" and not _PRONOUN.search(text, start, end)
+    needed = _NEEDED_WITHOUT_PRONOUN if stands_alone else _NEEDED_BEFORE
+    before = bool(_POINTS_BACK.search(text, start, mention[0])) or verdict[NEEDS_PREVIOUS] >= needed
     after = verdict[NEEDS_NEXT] >= _NEEDED_AFTER or (verdict[DEFINES] < _ONLY_NAMES and not before)
     return quoter.statement(before=int(before), after=int(after))

@@ -19,7 +19,9 @@ class Reader(nn.Module):
     def __init__(self, encoder: Encoder, shape: NetworkShape) -> None:
         super().__init__()
         self.encoder, self.frozen_layers, self._updates = encoder, shape.frozen_layers, shape.updated_matrices(encoder)
-        self._weights = {name: torch.tensor(it) for name, it in encoder.weights.items() if name.startswith("encoder.")}
+        self._weights = {
+            name: torch.tensor(it).contiguous() for name, it in encoder.weights.items() if name.startswith("encoder.")
+        }
         self.flag_vectors = nn.Parameter(torch.zeros(len(PIECE_FLAGS), encoder.width))
         self.down, self.up = nn.ParameterDict(), nn.ParameterDict()
         for matrix, name in self._updates.items():
