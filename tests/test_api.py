@@ -59,8 +59,8 @@ def test_uploads():
 
 
 def test_queued_extractions_do_not_hold_up_a_search(db, monkeypatch):
-    release, queued, document = threading.Event(), threading.Semaphore(0), extraction_routes._document
-    monkeypatch.setattr(extraction_routes, "_document", lambda text: release.wait() and document(text))
+    release, queued, selector = threading.Event(), threading.Semaphore(0), extraction_routes.selector_for
+    monkeypatch.setattr(extraction_routes, "selector_for", lambda top_n: release.wait() and selector(top_n))
     application = app(db)
 
     @application.middleware("http")

@@ -26,11 +26,12 @@ class TextBatches:
         """
         if len(document.text) + len(document.title) > _LONGEST_TEXT:
             return None
+        options = options, (loop := asyncio.get_running_loop())  # a future can only be answered within its own loop
         if options not in self._waiting:
             self._waiting[options] = []
             self._working.add(task := asyncio.create_task(self._work_off(options, extract)))
             task.add_done_callback(self._working.discard)
-        self._waiting[options].append((document, result := asyncio.get_running_loop().create_future()))
+        self._waiting[options].append((document, result := loop.create_future()))
         return await result
 
     async def _work_off(self, options: Hashable, extract: Extract) -> None:
