@@ -4,13 +4,17 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from keyconcept.cli.console import say
+from keyconcept.cli.console import Failures, say
 from keyconcept.writers.jsonl import json_line, plain_data
 from keyconcept.writers.table import aligned
+
+if TYPE_CHECKING:
+    from keyconcept.linking import LinkChanges
+    from keyconcept.tagging import TagChanges
 
 
 class Format(StrEnum):
@@ -34,13 +38,28 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], sides: str
         say("Nothing found.")
 
 
-def summary_of_edits(kind: str, added: int, removed: int, *, write: bool, undo: bool, changed: int, notes: int) -> str:
+def report_edits(
+    folder: Path,
+    changes: "TagChanges | LinkChanges",
+    failures: Failures,
+    kind: str,
+    added: int,
+    *,
+    write: bool,
+    undo: bool,
+) -> None:
+    """Says which files were passed over, and how many tags or links were added and taken back."""
+    if changes.passed_over:
+        say(f"{folder}: {changes.passed_over}")
+        if not changes.notes:
+            failures(f"{folder}: holds no Markdown note")
+    removed = sum(len(each.removed) for each in changes)
     done = f"{'Added' if write else 'With --write, would add'} {_counted(added, kind)}"
     if undo:
         done = f"Took back {_counted(removed, kind)}"
     elif removed:
         done += f" and {'took' if write else 'take'} back {removed:,}"
-    return f"{done}, in {changed:,} of {notes:,} notes."
+    say(f"{done}, in {len(changes):,} of {changes.notes:,} notes.")
 
 
 def _counted(count: int, plural: str) -> str:

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from keyconcept.cli.answers import Format, FormatOption, print_records, print_table, summary_of_edits
+from keyconcept.cli.answers import Format, FormatOption, print_records, print_table, report_edits
 from keyconcept.cli.console import (
     CorrectionsOption,
     DetectedLanguageOption,
     Failures,
     FolderArgument,
     language_code,
-    say,
 )
 from keyconcept.writers.quoting import printable
 
@@ -48,12 +47,8 @@ def link(
             print_table(
                 ("notes", "discuss what no note explains"), [(f"{len(it.notes):,}", it.text) for it in missing], "><"
             )
-    if changes.passed_over:
-        say(f"{folder}: {changes.passed_over}")
-        if not changes.notes:
-            failures(f"{folder}: holds no Markdown note")
-    added, removed = sum(len(each.links) for each in changes), sum(len(each.removed) for each in changes)
-    say(summary_of_edits("links", added, removed, write=write, undo=undo, changed=len(changes), notes=changes.notes))
+    added = sum(len(each.links) for each in changes)
+    report_edits(folder, changes, failures, "links", added, write=write, undo=undo)
     failures.exit()
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from keyconcept.cli.answers import Format, FormatOption, print_records, print_table, summary_of_edits
+from keyconcept.cli.answers import Format, FormatOption, print_records, print_table, report_edits
 from keyconcept.cli.console import (
     CorrectionsOption,
     DetectedLanguageOption,
@@ -16,7 +16,6 @@ from keyconcept.cli.console import (
     RememberedModelOption,
     VocabularyOption,
     language_code,
-    say,
 )
 from keyconcept.writers.quoting import printable
 
@@ -70,12 +69,8 @@ def tag(
         _print_changes(changes, with_reasons=not write)
         if changes and not (write or undo):
             _print_folder_tags(changes)
-    if changes.passed_over:
-        say(f"{folder}: {changes.passed_over}")
-        if not changes.notes:
-            failures(f"{folder}: holds no Markdown note")
-    added, removed = sum(len(each.tags) for each in changes), sum(len(each.removed) for each in changes)
-    say(summary_of_edits("tags", added, removed, write=write, undo=undo, changed=len(changes), notes=changes.notes))
+    added = sum(len(each.tags) for each in changes)
+    report_edits(folder, changes, failures, "tags", added, write=write, undo=undo)
     failures.exit()
 
 
