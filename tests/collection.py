@@ -37,9 +37,10 @@ def state(db):
 
 
 @contextmanager
-def served(*arguments):
+def served(*arguments, environment=None):
     """The address of a real server on loopback."""
-    with subprocess.Popen(command("serve", "--port", 0, *arguments), stderr=subprocess.PIPE, text=True) as server:
+    serve = command("serve", "--port", 0, *arguments)
+    with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True, env=environment) as server:
         try:
             yield re.search(r"http://\S+(?=/)", server.stderr.readline())[0]
         finally:

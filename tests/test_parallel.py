@@ -1,6 +1,9 @@
 import gc
+import os
+import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -16,6 +19,7 @@ from keyconcept import Document, Extractor, InputError
 from keyconcept.batch_mode import batch_mode
 from keyconcept.extractor import map_batches
 from keyconcept.integrations.dask import extract_partitions
+from keyconcept.parallel import Overflow
 from tests.collection import NOTES
 
 TEXTS = [*NOTES.values(), "L'énergie solaire vient du soleil et de la lumière."]
@@ -30,6 +34,46 @@ def test_jobs_give_the_same_results_in_order(run, write, small_batches):
     write("a.jsonl", [{"text": text} for text in TEXTS * 4])
     one, two = (run("extract", "a.jsonl", "--format", "jsonl", "--model", "cnn", "--jobs", jobs) for jobs in (1, 2))
     assert one.out == two.out and len(two.records) == 24 and "expect poor concepts in 'fr'" in two.err
+
+
+HAS_BEGUN, MAY_END = threading.Event(), threading.Event()
+
+
+def process_of(task):
+    if task == "wait":
+        HAS_BEGUN.set()
+        MAY_END.wait(60)
+    elif task == "fail":
+        raise InputError("no such tag")
+    return os.getpid()
+
+
+@pytest.fixture
+def busy_overflow():
+    """A thread works in this process until `MAY_END` is set."""
+    overflow = Overflow(process_of, jobs=2)
+    HAS_BEGUN.clear()
+    MAY_END.clear()
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(overflow, "wait")
+        HAS_BEGUN.wait(60)
+        yield overflow
+        MAY_END.set()
+        assert waiting.result() == os.getpid()
+    assert overflow("alone") == os.getpid()
+    overflow.close()
+
+
+def test_work_that_overlaps_goes_to_another_process_and_its_errors_come_back(busy_overflow):
+    assert busy_overflow("beside") != os.getpid()
+    with pytest.raises(InputError, match="no such tag"):
+        busy_overflow("fail")
+
+
+def test_work_is_still_done_when_its_process_has_died(busy_overflow):
+    os.kill(dead := busy_overflow("beside"), signal.SIGTERM)
+    threading.Timer(1, MAY_END.set).start()
+    assert busy_overflow("beside") != dead
 
 
 def test_jobs_are_lazy_and_a_failing_source_costs_no_earlier_result(small_batches):

@@ -7,11 +7,13 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from keyconcept.errors import KeyconceptError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
 Product = TypeVar("Product")
@@ -29,11 +31,37 @@ def in_order(work: Callable[[Item], Product], items: Iterable[Item], jobs: int) 
     yield from map(work, remaining)
 
 
-def _in_processes(work: Callable[[Item], Product], first: Item, items: Iterator[Item], jobs: int) -> Iterator[Product]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+class Overflow(Generic[Item, Product]):
+    """Does `work` for many threads, which side by side would only take the interpreter from each other.
 
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _begin, (pickle.dumps(work),))
+    One at a time works in this process. While it does, the others' items go to `jobs - 1` more processes.
+    """
+
+    def __init__(self, work: Callable[[Item], Product], jobs: int) -> None:
+        self._work, self._jobs, self._working_here = work, jobs, threading.Lock()
+        self._pool = _pool(work, jobs - 1) if jobs > 1 else None
+
+    def __call__(self, item: Item) -> Product:
+        from concurrent.futures import BrokenExecutor
+
+        if (pool := self._pool) and self._working_here.locked():
+            try:
+                return _finished(pool.submit(_run, item))
+            except BrokenExecutor:
+                if pool is self._pool:
+                    self._pool = _pool(self._work, self._jobs - 1)
+        with self._working_here:
+            return self._work(item)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+def _in_processes(work: Callable[[Item], Product], first: Item, items: Iterator[Item], jobs: int) -> Iterator[Product]:
+    from concurrent.futures import BrokenExecutor
+
+    pool = _pool(work, jobs)
     running: deque[Future[tuple[Product, list[str]]]] = deque()
     held = [first]
     try:
@@ -49,7 +77,7 @@ def _in_processes(work: Callable[[Item], Product], first: Item, items: Iterator[
             held.clear()
             while len(running) > _AHEAD * jobs:
                 yield _finished(running.popleft())
-    except BrokenProcessPool as error:
+    except BrokenExecutor as error:
         raise KeyconceptError(
             "a worker process died. Perhaps memory ran out, or a script lacks `if __name__ == '__main__':`"
         ) from error
@@ -57,7 +85,15 @@ def _in_processes(work: Callable[[Item], Product], first: Item, items: Iterator[
         pool.shutdown(cancel_futures=True)
 
 
-def _finished(future: Future[tuple[Product, list[str]]]) -> Product:
+def _pool(work: Callable[[Item], Product], processes: int) -> "Executor":
+    """A process starts only once there is work for it."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(processes, get_context("spawn"), _begin, (pickle.dumps(work),))
+
+
+def _finished(future: "Future[tuple[Product, list[str]]]") -> Product:
     product, cautions = future.result()
     for caution in cautions:
         warnings.warn(caution, stacklevel=1)

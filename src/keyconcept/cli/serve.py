@@ -1,5 +1,6 @@
 """`keyconcept serve`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from keyconcept.cli.console import CorrectionsOption, ExcludeOption, ModelOption
 from keyconcept.errors import KeyconceptError, require
 from keyconcept.limits import MAX_REQUEST_BYTES
 from keyconcept.readers.terms import read_terms
+
+_JOBS = min(os.cpu_count() or 1, 4)
 
 
 def serve(
@@ -22,6 +25,7 @@ def serve(
     exclude: ExcludeOption = None,
     corrections: CorrectionsOption = None,
     max_request_bytes: Annotated[int, typer.Option(min=1, help="Limit on one request.")] = MAX_REQUEST_BYTES,
+    jobs: Annotated[int, typer.Option(min=1, help="Processes to search with, when searches overlap.")] = _JOBS,
 ) -> None:
     """Serve the HTTP API and the page."""
     import socket
@@ -43,7 +47,7 @@ def serve(
     collection = Collection(db) if db else None
     if collection and corrections:
         collection.follow(corrections)
-    app = create_app(extractor, collection, policy)
+    app = create_app(extractor, collection, policy, jobs)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

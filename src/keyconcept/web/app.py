@@ -35,7 +35,7 @@ class Health(BaseModel):
     max_request_bytes: int
 
 
-def create_app(extractor: Extractor, collection: Collection | None, policy: Policy) -> FastAPI:
+def create_app(extractor: Extractor, collection: Collection | None, policy: Policy, jobs: int = 1) -> FastAPI:
     release = version("keyconcept")
     # FastAPI's own documentation pages load their scripts from outside.
     app = FastAPI(title="keyconcept", version=release, docs_url=None, redoc_url=None, responses=_PROBLEMS)
@@ -45,7 +45,7 @@ def create_app(extractor: Extractor, collection: Collection | None, policy: Poli
     app.include_router(takeaway_routes.routes(extractor, uploads))
     if collection:
         with collection.reading():  # so that a wrong file is refused at the start
-            app.include_router(collection_routes.routes(collection), dependencies=described)
+            app.include_router(collection_routes.routes(collection, jobs), dependencies=described)
             app.include_router(review_routes.routes(collection))
             app.include_router(map_routes.routes(collection))
 

@@ -1,16 +1,18 @@
 """Routes that search and review a collection. All that they show comes from its one file, never from the folder."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
 from keyconcept.collection import concepts, documents, export, names, review_queue, search
-from keyconcept.collection.api import Collection
+from keyconcept.collection.api import Collection, Page
 from keyconcept.collection.decisions import Decision
+from keyconcept.parallel import Overflow
 from keyconcept.web import schemas
 from keyconcept.web.schemas import answer
 from keyconcept.writers.html.concept_map import graph_svg
@@ -51,17 +53,20 @@ class ShownDecision(Decision):
     label: str = ""  # of its concept now, after any rename or merger
 
 
-def routes(collection: Collection) -> APIRouter:
-    api = APIRouter(prefix="/api", tags=["collection"])
-    searching = threading.Lock()  # searches that run side by side only take the interpreter from each other
+def _search(path: Path, arguments: dict[str, Any]) -> Page[search.Hit]:
+    return Collection(path).search(**arguments)
+
+
+def routes(collection: Collection, jobs: int) -> APIRouter:
+    searching = Overflow(partial(_search, collection.path), jobs)
+    api = APIRouter(prefix="/api", tags=["collection"], on_shutdown=[searching.close])
 
     @api.get("/search", response_model=list[search.Hit], responses={200: {"headers": _TOTAL | _CORRECTED}})
     def search_documents(
         q: Name, folder: Name = "", tag: Name = "", limit: Limit = 10, offset: Offset = 0, with_status: bool = False
     ) -> Response:
         """Documents by concept, alias, words or meaning. `with_status` adds each one's `language` and `is_reviewed`."""
-        with searching:
-            hits = collection.search(q, folder=folder, tag=tag, limit=limit, offset=offset)
+        hits = searching({"query": q, "folder": folder, "tag": tag, "limit": limit, "offset": offset})
         response = answer(shown(collection, hits) if with_status else hits, total=hits.total)
         if hits.corrected:
             response.headers[_CORRECTED_HEADER] = quote(hits.corrected)
