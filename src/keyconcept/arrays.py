@@ -63,6 +63,12 @@ def locate(table: NDArray[Any], wanted: NDArray[Any]) -> tuple[Ints, Bools]:
     return rows, table[rows] == wanted
 
 
+def sorted_set(values: NDArray[Any]) -> NDArray[Any]:
+    """`np.unique` gives the same, but its hash table is slower, and it imports `numpy.ma`."""
+    in_order = np.sort(values)
+    return np.concatenate([in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]]])
+
+
 def distinct(values: NDArray[Any]) -> tuple[Ints, Ints, Ints]:
     """Each distinct value's first place, each place's value by number, and each value's count.
 

@@ -218,6 +218,7 @@ class Extractor:
             excluded_as_words=np.setdiff1d(
                 language.term_hashes(filter(str.istitle, excluded)),
                 language.term_hashes(filterfalse(str.istitle, excluded)),
+                assume_unique=True,
             ),
             vocabulary=TermIndex(terms, language) if terms else None,
             vocabulary_only=options.vocabulary_only,

@@ -12,7 +12,8 @@ _ROWS_PER_PASS = 512
 
 
 def standardize(rows: Floats, mean: Floats, deviation: Floats) -> Floats:
-    rows = (rows - mean) / deviation
+    rows = rows - mean
+    rows /= deviation
     return round_to_grid(np.clip(rows, -_FURTHEST_DEVIATION, _FURTHEST_DEVIATION, out=rows))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from keyconcept.arrays import Bools, Floats, Hashes, Ints, locate, offsets_of
+from keyconcept.arrays import Bools, Floats, Hashes, Ints, expand, locate, offsets_of, sorted_set
 from keyconcept.stages.detect import CERTAIN, Spans, phrase_rows
 from keyconcept.text.acronyms import acronyms
 from keyconcept.text.batch import PADDING, TokenBatch
@@ -68,7 +68,17 @@ class Candidates:
 
     def reduce(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
         """From values for each mention to values for each candidate."""
-        return operation.reduceat(values, self.bounds[:-1])
+        repeated, rows, firsts = self._repeated
+        reduced = values.take(self.bounds[:-1], axis=0)
+        reduced[repeated] = operation.reduceat(values.take(rows, axis=0), firsts)
+        return reduced
+
+    @cached_property
+    def _repeated(self) -> tuple[Ints, Ints, Ints]:
+        """The few candidates that have several mentions, those mentions, and where each one's begin among them."""
+        repeated = np.flatnonzero(self.counts > 1)
+        rows = expand(self.bounds[repeated], self.bounds[repeated + 1])
+        return repeated, rows, offsets_of(self.counts[repeated])[:-1]
 
 
 def group(batch: TokenBatch, detected: Spans, listed: Matches | None = None) -> Candidates:
@@ -85,7 +95,7 @@ def group(batch: TokenBatch, detected: Spans, listed: Matches | None = None) -> 
         proposed = np.concatenate([proposed, np.flatnonzero(term != UNLISTED)])
     local = batch.localize(hashes, batch.document[start])
 
-    keys = np.unique(local[proposed])
+    keys = sorted_set(local[proposed])
     owner, wanted = locate(keys, local)
     rows = np.flatnonzero(wanted)
     owner, place = owner[rows], start[rows] * len(batch) + stop[rows]

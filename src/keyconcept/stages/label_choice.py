@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
+from keyconcept.arrays import Bools
 from keyconcept.text import casing
 from keyconcept.text.batch import TokenBatch
 from keyconcept.text.dictionary_forms import dictionary_form
@@ -53,14 +55,15 @@ class Labeller:
         return label, label[0].isupper()
 
     def _has(self, document: int, form: str) -> bool:
-        numbers, used = self._forms_in_use
-        return form in numbers and document * len(numbers) + numbers[form] in used
+        numbers, is_used = self._forms_in_use
+        return form in numbers and bool(is_used[document, numbers[form]])
 
     @cached_property
-    def _forms_in_use(self) -> tuple[dict[str, int], set[int]]:
+    def _forms_in_use(self) -> tuple[dict[str, int], Bools]:
         batch = self._batch
-        used = np.unique(batch.document * len(batch.forms) + batch.form_id)
-        return {form: number for number, form in enumerate(batch.forms)}, set(used.tolist())
+        is_used = np.zeros((len(batch.documents), len(batch.forms)), bool)
+        is_used[batch.document, batch.form_id] = True
+        return dict(zip(batch.forms, count())), is_used
 
 
 def best_label(

@@ -21,7 +21,7 @@ GAP = 4
 PADDING = 0
 LONGEST_PHRASE = 7
 # Enough for arrays to pay, and few enough for them to stay in the processor's cache.
-_BATCH_CHARS = 150_000
+_BATCH_CHARS = 300_000
 _DOCUMENT_OVERHEAD = 100
 _DOCUMENT_SALT = np.uint64(0xD6E8FEB86659FD93)
 

@@ -3,7 +3,6 @@
 import ctypes
 import unicodedata
 from functools import cache, lru_cache
-from importlib import metadata
 from string import ascii_uppercase
 from typing import Any
 
@@ -67,6 +66,8 @@ def sortable(name: str) -> str:
 
 @cache
 def _function(name: str, result: Any) -> Any:
+    from importlib import metadata  # slow to import
+
     import icu4py.breakers  # which loads the libraries that this one needs
 
     files = (file for file in metadata.files("icu4py") or () if regex.match(r"libicui18n|icuin", file.name))

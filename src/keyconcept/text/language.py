@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import regex
 
-from keyconcept.arrays import Hashes, Ints
+from keyconcept.arrays import Hashes, Ints, sorted_set
 from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Layout
 from keyconcept.text import casing, particles, roles, tokenizer
@@ -123,7 +123,7 @@ class Language(Grammar):
     def term_hashes(self, terms: Iterable[str]) -> Hashes:
         """Every hash that typed terms can mean, sorted: `aids` may be AIDS, and `STARS` may be stars."""
         spellings = (each for term in terms for each in [*self.case_variants(term), *self.other_spellings(term)])
-        return np.unique(np.fromiter(map(self.phrase_hash, spellings), np.uint64))
+        return sorted_set(np.fromiter(map(self.phrase_hash, spellings), np.uint64))
 
     def case_variants(self, term: str) -> set[str]:
         return {term, casing.lower(term, self.code), casing.upper(term, self.code)}

@@ -10,6 +10,7 @@ from keyconcept.records import Concept, Definition, Explanation, Mention, Place,
 
 # Valid inside a JSON string, but a terminal acts on some, and some readers take others for line ends.
 _TO_ESCAPE = re.compile("[\x7f-\x9f\u2028\u2029]")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _PLACE = ("heading", "page", "page_label", "time")
 
 
@@ -22,7 +23,7 @@ def result_line(result: Result, *, with_text: bool = False) -> str:
 
 
 def json_line(record: dict[str, Any]) -> str:
-    line = json.dumps(record, ensure_ascii=False)
+    line = _ENCODER.encode(record)
     if not line.isascii() or "\x7f" in line:
         line = _TO_ESCAPE.sub(lambda character: f"\\u{ord(character[0]):04x}", line)
     return line + "\n"
@@ -54,12 +55,16 @@ def _concept(concept: Concept) -> dict[str, Any]:
 
 
 def passage(found: Mention | Definition | Place) -> dict[str, Any]:
-    place = {name: value for name in _PLACE if (value := getattr(found, name)) is not None}
-    return {"start": found.start, "end": found.end, "text": found.text} | place
+    record = {"start": found.start, "end": found.end, "text": found.text}
+    for name in _PLACE:
+        if (value := getattr(found, name)) is not None:
+            record[name] = value
+    return record
 
 
 def _mention(mention: Mention) -> dict[str, Any]:
-    return passage(mention) | ({"explanation": _explanation(mention.explanation)} if mention.explanation else {})
+    record = passage(mention)
+    return record | {"explanation": _explanation(mention.explanation)} if mention.explanation else record
 
 
 def _explanation(explanation: Explanation) -> dict[str, Any]:

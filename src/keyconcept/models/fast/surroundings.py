@@ -19,7 +19,7 @@ def layout_columns(candidates: Candidates) -> list[np.ndarray]:
     shares = np.zeros((len(candidates), len(_MARKUP)), np.float32)
     for column, kind in enumerate(_MARKUP):
         if (is_marked := _in_markup(candidates.batch, kind)).any():
-            shares[:, column] = _mean_of_mentions(candidates, is_marked[candidates.mentions.start])
+            shares[:, [column]] = _mean_of_mentions(candidates, is_marked[candidates.mentions.start, None])
     return [shares > 0, shares]
 
 
@@ -51,7 +51,7 @@ def neighbour_columns(candidates: Candidates, tagged: TaggerOutput, in_reference
         np.sqrt(verb_probabilities(tagged, start, stop)),
         in_references[start],
     ]
-    return [_mean_of_mentions(candidates, place) for place in places]
+    return [_mean_of_mentions(candidates, np.array(places, np.float32).T)]
 
 
 def verb_probabilities(tagged: TaggerOutput, start: np.ndarray, stop: np.ndarray) -> Floats:
@@ -60,7 +60,8 @@ def verb_probabilities(tagged: TaggerOutput, start: np.ndarray, stop: np.ndarray
 
 
 def _mean_of_mentions(candidates: Candidates, values: np.ndarray) -> Floats:
-    return np.add.reduceat(values, candidates.bounds[:-1], dtype=np.float32) / candidates.counts
+    """From mention × column to candidate × column."""
+    return candidates.reduce(np.add, np.ascontiguousarray(values, np.float32)) / candidates.counts[:, None]
 
 
 def _in_markup(batch: TokenBatch, kind: str) -> Bools:
