@@ -1,7 +1,5 @@
 """Fit the judge of definitions: a transformer learns from labelled sentences, and teaches the small network."""
 
-import argparse
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,14 +14,21 @@ from keyconcept.models.books.judge import DEFINES, NAME, NEEDS_PREVIOUS, Judge
 from keyconcept.models.fast import model as fast
 from keyconcept.records import Document
 from recipes.books.labelled import read_verdicts, read_written
-from recipes.judge.sentences import UNKNOWN, Phrases, Window, labelled_documents, labelled_windows, proposed_phrases
-from recipes.judge.sources import sources
+from recipes.judge.sentences import (
+    SENTENCE_LABELS,
+    UNKNOWN,
+    Phrases,
+    Window,
+    labelled_documents,
+    labelled_windows,
+    proposed_phrases,
+)
+from recipes.judge.sources import dev_books, sources
 from recipes.judge.student import fit_student, laid_out
 from recipes.judge.teacher import fit_teacher, teachers_verdicts
-from recipes.steps import Steps
+from recipes.steps import Steps, recipe_parser, steps_in
 
 _LABELS, _BOOK_LABELS = Path(__file__).parent / "labels", Path(__file__).parents[1] / "books" / "labels"
-_DEV_EVERY = 12
 # A labelled sentence is drawn this many times as often as one that the teacher judged.
 _LABELLED_SHARE = 2.5
 _CARD = """# judge
@@ -33,11 +38,8 @@ Tells whether a sentence defines a phrase in it, in any language. It reads the w
 
 ## Data and terms
 
-- Model-labelled sentences of the books that the card of `books` lists, of Wikipedia (CC BY-SA), of the everyday texts
-  that the cards of `fast` and `multilingual` list, and of these works: The Frontier in American History,
-  An Introduction to Mathematics and the California Privacy Rights Act (public domain); the Rust Reference (MIT or
-  Apache-2.0); the Aalto Dictionary of Machine Learning (CC BY 4.0); and the first halves of Einführung in die
-  grammatische Beschreibung des Deutschen (CC BY 4.0) and of Dive into Deep Learning in Chinese (CC BY-SA 4.0).
+- Model-labelled sentences of the books that the card of `books` lists, of Wikipedia (CC BY-SA), and of the everyday
+  texts that the cards of `fast` and `multilingual` list; and model-written sentences.
 - The verdicts on more of their sentences of `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2` (Apache-2.0),
   tuned on those labels.
 """
@@ -47,7 +49,7 @@ Tells whether a sentence defines a phrase in it, in any language. It reads the w
 class Effort:
     teacher_epochs: int = 2
     pool: int = 50_000
-    first_steps: int = 1200
+    first_steps: int = 2500
     steps: int = 7000
 
 
@@ -73,15 +75,12 @@ def build(data: Path, step: Steps, effort: Effort) -> Arrays:
     assert isinstance(english, fast.FastModel)
     texts: list[tuple[str, list[Document]]] = step("sources", lambda: list(sources(data)))
 
-    def read_labels() -> tuple[list[Window], Floats, list[Window], Floats]:
-        windows, targets = labelled_windows(labelled_documents(_LABELS / "sentences.jsonl", texts))
+    def read_labels() -> tuple[list[Window], Floats]:
         earlier = read_verdicts(_BOOK_LABELS / "verdicts.jsonl", data) + read_written(_BOOK_LABELS / "written.txt")
-        more, more_targets = labelled_windows(earlier)
-        kept = [row for row in range(len(windows)) if row % _DEV_EVERY]
-        train = [*(windows[row] for row in kept), *more], np.vstack([targets[kept], more_targets])
-        return *train, windows[::_DEV_EVERY], targets[::_DEV_EVERY]
+        return labelled_windows([*labelled_documents(SENTENCE_LABELS, texts), *earlier])
 
-    windows, targets, dev, dev_targets = step("labels", read_labels)
+    windows, targets = step("labels", read_labels)
+    dev, dev_targets = step("dev", lambda: labelled_windows(labelled_documents(_LABELS / "dev.jsonl", dev_books(data))))
     first = step("first judge", lambda: fit_student(table, windows, targets, np.ones(len(windows)), effort.first_steps))
     report("Labels alone", Judge(table, first).of_tokens(*laid_out(dev)), dev_targets, dev)
     teacher = step("teacher", lambda: fit_teacher(windows, targets, effort.teacher_epochs))
@@ -89,9 +88,9 @@ def build(data: Path, step: Steps, effort: Effort) -> Arrays:
 
     def draw_pool() -> list[Window]:
         phrases = [each for _, documents in texts for each in proposed_phrases(documents, english, multilingual)]
-        held_out = {(*window.forms, window.places) for window in dev}
+        labelled = {(*window.forms, window.places) for window in windows}
         drawn = pool_of(phrases, Judge(table, first), effort.pool)
-        return [window for window in drawn if (*window.forms, window.places) not in held_out]
+        return [window for window in drawn if (*window.forms, window.places) not in labelled]
 
     pool = step("pool", draw_pool)
     taught = step("verdicts", lambda: teachers_verdicts(teacher, pool))
@@ -105,13 +104,9 @@ def build(data: Path, step: Steps, effort: Effort) -> Arrays:
 
 
 def main(command_line: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m recipes.judge", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--work", type=Path, help="keeps each finished step, so that a stopped run can go on")
-    arguments = parser.parse_args(command_line)
-    with tempfile.TemporaryDirectory() as scratch:
-        arrays = build(arguments.data, Steps(arguments.work or Path(scratch)), Effort())
+    arguments = recipe_parser("judge", __doc__).parse_args(command_line)
+    with steps_in(arguments.work) as step:
+        arrays = build(arguments.data, step, Effort())
     folder.save(arguments.output, catalog.load("fast").language, folder.Contents({"kind": NAME}, {NAME: arrays}), _CARD)
 
 

@@ -16,9 +16,10 @@ from keyconcept.text.batch import TokenBatch, batches
 from keyconcept.text.versions import default_language
 from recipes.books.labelled import Judged, json_lines
 
+SENTENCE_LABELS = Path(__file__).parent / "labels" / "sentences.jsonl"
 UNKNOWN = -1.0
 # By the judge's outputs. The letters are those of the labels' README.
-_TARGETS = {
+TARGETS = {
     "X": (0, 0, UNKNOWN, UNKNOWN),
     "N": (1, 0, UNKNOWN, UNKNOWN),
     "D": (1, 1, 0, 0),
@@ -93,7 +94,7 @@ def labelled_windows(documents: Iterable[tuple[Document, Verdicts] | Judged]) ->
         is_found = start < stop
         phrases = Phrases.of(Prose(batch), start[is_found], stop[is_found])
         windows += map(phrases.window, range(int(is_found.sum())))
-        targets += [_TARGETS[verdict] for verdict, found in zip(verdicts.values(), is_found, strict=True) if found]
+        targets += [TARGETS[verdict] for verdict, found in zip(verdicts.values(), is_found, strict=True) if found]
     return windows, np.array(targets, np.float32)
 
 

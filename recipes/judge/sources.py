@@ -7,34 +7,45 @@ from pathlib import Path
 
 import keyconcept
 from keyconcept.records import Document, Landmark, Layout
+from recipes.books.anthologies import anthologies
 from recipes.books.labelled import LabelledBook, json_lines, markdown_document
 
-# The other works, and the second halves of the last two, are kept for measuring.
-_WORKS = {"frontier": "22994-h.htm", "whitehead": "41568-t.tex", "cpra": "new.md", "rust-reference": "ORDER"}
-_WORKS |= {"ml-dictionary": "ADictML_Main.tex"}
+# No weight learns from `works/`. These, and the first halves of the last two, serve to choose settings.
+_DEV_WORKS = {"frontier": "22994-h.htm", "whitehead": "41568-t.tex", "cpra": "new.md", "rust-reference": "ORDER"}
+_DEV_WORKS |= {"ml-dictionary": "ADictML_Main.tex"}
 _HALF_WORKS = {"grammatik-de": ("main.tex", "de"), "d2l-zh": ("ORDER", "zh")}
 # Each with the number of its first documents that are read.
 _CORPORA = {"everyday/train": 1500, "everyday/unlabelled": 1500, "languages/train": 900, "languages/unlabelled": 4300}
-_CORPORA |= {"wikipedia/articles.en.00": 130, "wikipedia/articles.en.02": 900, "wikipedia/articles.de.00": 700}
-_CORPORA |= {"wikipedia/articles.es.00": 1500, "wikipedia/articles.fr.00": 1500, "wikipedia/articles.it.00": 80}
+_CORPORA |= {"wikipedia/articles.en.00": 130, "wikipedia/articles.en.02": 900, "wikipedia/articles.de.00": 1186}
+_CORPORA |= {"wikipedia/articles.es.00": 1500, "wikipedia/articles.fr.00": 1500, "wikipedia/articles.it.00": 200}
 _CORPORA |= {"wikipedia/articles.zh.00": 800}
 
 
 def sources(data: Path) -> Iterator[tuple[str, list[Document]]]:
     """Each by its name. A document states its language."""
-    yield from books_and_works(data)
+    yield from training_books(data)
     for name, count in _CORPORA.items():
         records = islice(json_lines(data / f"{name}.jsonl.gz"), count)
         yield name, [replace(markdown_document(it["text"], str(it["id"])), language=it["lang"]) for it in records]
 
 
-def books_and_works(data: Path) -> Iterator[tuple[str, list[Document]]]:
-    for path in sorted((data / "books" / "train").glob("*.jsonl.gz")):
-        yield f"books/train/{path.name.split('.')[0]}", [LabelledBook.read(path).document]
-    for name, file in _WORKS.items():
+def training_books(data: Path) -> Iterator[tuple[str, list[Document]]]:
+    yield from _books(data, "train")
+    yield from anthologies(data)
+
+
+def dev_books(data: Path) -> Iterator[tuple[str, list[Document]]]:
+    yield from _books(data, "dev")
+    for name, file in _DEV_WORKS.items():
         yield f"works/{name}", work(data / "works" / name / file, "en")
+    yield "works/whitehead-pdf", work(data / "works" / "whitehead" / "41568-pdf.pdf", "en")
     for name, (file, language) in _HALF_WORKS.items():
         yield f"works/{name}", list(_first_half(work(data / "works" / name / file, language)))
+
+
+def _books(data: Path, split: str) -> Iterator[tuple[str, list[Document]]]:
+    for path in sorted((data / "books" / split).glob("*.jsonl.gz")):
+        yield f"books/{split}/{path.name.split('.')[0]}", [LabelledBook.read(path).document]
 
 
 def work(file: Path, language: str) -> list[Document]:

@@ -1,7 +1,5 @@
 """Build the `fast` model for all languages but English."""
 
-import argparse
-import tempfile
 from pathlib import Path
 
 from keyconcept.models import catalog, folder
@@ -11,7 +9,7 @@ from recipes.multilingual import corpora
 from recipes.multilingual.encoder import ENCODER, encoder_pieces
 from recipes.multilingual.fitting import Effort, fit_ranker, fit_tagger, model_of, tagging_examples
 from recipes.multilingual.table import table_of
-from recipes.steps import Steps
+from recipes.steps import Steps, recipe_parser, steps_in
 
 _CARD = f"""# multilingual
 
@@ -46,13 +44,9 @@ def build(data: Path, step: Steps, effort: Effort) -> FastModel:
 
 
 def main(command_line: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m recipes.multilingual", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--work", type=Path, help="keeps each finished step, so that a stopped run can go on")
-    arguments = parser.parse_args(command_line)
-    with tempfile.TemporaryDirectory() as scratch:
-        model = build(arguments.data, Steps(arguments.work or Path(scratch)), Effort())
+    arguments = recipe_parser("multilingual", __doc__).parse_args(command_line)
+    with steps_in(arguments.work) as step:
+        model = build(arguments.data, step, Effort())
     config, files = model.contents()
     folder.save(arguments.output, model.language, folder.Contents(config | {"definer": "judge"}, files), _CARD)
 
