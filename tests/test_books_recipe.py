@@ -22,7 +22,7 @@ def section(term):
     return {"id": term, "title": term.title(), "text": text, "keyphrases": [term], "spans": [[4, 4 + len(term)]]}
 
 
-def test_the_recipe_makes_a_folder_like_the_bundled_one(tmp_path, monkeypatch):
+def test_the_recipe_makes_a_folder_like_the_bundled_one(tmp_path, monkeypatch, write):
     for name in ("books/train/a", "books/train/b", "everyday/train"):
         (path := tmp_path / f"{name}.jsonl.gz").parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress("".join(json.dumps(section(term)) + "\n" for term in TERMS).encode()))
@@ -30,8 +30,13 @@ def test_the_recipe_makes_a_folder_like_the_bundled_one(tmp_path, monkeypatch):
     (verdicts := tmp_path / "verdicts.jsonl").write_text(json.dumps(verdict))
     arguments = [tmp_path, "-o", tmp_path / "out", "--verdicts", verdicts, "--steps", 10]
     text = " ".join(section(term)["text"] for term in TERMS)
-    monkeypatch.setattr(recipe, "books_and_works", lambda _: [("work", [markdown_document(text, "work")])])
-    monkeypatch.setattr(recipe, "read_labels", lambda _: {"work": {"heap": True, "trie": True, "stack": False}})
+    monkeypatch.setattr(recipe, "training_books", lambda _: [("work", [markdown_document(text, "a")])])
+    monkeypatch.setattr(recipe, "read_kept", lambda _: {"work": {"heap": True, "trie": True, "stack": False}})
+    labels = [
+        {"source": "work", "id": "a", "start": text.index(f"*{term}") + 1, "term": term, "verdict": verdict}
+        for term, verdict in zip(TERMS, "DPFN", strict=True)
+    ]
+    monkeypatch.setattr(recipe, "SENTENCE_LABELS", write("sentences.jsonl", labels))
     monkeypatch.setattr("sys.argv", ["books", *map(str, arguments)])
     recipe.main()
     folder = ModelFolder.open(tmp_path / "out")

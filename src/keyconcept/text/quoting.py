@@ -18,11 +18,12 @@ _UNPUNCTUATED_BEFORE, _UNPUNCTUATED_AFTER = 40, 150
 _LONGEST_LIST, _LONGEST_LISTING = 2500, 120
 _SHORT_DESCRIPTION, _WHOLE_DESCRIPTION = 75, 300
 _BREAK = "\x1e"
+# Each choice begins with a character, which lets the search skip ahead.
 _BLOCK_EDGE = lazy_regex(
     rf"""
       [{_BREAK}\u2029\f] | \n[ \t\r]*+\n
-    | \n(?=[ \t]*+(?:[-*+•|]|\#{{1,6}})[ \t]) | (?<=[.:;]|[;,]\ (?:and|or))[ \t\r]*+\n(?=[ \t]*+{MARK})
-    | (?<=(?<![^\n])\p{{Lu}}[^\n]{{0,39}}(?<![-,\ ]))\r?\n(?=\p{{Lu}})       # a heading in plain text
+    | \n(?=[ \t]*+(?:[-*+•|]|\#{{1,6}})[ \t]) | \n(?=[ \t]*+{MARK})(?<=(?:[.:;]|[;,]\ (?:and|or))[ \t\r]*\n)
+    | \n(?=\p{{Lu}})(?<=(?<![^\n])\p{{Lu}}[^\n]{{0,39}}(?<![-,\ ])\r?\n)       # a heading in plain text
     """,
     regex.VERBOSE,
 )
@@ -118,6 +119,17 @@ class Quoter:
                 break
             end, is_open = end if awaits_text else shift + stop, not _IS_FINISHED.search(block)
         return end
+
+
+def start_of_sentence_above(document: Document, start: int) -> int | None:
+    """Of the last one in the paragraph before, if that is prose, and nothing stands between the two."""
+    begin, layout = max(start - _LONGEST_BEFORE, 0), document.layout
+    text = readable(document, begin, start)
+    if not (blocks := list(blocks_of(text, is_whole=True))) or not _IS_FINISHED.search(text, *blocks[-1]):
+        return None
+    end = begin + blocks[-1][1]
+    is_prose = not any(is_within(ranges, end - 1) for ranges in (layout.headings, layout.list_items, layout.skipped))
+    return Quoter(document, (end - 1, end)).sentence()[0] if is_prose and document.text[end:start].isspace() else None
 
 
 def blocks_of(text: str, *, is_whole: bool) -> Iterator[Range]:

@@ -10,6 +10,7 @@ from keyconcept.corpus.entries.defining import NO_MENTION, DefiningMentions
 from keyconcept.corpus.entries.evidence import Evidence
 from keyconcept.corpus.entries.reading import SHORT_TEXT_TOKENS
 from keyconcept.corpus.entries.terms import Terms
+from keyconcept.corpus.entries.verdicts import REVISERS, revised_verdicts
 from keyconcept.corpus.meanings import WRITTEN_WORD
 from keyconcept.models import catalog, unigram_table
 from keyconcept.models.books.definer import LearnedDefiner
@@ -37,18 +38,23 @@ _FEWEST_MENTIONS, _FEWEST_ELSEWHERE = (1, 2), 4
 
 @dataclass(frozen=True)
 class Networks:
-    """Without the learned definer, and so in other languages, there is no `marked`, and the rest know no English."""
+    """Without the learned definer, as in other languages, nothing is marked or revised, and no English is known."""
 
     marked: Perceptron | None
     terms: Perceptron
     places: Perceptron
     kept: Perceptron
+    revisers: dict[int, Perceptron]
 
     @classmethod
     def of(cls, arrays: Arrays, *, has_cues: bool) -> "Networks":
+        def network(name: str) -> Perceptron:
+            return Perceptron(part(arrays, name))
+
         if has_cues:
-            return cls(*(Perceptron(part(arrays, name)) for name in ("marked", "terms", "places", "kept")))
-        return cls(None, *(Perceptron(part(arrays, f"general_{name}")) for name in ("terms", "places", "kept")))
+            marked, terms, places, kept = map(network, ("marked", "terms", "places", "kept"))
+            return cls(marked, terms, places, kept, {output: network(name) for output, name in REVISERS.items()})
+        return cls(None, network("general_terms"), network("general_places"), network("general_kept"), {})
 
 
 @cache
@@ -98,7 +104,7 @@ def keeping_features(evidence: Evidence, marked: Floats, probabilities: Floats, 
 class Choice:
     def __init__(self, evidence: Evidence, networks: Networks) -> None:
         self._evidence, self._networks, self.terms = evidence, networks, evidence.terms
-        self.defines = evidence.defines
+        self.defines, self._is_short = evidence.defines, evidence.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
         self.marked = marked_probabilities(evidence, networks.marked)
         # For each term, that an author would index it.
         self.probabilities = networks.terms(evidence.of_terms(self.marked))
@@ -112,6 +118,13 @@ class Choice:
         return keeping
 
     @cached_property
+    def verdicts(self) -> Floats:
+        """For each mention. A short text shows too little of how its terms are treated."""
+        if self._is_short:
+            return self.terms.mentions.verdicts
+        return revised_verdicts(self._evidence, self._networks.revisers)
+
+    @cached_property
     def is_listed(self) -> Bools:
         return self.terms.by_term.max(self.terms.mentions.listed) != UNLISTED
 
@@ -122,9 +135,9 @@ class Choice:
 
     @cached_property
     def defining(self) -> DefiningMentions:
-        is_unwanted = (self.keeping < _HARDLY_KEPT) & (self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS)
+        is_unwanted = (self.keeping < _HARDLY_KEPT) & (not self._is_short)
         as_entry = self.probabilities * ~self.is_name
-        return DefiningMentions(self._evidence, self.marked, self.is_listed, as_entry, is_unwanted)
+        return DefiningMentions(self._evidence, self.marked, self.verdicts, self.is_listed, as_entry, is_unwanted)
 
     @cached_property
     def _name_counts(self) -> Floats:
@@ -160,11 +173,11 @@ class Choice:
         fewest = _FEWEST_ENTRIES + int(self.terms.section_sizes.sum()) // _TOKENS_PER_ENTRY
         floor = np.sort(self.probabilities)[-fewest:][0]
         is_likely = self.probabilities >= max(min(_LIKELY_ENTRY, floor), _WEAKEST_ENTRY * self.probabilities.max())
-        if self._is_about_people and self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS:
+        if self._is_about_people and not self._is_short:
             is_likely &= (self.probabilities >= _LIKELY_BESIDE_NAMES) & (self.keeping >= _NAME_LIKELY_KEPT)
         if sum(len(each.document.layout.index_marks) for each in self.terms.readings) > is_likely.sum() / 2:
             is_likely &= self.probabilities >= _LIKELY_BESIDE_MARKS
-        if self.terms.section_sizes.sum() > SHORT_TEXT_TOKENS:
+        if not self._is_short:
             is_likely &= self.keeping >= _LIKELY_KEPT
         fewest_mentions = (
             np.where(self._has_full_name, *_FEWEST_MENTIONS) if self._is_about_people else _FEWEST_ELSEWHERE

@@ -49,16 +49,21 @@ class DefiningMentions:
     """
 
     def __init__(
-        self, evidence: Evidence, marked: Floats, is_listed: Bools, as_entry: Floats, is_unwanted: Bools
+        self,
+        evidence: Evidence,
+        marked: Floats,
+        verdicts: Floats,
+        is_listed: Bools,
+        as_entry: Floats,
+        is_unwanted: Bools,
     ) -> None:
         self._evidence, self.terms, self.defines, self.marked = evidence, evidence.terms, evidence.defines, marked
         self._is_listed, self._as_entry, self._is_unwanted = is_listed, as_entry, is_unwanted
         self._is_short = self.terms.section_sizes.sum() < SHORT_TEXT_TOKENS
         mentions = self.terms.mentions
-        # The judge sees no emphasis. Of an emphasised term, or in a short text, a clear wording says as much.
-        is_emphasised = np.isin(mentions.style, (Style.ITALIC, Style.BOLD))
-        is_clear = self.defines >= (THRESHOLD if self._is_short else np.where(is_emphasised, _CLEAR_WORDING, 2))
-        self._judged = np.maximum(mentions.verdicts[:, DEFINES], is_clear * _CLEAR_WORDING)
+        # The judge sees no emphasis. In a short text, a clear wording says as much.
+        is_clear = self._is_short & (self.defines >= THRESHOLD)
+        self._judged = np.maximum(verdicts[:, DEFINES], is_clear * _CLEAR_WORDING)
         if mentions.cues:
             self._judged = np.minimum(self._judged, mentions.cues.ceiling)
 

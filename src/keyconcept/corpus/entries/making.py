@@ -67,5 +67,5 @@ class EntryMaker:
         if self._mentions.style[row] == Style.LISTED:
             quoted = description_of(document, end)
         else:
-            quoted = self_contained(document, (begin, end), self._mentions.verdicts[row])
+            quoted = self_contained(document, (begin, end), self._choice.verdicts[row])
         return place_in(self._documents, number, *quoted, cited_at=begin) if quoted else None

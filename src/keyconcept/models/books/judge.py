@@ -18,7 +18,7 @@ from keyconcept.models.word_table import WordTable
 from keyconcept.records import Definition, Document, Range
 from keyconcept.stages.detect import Detection
 from keyconcept.text.batch import Span, TokenBatch
-from keyconcept.text.quoting import Quoter
+from keyconcept.text.quoting import Quoter, start_of_sentence_above
 
 NAME = "judge"
 # Its outputs: that the phrase is a term, and that it is defined here. If so: that the sentence before is needed to
@@ -145,6 +145,10 @@ def self_contained(document: Document, mention: Range, verdict: Floats) -> Range
     (start, end), text = quoter.sentence(), document.text
     stands_alone = document.language == "en" and not _PRONOUN.search(text, start, end)
     needed = _NEEDED_WITHOUT_PRONOUN if stands_alone else _NEEDED_BEFORE
-    before = bool(_POINTS_BACK.search(text, start, mention[0])) or verdict[NEEDS_PREVIOUS] >= needed
+    points_back = bool(_POINTS_BACK.search(text, start, mention[0]))
+    before = points_back or verdict[NEEDS_PREVIOUS] >= needed
     after = verdict[NEEDS_NEXT] >= _NEEDED_AFTER or (verdict[DEFINES] < _ONLY_NAMES and not before)
-    return quoter.statement(before=int(before), after=int(after))
+    first, last = quoter.statement(before=int(before), after=int(after))
+    if points_back and first == start and (above := start_of_sentence_above(document, start)) is not None:
+        return above, last
+    return first, last
