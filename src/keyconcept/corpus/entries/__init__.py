@@ -2,8 +2,9 @@
 
 `declared` finds the terms that the book itself lists. `reading` notes every mention and `findings` labels them, so that
 they can be gathered. `terms` groups the mentions by the corpus's concepts, `evidence` describes them to the networks,
-and `choosing` and `defining` decide. `making` writes each entry out, with its `places`. Then come the entries that are
-no phrases of the prose (`code_names`, `index_marks`), the user's word (`corrected`), and the index's `structure`.
+`verdicts` weighs their sentences, and `choosing` and `defining` decide. `making` writes each entry out, with its
+`places`. Then come the entries that are no phrases of the prose (`code_names`, `index_marks`), the user's word
+(`corrected`), and the index's `structure`.
 """
 
 from collections import defaultdict
