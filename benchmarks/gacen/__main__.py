@@ -32,7 +32,7 @@ def main() -> None:
         others = {
             (name, system): pool.submit(baselines.result, corpora[name], system, scale)
             for system in baselines.SYSTEMS
-            for name in plan.WITH_BASELINES
+            for name in corpora
         }
         overall = {key: [future.result()] for key, future in others.items()} | run(plan.overall(corpora, scale))
         made = tables.overall(overall) | tables.differences(overall) | tables.attention(overall)

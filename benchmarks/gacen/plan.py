@@ -11,16 +11,13 @@ CONVERGED = ("textbooks", "books", "maths")
 EPOCHS_TRIED = (2, 4)
 # Its authors mark the place that introduces a term, so titles and clue words should count most here.
 ABLATED, ABLATIONS = "textbooks", (runs.NO_TOPIC, runs.NO_POSITION, runs.EXACT)
-# The paper has no counterpart to the books, so they get no baselines.
-WITH_BASELINES = ("ecoen", "acm", "maths", "textbooks", "scienceie")
 # For each share of a corpus's training documents: its epochs (0 for the usual number) and its seeds.
 DATA_SHARES = {
     "maths": {0.2: (6, 1), 0.7: (0, 1), 1.0: (0, SEEDS)},
     "textbooks": {0.2: (4, SEEDS), 1.0: (0, SEEDS)},
 }
 CLUE_SHARES = {0.2: 1, 1.0: SEEDS}
-_ONLY_ON = dict.fromkeys((runs.HINTS, runs.BEST), ("textbooks", "scienceie"))
-_ONLY_ON |= dict.fromkeys(ABLATIONS, (ABLATED,)) | dict.fromkeys((runs.JOINT, runs.BERT), WITH_BASELINES)
+_ONLY_ON = {runs.BEST: ("textbooks", "scienceie")} | dict.fromkeys(ABLATIONS, (ABLATED,))
 
 Corpora = dict[str, Corpus]
 Trials = dict[tuple, list[Trial]]
