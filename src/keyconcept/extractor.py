@@ -6,63 +6,39 @@ The functions below `extract` are for the package's own commands, collections an
 import hashlib
 import operator
 import os
-import warnings
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from itertools import chain, filterfalse, repeat
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
-from keyconcept.batch_mode import batch_mode
-from keyconcept.corpus.corrections import Correction, names_document, warn_of_unapplied
+from keyconcept.corpus.corrections import Correction, warn_of_unapplied
 from keyconcept.corpus.corrections.applying import Corrector
 from keyconcept.corpus.corrections.reading import Corrections, read_corrections
 from keyconcept.errors import InputError, ModelError
 from keyconcept.frequencies import DocumentCounts, read_counts
 from keyconcept.limits import MAX_CHARS, check_chars
-from keyconcept.models import catalog, rankers
+from keyconcept.models import catalog
 from keyconcept.models.model import Model
 from keyconcept.output import replaced_file
 from keyconcept.parallel import in_order
+from keyconcept.pipelines import BatchWork, Options, Pipelines, Product
 from keyconcept.readers.strings import read_string
 from keyconcept.readers.vocabulary import read_vocabulary
 from keyconcept.records import Document, Result
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.stages.select import AllAccepted, Selector, TagsAndDefinedTerms, TopTags
 from keyconcept.text.batch import LONGEST_PHRASE, TokenBatch, batches
-from keyconcept.text.codes import UNDETERMINED, base_language, checked_language
+from keyconcept.text.codes import UNDETERMINED, checked_language
 from keyconcept.text.identify import language_of
-from keyconcept.text.language import Language
-from keyconcept.text.versions import default_language
-from keyconcept.text.vocabulary import Term, TermIndex, terms_in_language
+from keyconcept.text.vocabulary import Term
 
 TopN = int | Literal["auto"] | None
-Product = TypeVar("Product")
-# Gives one product for each document of a batch. `Pipeline.results` is the usual one.
-BatchWork = Callable[[Pipeline, TokenBatch], Iterable[Product]]
-_ENGLISH_RANKERS = ("tfidf", "topicalrank")
-_MOST_CACHED_PIPELINES = 100
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """An extractor's arguments, checked, and with their files read."""
-
-    selector: Selector
-    exclude: Sequence[str]
-    vocabulary: Sequence[Term] | None
-    vocabulary_only: bool
-    corrections: Sequence[Correction]
-    language: str | None
-    ranker: str | None
-    frequencies: DocumentCounts | None
-    explain: bool
-    max_chars: int
 
 
 class Extractor:
@@ -96,7 +72,7 @@ class Extractor:
             raise TypeError(f"exclude takes a list of phrases: write [{exclude!r}]")
         if vocabulary_only and vocabulary is None:
             raise ValueError("vocabulary_only needs a vocabulary")
-        self._options = Options(
+        options = Options(
             selector=selector_for(top_n),
             exclude=_strings(exclude, "exclude"),
             vocabulary=None if vocabulary is None else _terms(vocabulary),
@@ -108,11 +84,11 @@ class Extractor:
             explain=explain,
             max_chars=max_chars,
         )
-        self._model = model if isinstance(model, Model) else catalog.load(model)
-        if explain and not self._model.can_explain:
+        model = model if isinstance(model, Model) else catalog.load(model)
+        if explain and not model.can_explain:
             raise ModelError("this model cannot explain its mentions. Only a gacen model can")
-        self._pipelines: dict[tuple[Language, str, tuple[Correction, ...]], Pipeline] = {}
-        self._pipeline(self._model.language.code)  # so that a ranker which does not suit is refused now
+        self._pipelines = Pipelines(model, options)
+        self._pipelines.for_language(model.language.code)  # so that a ranker which does not suit is refused now
 
     def extract(self, document: Document | str) -> Result:
         return next(self.extract_many([document]))
@@ -130,11 +106,12 @@ class Extractor:
         if isinstance(phrases, str):
             raise TypeError(f"score_phrases takes a list of phrases: write [{phrases!r}]")
         documents = list(map(self._checked, phrases))
-        own, scores = self._options.language or self._model.language.code, np.zeros(len(documents))
-        is_open = not self._options.language and self._model.hands_on_other_languages
+        model, given = model_of(self), options_of(self).language
+        own, scores = given or model.language.code, np.zeros(len(documents))
+        is_open = not given and model.hands_on_other_languages
         languages = np.array([language_of(each, own) if is_open else own for each in documents])
         for code in set(languages.tolist()):
-            rows, pipeline = np.flatnonzero(languages == code), self._pipeline(code)
+            rows, pipeline = np.flatnonzero(languages == code), self._pipelines.for_language(code)
             for part in batches(documents[row] for row in rows):
                 batch, own_rows, rows = TokenBatch(part, pipeline.language), rows[: len(part)], rows[len(part) :]
                 start, stop = batch.body_start, batch.body_stop
@@ -157,74 +134,8 @@ class Extractor:
             raise TypeError(f"expected a str or a Document, not {type(document).__name__}. For files, use read()")
         if not isinstance(document.text, str) or not isinstance(document.title, str):
             raise TypeError("a document's text and title must be strings. For a file, use read()")
-        check_chars(len(document.title) + len(document.text), self._options.max_chars, document.id or "the document")
+        check_chars(len(document.title) + len(document.text), options_of(self).max_chars, document.id or "the document")
         return document
-
-    def _work_on(self, work: BatchWork[Product], documents: list[Document]) -> list[Product]:
-        """Documents that share a pipeline make one batch, and the products come back in the documents' order."""
-        documents = [with_language(self, document) for document in documents]
-        scoped = [each for each in self._options.corrections if each.document]
-        kinds = [
-            (base_language(document.language or ""), *(each for each in scoped if _is_for(each, document)))
-            for document in documents
-        ]
-        products = {}
-        for kind in dict.fromkeys(kinds):
-            pipeline = replace(self._pipeline(*kind), selector=self._options.selector)  # type: ignore[arg-type]
-            alike = [document for document, its_kind in zip(documents, kinds, strict=True) if its_kind == kind]
-            with batch_mode():
-                products[kind] = iter(list(work(pipeline, TokenBatch(alike, pipeline.language))))
-        return [next(products[kind]) for kind in kinds]
-
-    def _pipeline(self, code: str, *for_document: Correction) -> Pipeline:
-        """Warns on every call, since a server shows each client its own warnings."""
-        model, language, ranker = self._model, self._model.language, self._options.ranker
-        if code != language.code and model.hands_on_other_languages:
-            model = model if language.is_multilingual and code != "en" else catalog.default_for(code)
-            language, ranker = default_language(code, model.language.version), self._ranker_for(code)
-        elif code != language.code:
-            _warn(f"the model reads {language.code!r}: expect poor concepts in {code!r} text")
-        if not (pipeline := self._pipelines.get((language, code, for_document))):
-            corrections = [*(each for each in self._options.corrections if not each.document), *for_document]
-            pipeline = self._assemble(model, language, ranker, Corrector(corrections, code) if corrections else None)
-            if len(self._pipelines) < _MOST_CACHED_PIPELINES:  # a server's clients may name any language
-                self._pipelines[language, code, for_document] = pipeline
-        return pipeline
-
-    def _ranker_for(self, code: str) -> str | None:
-        """The chosen ranker if it suits the language, and otherwise None for the model's own."""
-        ranker = self._options.ranker
-        if ranker in _ENGLISH_RANKERS and code != "en" and not self._options.frequencies:
-            _warn(f"the {ranker} ranker is for English, so {code!r} text gets the learned one")
-            return None
-        return ranker
-
-    def _assemble(self, model: Model, language: Language, ranker: str | None, corrector: Corrector | None) -> Pipeline:
-        options = self._options
-        frequencies = options.frequencies.in_language(language).frequencies() if options.frequencies else None
-        terms, excluded = terms_in_language(options.vocabulary or (), language.code), options.exclude
-        if corrector:
-            terms, excluded = (
-                [*(each._replace(language=None) for each in terms), *corrector.wanted_terms(terms)],
-                [*excluded, *corrector.rejected],
-            )
-        return Pipeline(
-            model.detector,
-            rankers.choose(model, ranker, frequencies),
-            language,
-            tag_order=model.tag_order,
-            definer=model.definer,
-            excluded=language.term_hashes(excluded),
-            excluded_as_words=np.setdiff1d(
-                language.term_hashes(filter(str.istitle, excluded)),
-                language.term_hashes(filterfalse(str.istitle, excluded)),
-                assume_unique=True,
-            ),
-            vocabulary=TermIndex(terms, language) if terms else None,
-            vocabulary_only=options.vocabulary_only,
-            explain=options.explain,
-            correct=corrector,
-        )
 
 
 def extract(
@@ -257,7 +168,7 @@ def map_batches(
 ) -> Iterator[Product]:
     """One product for each document, lazily and in order. With several `jobs`, `work` runs in other processes."""
     checked = batches(map(extractor._checked, documents))
-    return chain.from_iterable(in_order(partial(extractor._work_on, work), checked, jobs))
+    return chain.from_iterable(in_order(partial(extractor._pipelines.work_on, work), checked, jobs))
 
 
 def map_all(
@@ -266,7 +177,7 @@ def map_all(
     """As `map_batches`, for documents that are all that the corrections are meant for. It names those that fit none."""
     applied: set[Correction] = set()
     yield from map_noting_applied(extractor, documents, work, applied, jobs=jobs)
-    warn_of_unapplied([each for each in extractor._options.corrections if each not in applied])
+    warn_of_unapplied([each for each in options_of(extractor).corrections if each not in applied])
 
 
 def map_noting_applied(
@@ -304,38 +215,30 @@ def count_phrases(extractor: Extractor, documents: Iterable[Document | str]) -> 
 def with_options(extractor: Extractor, **changes: Any) -> Extractor:
     """A copy with other `Options`. One that differs only in its selector costs next to nothing."""
     other = copy(extractor)
-    other._options = replace(extractor._options, **changes)
-    if set(changes) != {"selector"}:
-        other._pipelines = {}
+    other._pipelines = extractor._pipelines.with_options(**changes)
     return other
 
 
 def options_of(extractor: Extractor) -> Options:
-    return extractor._options
+    return extractor._pipelines.options
 
 
 def model_of(extractor: Extractor) -> Model:
-    return extractor._model
+    return extractor._pipelines.model
 
 
 def with_language(extractor: Extractor, document: Document) -> Document:
-    """The document, stating the language that it is read in."""
-    language = extractor._options.language or language_of(document, extractor._model.language.code)
-    return document if language == document.language else replace(document, language=language)
+    return extractor._pipelines.with_language(document)
 
 
 def fingerprint(extractor: Extractor) -> str:
     """Changes with anything that could change a result: the release, the weights, the dictionaries or the options."""
     from importlib.metadata import version
 
-    models = extractor._model.source, catalog.default_source("en"), catalog.default_source(UNDETERMINED)
+    models = model_of(extractor).source, catalog.default_source("en"), catalog.default_source(UNDETERMINED)
     releases = [version(name) for name in ("keyconcept", "icu4py", "simplemma")]
-    facts = releases, models, replace(extractor._options, max_chars=0)
+    facts = releases, models, replace(options_of(extractor), max_chars=0)
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
-
-
-def _is_for(correction: Correction, document: Document) -> bool:
-    return bool(document.id) and names_document(correction.document or "", document.id)
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:
@@ -352,7 +255,3 @@ def _terms(vocabulary: str | os.PathLike[str] | Iterable[str]) -> list[Term]:
     if not (terms := [Term(label, label) for label in labels]):
         raise ValueError("the vocabulary is empty")
     return terms
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=1)
