@@ -65,7 +65,8 @@ def choose_entries(corpus: Corpus, readings: Sequence[Reading], definer: Definer
     corrected = CorrectedEntries(corpus, documents, stretches, places)
     found = corrected(found)
     if options.top_n == "auto" and not options.every_mention:
-        found = list(Aspects(found, stretches, places).entries())
+        people = {person.name for reading in readings for person in reading.people.values()}
+        found = list(Aspects(found, people, stretches, places).entries())
     alphabet = alphabet_for(found)
     found.sort(key=lambda entry: (alphabet.key(_sorted_by(entry)), entry.name))
     nested = {(concept.language, concept.label) for concept in corpus.corrected if concept.parent}

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from keyconcept.corpus.book import EntryKey, Stretch
@@ -20,10 +20,16 @@ class Aspects:
     """For English, in a book that has pages."""
 
     def __init__(
-        self, entries: Sequence[Entry], stretches: Mapping[EntryKey, Sequence[Stretch]], places: Places
+        self,
+        entries: Sequence[Entry],
+        people: Container[str],
+        stretches: Mapping[EntryKey, Sequence[Stretch]],
+        places: Places,
     ) -> None:
         self._entries, self._places = entries, places
         self._mentions = {entry.name: stretches.get((entry.language, entry.name), ()) for entry in entries}
+        # Two of these that are often near each other mostly stand in one list: `Ohio, Indiana and Illinois`.
+        self._other_names = {entry.name for entry in entries if entry.kind == "name" and entry.name not in people}
         partners = (entry.name for entry in entries if entry.kind == "name" or entry.definition)
         self._partners = sorted((each[0], each[1], name) for name in partners for each in self._mentions[name])
 
@@ -58,6 +64,7 @@ class Aspects:
             name: its
             for name, its in shared.items()
             if len(its) >= _FEWEST_PAGES
+            and not {name, entry.name} <= self._other_names
             and set(name.split()).isdisjoint(entry.name.split())
             and len(its) >= _LEAST_SHARE * len(set(map(self._places.page_of, self._mentions[name])))
         }

@@ -25,7 +25,7 @@ class CorrectedEntries:
     ) -> None:
         self._corpus, self._documents, self._stretches, self._places = corpus, documents, stretches, places
         self._finder: Callable[[int], WordFinder] = cache(lambda number: WordFinder(documents[number]))
-        self.applied: set[Correction] = set()
+        self.applied = {each for concept in corpus.corrected if concept.findings for each in concept.corrections}
 
     def __call__(self, entries: Iterable[Entry]) -> list[Entry]:
         by_concept: dict[object, Entry] = {}

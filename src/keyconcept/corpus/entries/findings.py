@@ -1,7 +1,7 @@
 """From a document's table of mentions to its findings, by the rules that label its tags."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -49,6 +49,7 @@ def findings_of_mentions(
     ends = mentions.end[order].tolist()
     written = [_written(document, begin, end) for begin, end in zip(mentions.begin[order].tolist(), ends, strict=True)]
     is_forced, is_short = mentions.case_is_forced[order].tolist(), mentions.is_short_form[order].tolist()
+    is_listed = (mentions.listed[order] != UNLISTED).tolist()
     listed = np.maximum.reduceat(mentions.listed[order], first).tolist()
     findings = {}
     for its_hash, number, (start, stop) in zip(
@@ -68,13 +69,8 @@ def findings_of_mentions(
             label, case_is_forced = person.name, False
         else:
             label, case_is_forced = labeller.label(0, variants, forced, [False] * len(short) if all(short) else short)
-        # Any other difference between a term's mentions is one of number or of a formula.
-        has_aliases = number != UNLISTED or True in short
-        aliases = (
-            {name for name, flag in zip(variants, short, strict=True) if flag or number != UNLISTED}
-            if has_aliases
-            else ()
-        )
+        # Any other difference between a term's mentions is one of number or of a formula, or a person's title.
+        aliases = {*compress(variants, short), *compress(variants, is_listed[start:stop])}
         findings[its_hash] = Finding(
             document.id,
             language,

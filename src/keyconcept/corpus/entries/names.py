@@ -134,7 +134,9 @@ def _parsed(name: str, as_person: float) -> Person | None:
         return None
     if "of" in words:
         return Person((), words[0], " ".join(words[1:]))
-    return Person(tuple(words[:-1]), words[-1])
+    # A particle with a capital opens the surname: `Van Buren, Martin`, but `Tocqueville, Alexis de`.
+    surname = -2 if len(words) > 1 and words[-2].lower() in _PARTICLES and words[-2].istitle() else -1
+    return Person(tuple(words[:surname]), " ".join(words[surname:]))
 
 
 def _fullest(counts: Counter[Person]) -> dict[Person, Person]:

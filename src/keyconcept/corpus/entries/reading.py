@@ -1,8 +1,8 @@
 """A document's findings for a book: the pipeline ranks each section, and every mention is noted with its evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from keyconcept.models.books.prose import Prose
 from keyconcept.models.catalog import bundled_judge
 from keyconcept.models.fast.detector import FastDetection
 from keyconcept.models.fast.references import in_reference_list
-from keyconcept.records import Document, is_within
+from keyconcept.records import Document, Range, is_within
 from keyconcept.stages.group import UNLISTED
 from keyconcept.stages.pipeline import Pipeline
 from keyconcept.text import roles
@@ -80,35 +80,45 @@ def _read(pipeline: Pipeline, batch: TokenBatch) -> Reading:
         phrases.append(Occurrences(introduced.spelled_out(hashes, _is_short_form(excerpts, start, stop)), *characters))
     mentions = Mentions.join(parts) if parts else None
     occurrences = Occurrences(*map(np.concatenate, zip(*phrases, strict=True)))
-    mentions, people = _with_people(batch, mentions) if mentions else (None, {})
+    mentions, people = _with_people(pipeline, batch, mentions) if mentions else (None, {})
     sizes = np.array([stop - start for start, stop in sections], np.int64)
     terms = pipeline.vocabulary.terms if pipeline.vocabulary else []
     findings = findings_of_mentions(batch, mentions, introduced, terms, people) if mentions else {}
-    return Reading(batch.documents[0], mentions, occurrences, sizes, findings, people)
+    return Reading(batch.documents[0], mentions or None, occurrences, sizes, findings, people)
 
 
-def _with_people(batch: TokenBatch, mentions: Mentions) -> tuple[Mentions, dict[int, Person]]:
-    """All the mentions of a person get the hash of the full name."""
-    rows = np.flatnonzero(mentions.is_name & (mentions.listed == UNLISTED))
-    start = mentions.position[rows]
-    written = batch.written_spans(start, start + mentions.length[rows]) if len(rows) else []
+def _with_people(pipeline: Pipeline, batch: TokenBatch, mentions: Mentions) -> tuple[Mentions, dict[int, Person]]:
+    """All the mentions of a person get the hash of the full name.
+
+    Names that the user listed or excluded take part, or a namesake would inherit the bare surnames.
+    """
+    start, stop, rows = mentions.position, mentions.position + mentions.length, np.flatnonzero(mentions.is_name)
+    written = batch.written_spans(start[rows], stop[rows]) if len(rows) else []
     meant = names.people(written, mentions.as_person[rows].tolist(), mentions.begin[rows].tolist())
     hash_of = {person: batch.language.phrase_hash(person.name) for person in set(meant) if person}
     hashes = mentions.hash.copy()
-    hashes[rows[list(map(bool, meant))]] = np.array([hash_of[person] for person in meant if person], np.uint64)
-    return replace(mentions, hash=hashes), {its_hash: person for person, its_hash in sorted(hash_of.items())}
+    for row, name, person in zip(rows.tolist(), written, meant, strict=True):
+        if person and mentions.listed[row] != UNLISTED and name == person.name:
+            hash_of[person] = int(hashes[row])  # a vocabulary may give it as another label's alias
+    for row, person in zip(rows.tolist(), meant, strict=True):
+        if person and mentions.listed[row] == UNLISTED:
+            hashes[row] = hash_of[person]
+    is_excluded = _is_excluded(pipeline, batch, start, stop, mentions.hash)
+    is_excluded |= (hashes != mentions.hash) & np.isin(hashes, pipeline.excluded)
+    people = {its_hash: person for person, its_hash in sorted(hash_of.items())}
+    return replace(mentions, hash=hashes).select(~(mentions.is_name & is_excluded)), people
 
 
 def _cited_sections(batch: TokenBatch) -> list[Span]:
     uncited = uncited_ranges(batch.documents[0])
-    return [span for span in _sections(batch) if not is_within(uncited, int(batch.start[span[0]]))]
+    return [span for span in _sections(batch, uncited) if not is_within(uncited, int(batch.start[span[0]]))]
 
 
-def _sections(batch: TokenBatch) -> list[Span]:
-    """Cut at each heading, and then between paragraphs wherever a section is long."""
+def _sections(batch: TokenBatch, uncited: Iterable[Range]) -> list[Span]:
+    """Cut at each heading and around what is `uncited`, and then between paragraphs wherever a section is long."""
     first, last = int(batch.body_start[0]), int(batch.body_stop[0])
-    headings = [start for start, _ in batch.documents[0].layout.headings]
-    bounds = np.unique([first, *(first + np.searchsorted(batch.start[first:last], headings)), last]).tolist()
+    edges = [*(start for start, _ in batch.documents[0].layout.headings), *chain.from_iterable(uncited)]
+    bounds = np.unique([first, *(first + np.searchsorted(batch.start[first:last], edges)), last]).tolist()
     openings = np.append(np.flatnonzero(batch.is_any_of([BREAK])) + 1, len(batch))
     cuts = set(bounds)
     for start, stop in pairwise(bounds):
@@ -159,7 +169,8 @@ def _mentions(pipeline: Pipeline, batch: TokenBatch) -> Mentions:
     is_wanted = is_proposed & ~_lies_within(batch, start, stop, is_name & (as_person > 0.5)) | is_marked | is_name
     is_wanted &= is_marked | ~in_reference_list(batch)[start]
     is_wanted &= ~_is_gloss(batch, start)
-    rows = np.flatnonzero(is_wanted & ~_is_excluded(pipeline, batch, start, stop, hashes))
+    is_wanted &= is_name | ~_is_excluded(pipeline, batch, start, stop, hashes)  # see `_with_people`
+    rows = np.flatnonzero(is_wanted)
     rows = rows[np.lexsort((stop[rows], start[rows]))]
     start, stop = start[rows], stop[rows]
 

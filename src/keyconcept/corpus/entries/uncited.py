@@ -1,4 +1,4 @@
-"""The parts of a book that no index cites: its contents, its notes, its bibliography and its own index."""
+"""The parts of a book that no index cites: its front matter, contents, notes, bibliography, own index and licence."""
 
 from itertools import pairwise
 
@@ -9,25 +9,41 @@ from keyconcept.records import Document, Range
 
 _NUMBERED = r"(?i)[\W\d]*+(?:%s)\W*+"
 # Model-written.
+_CONTENTS = lazy_regex(_NUMBERED % "(?:table of )?contents|inhalt(?:sverzeichnis)?|目录|目次")
 _ALWAYS = lazy_regex(
-    _NUMBERED % "(?:table of )?contents|(?:foot|end)notes?|bibliography|works cited|transcriber.s notes?"
-    "|acknowledge?ments?|list of (?:figures|tables|illustrations)|inhalt(?:sverzeichnis)?|literaturverzeichnis"
-    "|目录|目次"
+    _NUMBERED % "(?:foot|end)notes?|bibliography|works cited|transcriber.s notes?|acknowledge?ments?"
+    "|list of (?:figures|tables|illustrations)|literaturverzeichnis"
 )
 # These may also be a chapter's subject, so what follows must be full of numbers.
 _IF_NUMBERED = lazy_regex(_NUMBERED % "(?:\\w++ )?index|notes|references|register|literatur|sommaire|[ií]ndice")
 _NUMBER, _CHARS_PER_NUMBER = regex.compile(r"\d++"), 60
+# Project Gutenberg puts a work between two such lines, and its own notices outside them.
+_GUTENBERG_MARK = lazy_regex(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG EBOOK[^*]{0,300}+\**+")
+_MOST_FRONT_MATTER = 0.1  # of the text
 
 
 def uncited_ranges(document: Document) -> tuple[Range, ...]:
-    """Each from its heading to the next. The letters that part an index do not end it."""
-    text, found = document.text, list[Range]()
-    headings = [(start, end) for start, end in document.layout.headings if len(text[start:end].strip("# .")) > 1]
-    for (start, end), (stop, _) in pairwise([*headings, (len(text), 0)]):
-        words = text[start:end]
-        if _ALWAYS.fullmatch(words) or (_IF_NUMBERED.fullmatch(words) and _is_numbered(text[end:stop])):
+    """In order, and apart from each other."""
+    text, (begin, end) = document.text, _own_text(document.text)
+    has_pages, found = any(landmark.page for landmark in document.layout.landmarks), list[Range]()
+    # The letters that part an index do not end it.
+    headings = [span for span in document.layout.headings if len(text[slice(*span)].strip("# .")) > 1]
+    for (start, body), (stop, _) in pairwise([*(span for span in headings if begin <= span[0] < end), (end, 0)]):
+        words = text[start:body]
+        is_contents = bool(_CONTENTS.fullmatch(words))
+        if is_contents and has_pages and start < _MOST_FRONT_MATTER * len(text):
+            begin, found = stop, []
+        elif (
+            is_contents or _ALWAYS.fullmatch(words) or (_IF_NUMBERED.fullmatch(words) and _is_numbered(text[body:stop]))
+        ):
             found.append((start, stop))
-    return tuple(found)
+    return tuple((start, stop) for start, stop in ((0, begin), *found, (end, len(text))) if start < stop)
+
+
+def _own_text(text: str) -> Range:
+    marks = list(_GUTENBERG_MARK.finditer(text))
+    is_wrapped = [mark[1] for mark in marks] == ["START", "END"]
+    return (marks[0].end(), marks[1].start()) if is_wrapped else (0, len(text))
 
 
 def _is_numbered(text: str) -> bool:
