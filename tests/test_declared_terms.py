@@ -64,6 +64,11 @@ def test_a_statutes_glossary_is_its_defined_terms_cited_by_article(entries):
     assert defined["crossing"].heading.startswith("Article 1")
 
 
+def test_a_long_statute_under_a_few_headings_is_cited_by_article(entries):
+    text = f"# The Ferries Act\n\n## As amended\n\n{STATUTE}\n" + "Nothing in this Act binds the Crown.\n\n" * 2000
+    assert entries("act.md", text)["crossing"].definition.heading == "Article 1"
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

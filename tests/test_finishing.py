@@ -3,6 +3,9 @@
 import pytest
 from ruamel.yaml import YAML
 
+import keyconcept
+from tests.support import FIXTURES
+
 DUNES = """# Dunes
 
 ## Wind
@@ -61,6 +64,90 @@ def test_a_draft_changes_nothing_until_it_is_edited_and_keeps_its_edits(run, wri
     draft.write_text(f"{draft.read_text()}\n- term: {own['term']}\n  definition: {own['definition']}\n")
     assert not run("extract", "dunes.md", "--format", "corrections", "-o", draft).status
     assert own in YAML(typ="safe").load(draft) and own["definition"] in glossary("--corrections", draft)
+
+
+@pytest.fixture(scope="module")
+def bees():
+    text = (FIXTURES / "short-book.md").read_text("utf-8")
+    return [keyconcept.read_string(text.replace("**", ""), format="markdown")]
+
+
+def test_an_untouched_draft_changes_no_entry(run, write, bees):
+    write("bees.md", bees[0].text)
+    draft = write("draft.yaml", run("extract", "bees.md", "--format", "corrections").out)
+    plain, with_draft = (run("extract", "bees.md", "--format", "entries", *it) for it in ([], ["--corrections", draft]))
+    assert "#quote:" in draft.read_text() and with_draft.records == plain.records and not with_draft.err
+
+
+@pytest.mark.parametrize(
+    "fields", [{}, {"reject": True}, {"sort_as": "zz"}, {"label": "something else"}, {"definition": "My own words."}]
+)
+def test_a_correction_changes_no_other_entrys_places_or_definition(bees, fields):
+    before = keyconcept.entries(bees)
+    for term in (before[0].name, before[len(before) // 2].name):
+        after = keyconcept.entries(bees, corrections=[{"term": term, **fields}])
+        others = (
+            {it.name: (it.places, it.definition) for it in each if it.name not in (term, "something else")}
+            for each in (before, after)
+        )
+        assert next(others) == next(others)
+
+
+MANUAL = """# Boxes
+
+## Glossary
+
+- box: A crate that holds goods.
+- sea box: A box that is built for ships.
+- air box: A box that is built for aircraft.
+- bill of lading (BOL): A receipt for goods that are shipped.
+- waybill: A list of the goods on board.
+
+## The `Box` type
+
+A `Box` owns one value, and a `Box` frees it. Print it with `show`.
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("bill of lading (BOL)", "bill of lading"),
+        ("BOL", "bill of lading"),
+        ("box, sea", "sea box"),
+        ("`Box`", "Box"),
+        ("Box", "Box"),
+        ("boxes", "box"),
+    ],
+)
+def test_an_entry_is_named_as_the_index_shows_it(corrected, typed, name):
+    before, after = corrected("", MANUAL), corrected(f"- term: '{typed}'\n  reject: true\n", MANUAL)
+    assert before.keys() - after.keys() == {name} and after.keys() <= before.keys()
+
+
+def test_half_of_a_subentrys_name_gets_advice(run, write):
+    corrections = write("c.yaml", "- term: sea\n  reject: true\n")
+    assert (
+        "write 'box, sea'"
+        in run("extract", write("a.md", MANUAL), "--corrections", corrections, "--format", "index").err
+    )
+
+
+def test_a_merger_keeps_its_targets_name_and_a_new_label_keeps_its_subentries(corrected):
+    found = corrected("- term: bill of lading\n  same_as: waybill\n- term: box\n  label: container (CTR)\n", MANUAL)
+    assert "bill of lading" not in found and found["waybill"]["aliases"] == ["BOL", "bill of lading"]
+    assert found["waybill"]["definition"]["text"] == "A list of the goods on board."
+    assert found["sea box"]["parent"] == "container" and found["container"]["aliases"] == ["CTR", "box"]
+
+
+def test_a_name_in_code_can_be_added(corrected):
+    assert [place["heading"] for place in corrected("- term: show\n", MANUAL)["show"]["places"]] == ["The Box type"]
+
+
+def test_a_few_words_that_are_not_in_the_book_choose_no_sentence(run, write):
+    corrections = write("c.yaml", "- term: blowout\n  quote: A blowout shall\n")
+    ran = run("extract", write("dunes.md", DUNES), "--corrections", corrections, "--format", "glossary")
+    assert "no passage has these words" in ran.err and "hollow that the wind scours" in ran.out
 
 
 def test_a_card_follows_those_of_the_terms_that_it_uses(run, write):

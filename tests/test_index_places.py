@@ -83,6 +83,9 @@ def test_a_much_cited_name_is_parted_by_people_but_not_by_lists_of_places(entrie
     }
     assert found["John Harwick"].term == "Harwick, John"
 
+    found = entries(book, corrections=["Norway", "John Harwick", {"term": "Norway, and John Harwick", "reject": True}])
+    assert pages_of(found["Norway"]) == list(range(1, 24, 2))
+
 
 NAMESAKES = paged(
     "<p>It was Mr. Edmund Harwick who built the mill. Then Edmund Harwick sold it, and Edmund Harwick left.</p>",
@@ -102,6 +105,17 @@ def test_correcting_a_person_changes_nothing_else(entries, typed, recwarn):
     found = entries(NAMESAKES, corrections=[peter, {"term": typed, "reject": True}])
     assert found.keys().isdisjoint({"Edmund Harwick", "Harwick"}) and pages_of(found["Peter Harwick"]) == [24]
     assert not recwarn.list
+
+
+def test_a_vocabulary_or_an_exclusion_gives_no_namesake_a_persons_pages(write):
+    def pages(**options):
+        found = keyconcept.entries(
+            keyconcept.read(write("a.html", NAMESAKES)), extractor=keyconcept.Extractor(**options)
+        )
+        return {entry.term: pages_of(entry) for entry in found if entry.term.startswith("Harwick")}
+
+    assert pages(vocabulary=["Edmund Harwick", "Peter Harwick"]) == {"Harwick, Edmund": [1, 3], "Harwick, Peter": [24]}
+    assert pages(vocabulary=["Peter Harwick"], exclude=["Edmund Harwick"]) == {"Harwick, Peter": [24]}
 
 
 def test_a_manual_lists_the_names_in_code_that_it_discusses(entries):

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from keyconcept.corpus.book import Book
 from keyconcept.corpus.concepts import gather
-from keyconcept.corpus.corrections import Correction, located, warn_of_unapplied
+from keyconcept.corpus.corrections import located, of_concepts, warn_of_unapplied
 from keyconcept.corpus.corrections.reading import Corrections, read_corrections
 from keyconcept.corpus.entries import EntryOptions, choose_entries
 from keyconcept.corpus.entries.declared import with_declared_terms
 from keyconcept.corpus.entries.reading import read_documents
-from keyconcept.extractor import Extractor, TopN, map_noting_applied, model_of, options_of, selector_for, with_options
+from keyconcept.extractor import Extractor, TopN, map_batches, model_of, options_of, selector_for, with_options
 from keyconcept.records import Document, Entry, Result
 
 
@@ -51,24 +51,22 @@ def book_of(
     """With `defined_only`, `top_n` counts the entries of the glossary."""
     extractor = extractor or Extractor()
     given = options_of(extractor)
-    documents, applied = (with_declared_terms(_document(source)) for source in sources), set[Correction]()
-    readings = list(map_noting_applied(extractor, documents, read_documents, applied, jobs=jobs))
+    uncorrected = with_options(extractor, corrections=()) if given.corrections else extractor
+    documents = (with_declared_terms(_document(source)) for source in sources)
+    readings = list(map_batches(uncorrected, documents, read_documents, jobs=jobs))
     findings = (finding for reading in readings for finding in reading.findings.values())
-    corrections = located(given.corrections, (reading.document.id for reading in readings), Path())
-    corpus = gather(findings, corrections, documents=len(readings))
+    typed = of_concepts(given.corrections)
+    corrections = located(typed, (reading.document.id for reading in readings), Path())
+    # Only a term that is to be kept apart from another changes the draft.
+    corpus = gather(findings, [each for each in corrections if each.action == "separate"], documents=len(readings))
     count = top_n if top_n is None or top_n == "auto" else operator.index(top_n)
     options = EntryOptions(
         count, every_mention, defined_only, given.vocabulary is not None, given.vocabulary_only, with_candidates
     )
-    book = choose_entries(corpus, readings, model_of(extractor).definer, options)
-    # A name in code, or in the author's index marks, is no phrase of the text.
-    warn_of_unapplied(
-        [
-            given_as
-            for given_as, each in zip(given.corrections, corrections, strict=True)
-            if given_as not in applied and each not in book.corrections
-        ]
-    )
+    others = [each for each in corrections if each.action != "separate"]
+    book = choose_entries(corpus, readings, model_of(extractor).definer, options, others)
+    applied = {*book.corrections, *corpus.applied()}
+    warn_of_unapplied([said for said, each in zip(typed, corrections, strict=True) if each not in applied])
     return book
 
 

@@ -176,22 +176,10 @@ def map_all(
 ) -> Iterator[Product]:
     """As `map_batches`, for documents that are all that the corrections are meant for. It names those that fit none."""
     applied: set[Correction] = set()
-    yield from map_noting_applied(extractor, documents, work, applied, jobs=jobs)
-    warn_of_unapplied([each for each in options_of(extractor).corrections if each not in applied])
-
-
-def map_noting_applied(
-    extractor: Extractor,
-    documents: Iterable[Document | str],
-    work: BatchWork[Product],
-    applied: set[Correction],
-    *,
-    jobs: int = 1,
-) -> Iterator[Product]:
-    """Adds to `applied` each correction whose term a document holds."""
     for product, fitting in map_batches(extractor, documents, partial(_with_applied, work), jobs=jobs):
         applied.update(fitting)
         yield product
+    warn_of_unapplied([each for each in options_of(extractor).corrections if each not in applied])
 
 
 def _with_applied(

@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
 from keyconcept.corpus.corrections import Correction
+from keyconcept.corpus.identity import concept_key
 from keyconcept.records import Document, Entry, Place, Result
 from keyconcept.text.collation import Alphabet, alphabet_of
 from keyconcept.text.excerpts import Piece, wording_pieces
@@ -105,13 +106,24 @@ def place_in(documents: Sequence[Document], number: int, start: int, end: int, *
     return Place(document.id, start, end, document.text[start:end], document=number, **landmark.place)
 
 
+def written_at(documents: Sequence[Document], beside: Place | None, words: str) -> Place:
+    """A definition in the user's own words is cited by another place, and takes up none of the text."""
+    number, offset = (beside.document, beside.start) if beside else (0, 0)
+    return replace(place_in(documents, number, offset, offset), text=words)
+
+
 def name_of(document: Document | Result) -> str:
     return " ".join((document.title or PurePath(document.id).name or "Document").split())
 
 
+def key_of(entry: Entry) -> str:
+    """No two entries of a language share it. `Trait` in code is not the word "trait"."""
+    return concept_key(entry.name, entry.language) if entry.kind in ("term", "name") else f"{entry.kind} {entry.name}"
+
+
 def heading_of(entry: Entry) -> str:
     """As it stands among the main headings."""
-    return entry.name if entry.parent else entry.term
+    return entry.name if entry.parent and entry.kind != "name" else entry.term
 
 
 def alphabet_for(entries: Sequence[Entry]) -> Alphabet:

@@ -136,17 +136,19 @@ def gather(
     *,
     documents: int = 1,
     languages: Iterable[str] = (),
+    keys: Mapping[str, str] | None = None,
 ) -> Corpus:
     """A later correction overrides an earlier one.
 
     `documents` is the size of the whole corpus, and `languages` are any that it has beside those of the findings.
+    `keys` are of the findings that some of the corrections' names are known to mean.
     """
     by_language: defaultdict[str, defaultdict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
     for finding in findings:
         by_language[finding.language][finding.key].append(finding)
     corrections, gathered = of_concepts(corrections), {}
     for code in sorted({*by_language, *languages, *(each.language for each in corrections if each.language)}):
-        gathered[code] = language = _Language(code, by_language[code])
+        gathered[code] = language = _Language(code, by_language[code], keys or {})
         language.settle([each for each in corrections if each.language in (None, code)], documents)
     return Corpus(gathered)
 
@@ -204,8 +206,8 @@ def _plainest(name: str) -> tuple[int, int, str]:
 class _Language:
     """The concepts of one language, while they are being joined and corrected."""
 
-    def __init__(self, code: str, findings: Mapping[str, list[Finding]]) -> None:
-        self._code, self._findings = code, findings
+    def __init__(self, code: str, findings: Mapping[str, list[Finding]], keys: Mapping[str, str]) -> None:
+        self._code, self._findings, self._keys = code, findings, keys
         self.by_key: dict[str, CorpusConcept] = {}
         for key, its in findings.items():
             label = identity.label_of([each for each in its if each.origin is Origin.MODEL] or its)
@@ -224,7 +226,7 @@ class _Language:
 
     def named(self, name: str, document: str | None = None) -> CorpusConcept | None:
         """By what the document calls so, by its own key, or by an alias that has one meaning."""
-        keys = typed_keys(name, self._code)
+        keys = [self._keys[name]] if name in self._keys else typed_keys(name, self._code)
         aliased = [finding for key in keys for finding in self._by_alias.get(key, ())]
         if name.istitle():  # `Cdf` is not the acronym `CDF`
             aliased = [each for each in aliased if name.upper() not in each.aliases]

@@ -43,6 +43,13 @@ def is_acronym(name: str) -> bool:
     return is_short_word and sum(map(str.isupper, name)) > max(len(name) / 2 - 1, 1)
 
 
+def split_acronyms(name: str) -> tuple[str, tuple[str, ...]]:
+    """`hash table (HT)` is a long form and its acronym. `Mercury (planet)` is one name."""
+    long_form, _, bracketed = name.rpartition(" (")
+    acronyms = tuple(bracketed.removesuffix(")").split(", "))
+    return (long_form, acronyms) if long_form and name.endswith(")") and all(map(is_acronym, acronyms)) else (name, ())
+
+
 def implied_names(label: str, text: str, mention_ends: Iterable[int], language: str) -> tuple[str, ...]:
     """The longer names of something whose kind a text states.
 

@@ -8,6 +8,7 @@ from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Landmark, Section, is_within
 
 _FEWEST = 2
+_LONGEST_SECTION = 30_000  # characters. Headings that are further apart are of no use for citing
 # Model-written.
 _DIVISIONS = (
     "chapter part title annex schedule appendix book kapitel teil anhang chapitre titre annexe capítulo capitolo"
@@ -40,7 +41,7 @@ def is_locator(phrase: str) -> bool:
 def with_numbered_sections(document: Document) -> Document:
     """Each number, such as `Article 3`, becomes a heading, so that places can be cited by it."""
     layout = document.layout
-    if len(layout.headings) >= _FEWEST:
+    if len(layout.headings) >= max(_FEWEST, len(document.text) / _LONGEST_SECTION):
         return document
     openings = [
         found

@@ -54,10 +54,15 @@ def plain(document: Document | Result, start: int, end: int) -> str:
 
 
 def wording_pieces(document: Document | Result, definition: Definition | Place) -> list[Piece]:
-    """Of a quoted definition, or of the user's own words, which mark code and formulas as Markdown does."""
+    """Of a quoted definition, or of the user's own words."""
     if definition.end > definition.start:
         return pieces(document, definition.start, definition.end)
-    parts = regex.split(r"`([^`]++)`|(?<![\w$])\$(?=[^\s\d])([^$]++)(?<=\S)\$", " ".join(definition.text.split()))
+    return typed_pieces(definition.text)
+
+
+def typed_pieces(text: str) -> list[Piece]:
+    """Of words that mark code and formulas as Markdown does."""
+    parts = regex.split(r"`([^`]++)`|(?<![\w$])\$(?=[^\s\d])([^$]++)(?<=\S)\$", " ".join(text.split()))
     kinds: tuple[Kind, ...] = ("words", "code", "maths")
     return [Piece(kinds[number % 3], part) for number, part in enumerate(parts) if part]
 

@@ -11,8 +11,8 @@ from keyconcept.text.quoting import Quoter
 from keyconcept.text.tokens import UNSPACED
 
 _WORD = lazy_regex(rf"[{UNSPACED}]|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]++", regex.V1)
-# Of the pairs of words that were copied, the share that an edited passage must still have.
-_LEAST_SHARE = 0.5
+# Of the pairs of words that were copied, the share that an edited passage must still have, and the number.
+_LEAST_SHARE, _FEWEST_PAIRS = 0.5, 3
 _MOST_DRIFT = 8  # words that were put in or taken out
 
 
@@ -49,7 +49,7 @@ class WordFinder:
         best = max(sorted(votes), key=votes.__getitem__, default=0)
         drift = 0 if votes[best] == pairs else _MOST_DRIFT
         near = {place for start, place in hits if abs(start - best) <= drift}
-        if not near or len(near) < _LEAST_SHARE * pairs:
+        if not near or len(near) < max(_LEAST_SHARE * pairs, min(pairs, _FEWEST_PAIRS)):
             return None
         return Found(min(len(near) / pairs, 1), self._spans[min(near)][0], self._spans[max(near) + length - 1][1])
 

@@ -11,7 +11,7 @@ import regex
 from keyconcept.corpus.book import Book
 from keyconcept.corpus.identity import is_acronym
 from keyconcept.records import Entry, Place
-from keyconcept.text.excerpts import Piece
+from keyconcept.text.excerpts import Piece, typed_pieces
 from keyconcept.writers.quoting import inert_markdown, inert_tex, place_of, printable
 
 _LINKED_SUFFIXES = (".md", ".markdown", ".mdx", ".html", ".htm", ".xhtml")
@@ -58,7 +58,10 @@ def markdown_link(book: Book, place: Place, words: str, folder: Path) -> str:
 
 
 def markdown_name(name: str, entry: Entry) -> str:
-    return markdown_of([Piece("code" if entry.kind == "code" else "words", with_acronyms(name, entry))])
+    name = with_acronyms(name, entry)
+    if entry.kind == "code":
+        return markdown_of([Piece("code", name)])
+    return inert_markdown(name) if "`" in name else markdown_of(typed_pieces(name))
 
 
 def markdown_of(pieces: Iterable[Piece]) -> str:

@@ -79,7 +79,7 @@ class _Index:
         name = self._book.names[places[0].document]
         headings = {place.heading: place for place in places if place.heading}
         if paged := [place for place in places if place.page is not None]:
-            citations = _page_runs(entry, paged)
+            citations = _page_runs(entry, sorted(paged, key=lambda place: place.page or 0))  # a footnote may come late
         elif any(place.time is not None for place in places):
             citations = _times(entry, places)
         elif headings.keys() <= {name}:

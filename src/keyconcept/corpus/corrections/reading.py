@@ -58,6 +58,16 @@ def parse_corrections(text: str, name: str) -> list[Correction]:
     return _settled(_yaml_items(text, name))
 
 
+def terms_named(text: str, name: str) -> list[str]:
+    """With those of which the file says nothing yet."""
+    return [item["term"][0][0] for item in _yaml_items(text, name)]
+
+
+def term_key(name: str, language: str | None) -> str:
+    """Items with one key speak of one term. A name in code keeps its case."""
+    return name if name.startswith("`") else concept_key(name, language or "en")
+
+
 def field_name(written: str) -> str:
     return "_".join(written.lower().replace("-", " ").split())
 
@@ -152,7 +162,7 @@ def _corrections(item: Item) -> Iterator[Correction]:
         elif name in FLAG_FIELDS and _TRUTH[value.lower()]:
             said.append((FLAG_FIELDS[name], None, place))
     language, documents = _language(item), item["document"][0] if "document" in item else [None]
-    for action, target, place in said or [("add", None, start)]:
+    for action, target, place in said or ([] if "add" in item else [("add", None, start)]):
         for document in documents:
             try:
                 yield checked(
@@ -176,7 +186,7 @@ def _check_agreement(corrections: list[Correction]) -> None:
     """Neither of two items that contradict each other may win in silence."""
 
     def key(name: str | None, language: str | None) -> tuple[str, str | None]:
-        return concept_key(name or "", language or "en"), language
+        return term_key(name or "", language), language
 
     said: dict[object, Correction] = {}
     for each in corrections:

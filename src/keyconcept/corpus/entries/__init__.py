@@ -3,13 +3,14 @@
 `declared` finds the terms that the book itself lists. `reading` notes every mention and `findings` labels them, so that
 they can be gathered. `terms` groups the mentions by the corpus's concepts, `evidence` describes them to the networks,
 `verdicts` weighs their sentences, and `choosing` and `defining` decide. `making` writes each entry out, with its
-`places`. Then come the entries that are no phrases of the prose (`code_names`, `index_marks`), the user's word
-(`corrected`), and the index's `structure`.
+`places`. Then come the entries that are no phrases of the prose (`code_names`, `index_marks`), and the index's
+`structure`. That draft never depends on the user's corrections: `corrected` applies them last.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -17,17 +18,20 @@ import numpy as np
 from keyconcept.arrays import Ints
 from keyconcept.corpus.book import Book, EntryKey, Stretch, alphabet_for, heading_of
 from keyconcept.corpus.concepts import Corpus
-from keyconcept.corpus.entries.aspects import Aspects
+from keyconcept.corpus.corrections import Correction
+from keyconcept.corpus.entries.added import AddedEntries
+from keyconcept.corpus.entries.aspects import Aspects, names_aspect
 from keyconcept.corpus.entries.choosing import Choice, bundled_networks, evidence_of
 from keyconcept.corpus.entries.code_names import code_entries
 from keyconcept.corpus.entries.corrected import CorrectedEntries
 from keyconcept.corpus.entries.index_marks import with_marked_entries
 from keyconcept.corpus.entries.making import EntryMaker
+from keyconcept.corpus.entries.passages import CorrectedPassages
 from keyconcept.corpus.entries.places import Places
 from keyconcept.corpus.entries.reading import Reading
 from keyconcept.corpus.entries.structure import with_parents, with_references
 from keyconcept.corpus.entries.terms import Terms, terms_of
-from keyconcept.records import Entry
+from keyconcept.records import Entry, Place
 from keyconcept.stages.define import Definer
 from keyconcept.text.codes import base_language
 
@@ -42,7 +46,13 @@ class EntryOptions:
     with_candidates: bool = False  # the other sentences that could define each term
 
 
-def choose_entries(corpus: Corpus, readings: Sequence[Reading], definer: Definer, options: EntryOptions) -> Book:
+def choose_entries(
+    corpus: Corpus,
+    readings: Sequence[Reading],
+    definer: Definer,
+    options: EntryOptions,
+    corrections: Sequence[Correction] = (),
+) -> Book:
     """`corpus` is gathered from the findings of these readings."""
     documents, choices = [reading.document for reading in readings], {}
     for language, terms in _terms_by_language(corpus, readings):
@@ -53,26 +63,32 @@ def choose_entries(corpus: Corpus, readings: Sequence[Reading], definer: Definer
         chosen = _best(chosen, choices, options.top_n)
 
     places, found, stretches = Places(documents), list[Entry](), dict[EntryKey, Sequence[Stretch]]()
-    makers = {it: EntryMaker(documents, choices[it], places, has_vocabulary=options.has_vocabulary) for it in choices}
-    for language, maker in makers.items():
-        made = _noting_mentions(maker.entries(chosen[language], every_mention=options.every_mention), stretches)
-        found += with_parents(made, maker.possible_headings()) if language == "en" else made
+    maker = partial(EntryMaker, has_vocabulary=options.has_vocabulary, every_mention=options.every_mention)
+    makers = {language: maker(documents, choice, places) for language, choice in choices.items()}
+    for language, its in makers.items():
+        made = _noting_mentions(its.entries(chosen[language]), stretches)
+        found += with_parents(made, its.possible_headings()) if language == "en" else made
     # A count or a vocabulary limits the entries to the terms that were chosen for it.
-    if not (isinstance(options.top_n, int) or options.vocabulary_only or options.defined_only):
+    if not (isinstance(options.top_n, int) or options.vocabulary_only):
         names = {entry.name for entry in found}
         found += _noting_mentions((each for each in code_entries(documents) if each[0].name not in names), stretches)
         found = with_marked_entries(found, documents, places)
-    corrected = CorrectedEntries(corpus, documents, stretches, places)
-    found = corrected(found)
+
+    added = AddedEntries(corpus, makers, documents, places)
+    corrected = CorrectedEntries(documents, stretches, added, CorrectedPassages(documents, places))
+    for language in sorted({base_language(document.language or "") for document in documents}):
+        found = corrected(found, [each for each in corrections if not names_aspect(each.concept)], language)
+    # Aspects part the places that the user has settled, and can then be corrected in their turn.
     if options.top_n == "auto" and not options.every_mention:
         people = {person.name for reading in readings for person in reading.people.values()}
         found = list(Aspects(found, people, stretches, places).entries())
+    found = corrected(found, [each for each in corrections if names_aspect(each.concept)], "en")
+
     alphabet = alphabet_for(found)
     found.sort(key=lambda entry: (alphabet.key(_sorted_by(entry)), entry.name))
-    nested = {(concept.language, concept.label) for concept in corpus.corrected if concept.parent}
-    book = Book(documents, found, stretches, corrections=corrected.applied, nested=nested)
+    book = Book(documents, found, stretches, corrections=corrected.applied, nested=corrected.nested)
     book = replace(book, entries=list(with_references(book)))
-    return _with_candidates(book, choices, makers) if options.with_candidates else book
+    return _with_candidates(book, choices, makers, corrected) if options.with_candidates else book
 
 
 def _sorted_by(entry: Entry) -> str:
@@ -89,15 +105,22 @@ def _noting_mentions(
     return entries
 
 
-def _with_candidates(book: Book, choices: dict[str, Choice], makers: dict[str, EntryMaker]) -> Book:
-    listed, candidates, doubtful = {(entry.language, entry.name) for entry in book.entries}, {}, []
+def _with_candidates(
+    book: Book, choices: dict[str, Choice], makers: dict[str, EntryMaker], corrected: CorrectedEntries
+) -> Book:
+    entries, doubtful = {(entry.language, entry.name): entry for entry in book.entries}, []
+    candidates: dict[EntryKey, list[Place]] = {}
     for language, choice in choices.items():
         for term, concept in enumerate(choice.terms.concepts):
-            is_doubtful = choice.defining.is_doubtful[term] and concept.definition is None
-            if (key := (language, concept.label)) in listed or is_doubtful:
-                candidates[key] = makers[language].candidates(term)
+            if not (name := corrected.new_names.get((language, concept.label), concept.label)):
+                continue
+            entry = entries.get(key := (language, name))
+            is_settled = key in corrected.with_own_definition or (entry and entry.definition)
+            is_doubtful = choice.defining.is_doubtful[term] and not is_settled
+            if entry or is_doubtful:
+                candidates[key] = [*candidates.get(key, ()), *makers[language].candidates(term)]
                 doubtful += [(-choice.scores[term], key)] if is_doubtful else []
-    return replace(book, candidates=candidates, doubtful=[key for _, key in sorted(doubtful)])
+    return replace(book, candidates=candidates, doubtful=list(dict.fromkeys(key for _, key in sorted(doubtful))))
 
 
 def _terms_by_language(corpus: Corpus, readings: Sequence[Reading]) -> Iterator[tuple[str, Terms]]:
@@ -113,7 +136,7 @@ def _eligible(choice: Choice, options: EntryOptions) -> Ints:
         is_chosen |= choice.terms.by_term.max(choice.terms.mentions.is_accepted) | choice.is_name
     if options.vocabulary_only:
         is_chosen &= choice.is_listed
-    if options.defined_only:
+    if options.defined_only and isinstance(options.top_n, int):
         is_chosen &= choice.is_defined
     return np.flatnonzero(is_chosen)
 

@@ -16,6 +16,10 @@ _NEARBY_CHARS = 120
 _FEWEST_PAGES, _LEAST_SHARE = 4, 0.25
 
 
+def names_aspect(typed: str) -> bool:
+    return ", and " in f", {typed}"
+
+
 class Aspects:
     """For English, in a book that has pages."""
 

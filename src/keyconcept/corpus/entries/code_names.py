@@ -20,16 +20,24 @@ _MOST_PLACES, _SCORE = 3, 0.3
 
 def code_entries(documents: Sequence[Document]) -> Iterator[tuple[Entry, list[Stretch]]]:
     """Each with its mentions."""
+    for name, mentions in code_mentions(documents).items():
+        if len(mentions) > 1 and (cited := _discussing(documents, mentions)):
+            yield code_entry(documents, name, cited), mentions
+
+
+def code_mentions(documents: Sequence[Document]) -> dict[str, list[Stretch]]:
     mentions: defaultdict[str, list[Stretch]] = defaultdict(list)
     for number, document in enumerate(documents):
         for start, end in document.layout.code:
             if found := _NAME.fullmatch(document.text, start, end):
                 mentions[found["name"]].append((number, start, end))
-    for name, its in mentions.items():
-        if len(its) > 1 and (cited := _discussing(documents, its)):
-            language = base_language(documents[its[0][0]].language or "")
-            places = tuple(place_in(documents, *stretch) for stretch in sorted(map(tuple, cited)))
-            yield Entry(name=name, term=name, places=places, score=_SCORE, language=language, kind="code"), its
+    return dict(mentions)
+
+
+def code_entry(documents: Sequence[Document], name: str, cited: Sequence[Stretch]) -> Entry:
+    language = base_language(documents[cited[0][0]].language or "")
+    places = tuple(place_in(documents, *stretch) for stretch in sorted(map(tuple, cited)))
+    return Entry(name=name, term=name, places=places, score=_SCORE, language=language, kind="code")
 
 
 def _discussing(documents: Sequence[Document], mentions: list[Stretch]) -> list[Stretch]:

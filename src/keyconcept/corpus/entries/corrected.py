@@ -1,113 +1,159 @@
-"""Give the entries what the user has said of them: their labels, parents, definitions, places and order."""
+"""Correct a finished draft of the entries. So a correction changes the entry that it names, and no other."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
-from keyconcept.corpus.book import EntryKey, Stretch, place_in
-from keyconcept.corpus.concepts import Corpus, CorpusConcept
-from keyconcept.corpus.corrections import PLACING_ACTIONS, Correction
-from keyconcept.corpus.entries.locators import locate
-from keyconcept.corpus.entries.places import Places
+from keyconcept.corpus.book import EntryKey, Stretch, key_of
+from keyconcept.corpus.concepts import Corpus, CorpusConcept, gather
+from keyconcept.corpus.corrections import Correction
+from keyconcept.corpus.entries.added import AddedEntries
+from keyconcept.corpus.entries.passages import CorrectedPassages
+from keyconcept.corpus.entries.places import in_order
+from keyconcept.corpus.entries.shown import ShownNames, plain_name
 from keyconcept.corpus.entries.structure import under_parent
-from keyconcept.records import Document, Entry, Place
-from keyconcept.text.finding_words import WordFinder
+from keyconcept.corpus.findings import Finding
+from keyconcept.corpus.identity import concept_key, split_acronyms
+from keyconcept.records import Document, Entry
 
 
 class CorrectedEntries:
+    """`stretches` are kept up to date."""
+
     def __init__(
         self,
-        corpus: Corpus,
         documents: Sequence[Document],
-        stretches: Mapping[EntryKey, Sequence[Stretch]],
-        places: Places,
+        stretches: dict[EntryKey, Sequence[Stretch]],
+        added: AddedEntries,
+        passages: CorrectedPassages,
     ) -> None:
-        self._corpus, self._documents, self._stretches, self._places = corpus, documents, stretches, places
-        self._finder: Callable[[int], WordFinder] = cache(lambda number: WordFinder(documents[number]))
-        self.applied = {each for concept in corpus.corrected if concept.findings for each in concept.corrections}
+        self._documents, self._stretches, self._added, self._passages = documents, stretches, added, passages
+        self.applied: set[Correction] = set()
+        self.new_names: dict[EntryKey, str | None] = {}  # None for an entry that was rejected
+        self.nested: set[EntryKey] = set()
+        self.with_own_definition: set[EntryKey] = set()  # or with none, by the user's wish
 
-    def __call__(self, entries: Iterable[Entry]) -> list[Entry]:
-        by_concept: dict[object, Entry] = {}
-        for entry in [*entries, *self._placed_by_the_user()]:
-            concept = self._corpus.named(entry.name, entry.language)
-            key = concept if concept and (concept.corrections or entry.kind == "term") else id(entry)
-            earlier = by_concept.get(key)
-            by_concept[key] = replace(earlier, places=(*earlier.places, *entry.places)) if earlier else entry
-        corrected = {
-            entry.name: self._corrected(entry, key) if isinstance(key, CorpusConcept) else entry
-            for key, entry in by_concept.items()
-        }
-        kept = []
-        for entry in filter(None, corrected.values()):
-            parent = corrected.get(entry.parent or "", entry)
-            if parent is None and entry.kind != "aspect":
-                kept.append(replace(entry, term=entry.name, parent=None))
-            elif parent:
-                kept.append(entry if parent is entry else replace(entry, parent=parent.name))
-        return kept
+    def __call__(self, entries: Sequence[Entry], corrections: Sequence[Correction], language: str) -> list[Entry]:
+        """The entries of other languages pass unchanged."""
+        if not (corrections := [each for each in corrections if each.language in (None, language)]):
+            return list(entries)
+        drafted = {key_of(entry): entry for entry in entries if entry.language == language}
+        corrections = self._without_bare_subentries(corrections, drafted.values(), language)
+        meant = self._meant(corrections, list(drafted.values()), language)
+        known = {key_of(entry): entry for entry in meant.values()} | drafted
+        findings = (Finding("", language, key, entry.name) for key, entry in known.items())
+        keys = {typed: key_of(entry) for typed, entry in meant.items()}
+        corpus, kept = gather(findings, corrections, languages=[language], keys=keys), dict(drafted)
+        for concept in corpus.corrected:
+            # A term that the draft lacks comes in only where it is wanted.
+            parts = [
+                kept.pop(it.key) if it.key in kept else _where_wanted(known[it.key], concept) for it in concept.findings
+            ]
+            if entry := self._corrected(concept, parts, corpus):
+                kept[concept.key] = entry
+        return [*(entry for entry in entries if entry.language != language), *self._rejoined(kept.values(), drafted)]
 
-    def _placed_by_the_user(self) -> Iterator[Entry]:
-        """An index may cite a place for a term whose words are not in the book."""
-        for concept in self._corpus.corrected:
-            if not concept.findings and any(each.action == "cite" for each in concept.corrections):
-                yield Entry(name=concept.label, term=concept.label, language=concept.language)
+    def _without_bare_subentries(
+        self, corrections: Sequence[Correction], entries: Iterable[Entry], language: str
+    ) -> list[Correction]:
+        """To take something from "oval", which is no entry, would do nothing in silence."""
+        entries = list(entries)
+        shown, subentries, others = ShownNames(entries, language), {it.term: it for it in entries if it.parent}, []
+        for each in corrections:
+            entry = subentries.get(each.concept)
+            if entry and each.action in ("reject", "uncite", "undefine") and not shown.entry(each.concept):
+                advice = f"For the subentry, write '{entry.parent}, {entry.term}'"
+                warnings.warn(f"{each.source}: {each.concept!r} is no entry. {advice}", stacklevel=1)
+                self.applied.add(each)
+            else:
+                others.append(each)
+        return others
 
-    def _corrected(self, entry: Entry, concept: CorpusConcept) -> Entry | None:
-        self.applied.update(concept.corrections)
-        places = {place for place in entry.places if concept.verdict_in(place.id) != "rejected"}
-        if not places and (entry.places or concept.verdict == "rejected"):
+    def _meant(self, corrections: Sequence[Correction], drafted: Sequence[Entry], language: str) -> dict[str, Entry]:
+        """By each name that the corrections use, if the book holds it."""
+        targets = (each.target for each in corrections if each.target and each.action in ("merge", "nest"))
+        names, shown = dict.fromkeys([*(each.concept for each in corrections), *targets]), ShownNames(drafted, language)
+        meant = {name: entry for name in names if (entry := shown.entry(name))}
+        lacking = {name: plain_name(name) for name in names if name not in meant}
+        made = self._added(list(dict.fromkeys(lacking.values())), language)
+        for name, words in lacking.items():
+            if words in made:
+                meant[name], mentions = made[words]
+                self._stretches.setdefault((language, meant[name].name), mentions)
+        return meant
+
+    def _corrected(self, concept: CorpusConcept, parts: Sequence[Entry], corpus: Corpus) -> Entry | None:
+        """`parts` are the entries that the user has made one, beginning with the one that takes the others in."""
+        if not (parts or any(each.action == "cite" for each in concept.corrections)):
             return None
-        mentions = self._stretches.get((entry.language, entry.name), ())
-        if concept.given_label or (
-            concept.corrections and not concept.findings and concept.label.lower() != entry.name.lower()
-        ):
-            entry = replace(entry, name=concept.label, aliases=tuple(concept.aliases))
-            entry = entry if entry.parent and entry.kind == "term" else replace(entry, term=concept.label)
-        if parent := self._corpus.parent_of(concept):
-            entry = under_parent(entry, parent)
-        definition = self._definition(entry, concept, mentions)
-        if definition and definition != entry.definition and definition.end > definition.start:
-            places.update(
-                list(self._places.within(definition.document, (definition.start, definition.end), mentions))[:1]
-            )
-        for correction in concept.corrections:
-            if correction.action in PLACING_ACTIONS:
-                places = self._with_place(places, correction, mentions)
-        in_order = sorted(places, key=lambda place: (place.document, place.start))
-        return replace(entry, definition=definition, places=tuple(in_order), sort_as=concept.sort_as or entry.sort_as)
+        language, ids = concept.language, {None, *(document.id for document in self._documents)}
+        self.applied.update(each for each in concept.corrections if each.document in ids)
+        mentions = sorted({tuple(each) for part in parts for each in self._stretches.get((language, part.name), ())})
+        mentions = [each for each in mentions if concept.verdict_in(self._documents[each[0]].id) != "rejected"]
+        entry = _relabelled(_joined(parts, concept), concept)
+        if concept.parent and (parent := corpus.parent_of(concept)):
+            entry = under_parent(entry, split_acronyms(parent)[0])
+        corrected = self._passages(entry, concept, mentions)
+        self.new_names |= {(language, part.name): corrected.name if corrected else None for part in parts}
+        if corrected:
+            key = language, corrected.name
+            self._stretches[key] = mentions
+            self.nested.update([key] if concept.parent else ())
+            self.with_own_definition.update([key] if concept.defined_by else ())
+        return corrected
 
-    def _definition(self, entry: Entry, concept: CorpusConcept, mentions: Sequence[Stretch]) -> Place | None:
-        said = concept.defined_by
-        if said and said.action == "quote":
-            # The documents that mention the term come first, and one that has the very words ends the search.
-            numbers, best = dict.fromkeys([*(each[0] for each in mentions), *range(len(self._documents))]), None
-            for number in (each for each in numbers if self._is_for(said, each)):
-                found = self._finder(number).sentences(said.target or "")
-                if found and (not best or found.share > best[0].share) and (best := (found, number))[0].share == 1:
-                    break
-            if best:
-                return place_in(self._documents, best[1], best[0].start, best[0].end)
-            warnings.warn(f"{said.source}: does not apply, since no passage has these words now", stacklevel=1)
-        elif concept.definition is not None:
-            at = entry.definition or next(iter(entry.places), None)
-            written = place_in(self._documents, *((at.document, at.start, at.start) if at else (0, 0, 0)))
-            return replace(written, text=concept.definition) if concept.definition else None
-        return entry.definition
+    def _rejoined(self, entries: Iterable[Entry], drafted: dict[str, Entry]) -> Iterator[Entry]:
+        """Parents and references follow a new name. The pages of a rejected aspect go back to its parent."""
 
-    def _with_place(self, places: set[Place], correction: Correction, mentions: Sequence[Stretch]) -> set[Place]:
-        numbers = [number for number in range(len(self._documents)) if self._is_for(correction, number)]
-        found = locate(correction.target or "", {number: self._documents[number] for number in numbers}, self._finder)
-        if correction.action == "cite":
-            # Of the sections that have one heading, those that mention the term are meant.
-            found = [each for each in found if any(each.holds(*it[:2]) for it in mentions)] or found[:1]
-            changed = places.union(*(self._places.within(each.document, each.span, mentions) for each in found))
-        else:
-            changed = {it for it in places if not any(each.holds(it.document, it.start) for each in found)}
-        if not found:
-            cause = f"no page, heading or passage is {correction.target!r}"
-            warnings.warn(f"{correction.source}: does not apply, since {cause}", stacklevel=1)
-        return changed
+        def now(name: str, entry: Entry) -> str | None:
+            return self.new_names.get((entry.language, name), name)
 
-    def _is_for(self, correction: Correction, number: int) -> bool:
-        return correction.document in (None, self._documents[number].id)
+        dropped = [it for it in drafted.values() if it.kind == "aspect" and it.parent and not now(it.name, it)]
+        for entry in entries:
+            parent = entry.parent and now(entry.parent, entry)
+            if entry.parent and parent in (None, entry.name):
+                if entry.kind == "aspect":
+                    continue
+                entry, parent = replace(entry, term=entry.term if entry.kind == "name" else entry.name), None
+            if returned := [place for it in dropped if now(it.parent or "", it) == entry.name for place in it.places]:
+                entry = replace(entry, places=in_order([*entry.places, *returned]))
+            others = (now(name, entry) for name in entry.see_also)
+            yield replace(entry, parent=parent, see_also=tuple(dict.fromkeys(filter(None, others))))
+
+
+def _where_wanted(entry: Entry, concept: CorpusConcept) -> Entry:
+    places = tuple(place for place in entry.places if concept.is_wanted_in(place.id))
+    definition = entry.definition if entry.definition and concept.is_wanted_in(entry.definition.id) else None
+    return replace(entry, places=places, definition=definition)
+
+
+def _joined(parts: Sequence[Entry], concept: CorpusConcept) -> Entry:
+    first = parts[0] if parts else Entry(name=concept.label, term=concept.label, language=concept.language)
+    return replace(
+        first,
+        aliases=tuple(dict.fromkeys(alias for part in parts for alias in part.aliases)),
+        places=tuple(place for part in parts for place in part.places),
+        definition=next(filter(None, (part.definition for part in parts)), None),
+        score=max((part.score for part in parts), default=1),
+        is_proposal=False,
+        sort_as=concept.sort_as or first.sort_as,
+    )
+
+
+def _relabelled(entry: Entry, concept: CorpusConcept) -> Entry:
+    """Its other names become aliases."""
+    is_own = concept.label == entry.name
+    label, acronyms = (entry.name, ()) if is_own else split_acronyms(concept.label)
+    if is_own and len(concept.names) == 1:
+        return entry
+    if entry.kind == "aspect":
+        term = label.removeprefix(f"{entry.parent}, ")
+        return replace(entry, name=f"{entry.parent}, {term}", term=term, sort_as=concept.sort_as)
+    names = reversed([*acronyms, *entry.aliases, *(split_acronyms(name)[0] for name in concept.names.values())])
+    aliases = {concept_key(name, entry.language): name for name in names}
+    aliases.pop(concept_key(label, entry.language), None)
+    entry = replace(entry, aliases=tuple(sorted(aliases.values())))
+    if is_own:
+        return entry
+    entry = replace(entry, name=label, term=label)
+    return under_parent(entry, entry.parent) if entry.parent else entry

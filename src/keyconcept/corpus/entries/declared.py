@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import regex
 
+from keyconcept.corpus.identity import split_acronyms
 from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Range, is_within
 from keyconcept.text.quoting import Quoter, blocks_of, readable
@@ -39,7 +40,7 @@ Declared = tuple[Range, Range]  # a term and its description
 
 
 def with_declared_terms(document: Document) -> Document:
-    """Its layout has them as it has the terms and descriptions of a definition list."""
+    """Its layout has them as it has the terms and descriptions of a definition list. A term ends before its acronym."""
     layout, text = document.layout, readable(document, 0, len(document.text))
     found = [*_in_glossaries(document, text), *_stated(document, text)]
     terms, descriptions = list(layout.terms), list(layout.descriptions)
@@ -50,11 +51,8 @@ def with_declared_terms(document: Document) -> Document:
             terms.append(term)
             descriptions.append(description)
             done = description[1]
-    if len(terms) == len(layout.terms):
-        return document
-    return replace(
-        document, layout=replace(layout, terms=tuple(sorted(terms)), descriptions=tuple(sorted(descriptions)))
-    )
+    terms = [(start, start + len(split_acronyms(document.text[start:end])[0])) for start, end in sorted(terms)]
+    return replace(document, layout=replace(layout, terms=tuple(terms), descriptions=tuple(sorted(descriptions))))
 
 
 def _stated(document: Document, text: str) -> Iterator[Declared]:

@@ -88,6 +88,12 @@ class DefiningMentions:
         nearest = self.terms.by_term.max(self._judged - self._needed)
         return (nearest <= 0) & ((nearest > -_DOUBT) | self.terms.by_term.max(self._is_brought_in))
 
+    def of_known_term(self, term: int) -> int:
+        """Its clearest mention, or `NO_MENTION` if that would not do even for a phrase that is surely a term."""
+        rows = self.terms.by_term.rows(term)
+        clearest = rows.start + int(self._judged[rows].argmax())
+        return clearest if self._judged[clearest] > _NEEDED_OF_A_KNOWN_TERM else NO_MENTION
+
     def candidates(self, term: int) -> list[int]:
         """The mentions whose sentences could define it, best first."""
         rows = np.arange(len(self._judged))[self.terms.by_term.rows(term)]

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from keyconcept.corpus.book import Stretch
-from keyconcept.corpus.entries.places import Places
+from keyconcept.corpus.book import Stretch, key_of
+from keyconcept.corpus.entries.places import Places, in_order
 from keyconcept.corpus.identity import concept_key, typed_keys
 from keyconcept.records import Document, Entry, IndexMark, Place
 from keyconcept.text.codes import base_language
@@ -22,24 +22,25 @@ def with_marked_entries(entries: Sequence[Entry], documents: Sequence[Document],
             grouped[language, concept_key(mark.parent, language), concept_key(mark.term, language)].append(
                 (number, mark)
             )
-    found = {(entry.language, concept_key(entry.name, entry.language)): entry for entry in entries}
+    found = {(entry.language, key_of(entry)): entry for entry in entries}
     by_alias = {
         (it.language, concept_key(alias, it.language)): key for key, it in found.items() for alias in it.aliases
     }
 
-    def key_of(name: str, language: str) -> tuple[str, str]:
+    def key_for(name: str, language: str) -> tuple[str, str]:
         keys = [(language, key) for key in typed_keys(name, language)]
-        return next((key for key in (*keys, *filter(None, map(by_alias.get, keys))) if key in found), keys[0])
+        in_code = language, key_of(Entry(name=name, term=name, kind="code"))
+        return next((key for key in (in_code, *keys, *filter(None, map(by_alias.get, keys))) if key in found), keys[0])
 
     marked: set[tuple[str, str]] = set()
     for (language, parent_key, _), marks in sorted(grouped.items()):  # main entries first
         first = marks[0][1]
         if parent_key:
-            parent = found.setdefault(key_of(first.parent, language), _entry(first.parent, language))
+            parent = found.setdefault(key_for(first.parent, language), _entry(first.parent, language))
             own = replace(_entry(first.term, language), name=f"{parent.name}, {first.term}", parent=parent.name)
             key, own = (language, f"{parent_key}/{first.term}"), replace(own, kind="aspect")
         else:
-            key = key_of(first.term, language)
+            key = key_for(first.term, language)
             own = found.get(key) or _entry(first.term, language)
             own = replace(own, term=first.term if ", " in first.term else own.name, parent=None)
         is_defined_there = own.definition and next(iter(own.places), None)
@@ -47,7 +48,7 @@ def with_marked_entries(entries: Sequence[Entry], documents: Sequence[Document],
         cited = {*kept, *_cited(marks, places)}
         found[key] = replace(
             own,
-            places=tuple(sorted(cited, key=lambda place: (place.document, place.start))),
+            places=in_order(cited),
             see_also=tuple(dict.fromkeys(mark.see for _, mark in marks if mark.see)),
             sort_as=first.sort_as or None,
         )

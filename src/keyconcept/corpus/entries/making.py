@@ -1,11 +1,14 @@
 """Write the chosen terms of one language out as entries."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from keyconcept.arrays import Ints
-from keyconcept.corpus.book import Stretch, place_in
+from keyconcept.corpus.book import Stretch, place_in, written_at
+from keyconcept.corpus.concepts import CorpusConcept
 from keyconcept.corpus.entries.choosing import Choice
 from keyconcept.corpus.entries.defining import NO_MENTION
 from keyconcept.corpus.entries.places import Places
@@ -19,18 +22,26 @@ _POSSIBLE_HEADING = 0.08
 
 
 class EntryMaker:
-    def __init__(self, documents: Sequence[Document], choice: Choice, places: Places, *, has_vocabulary: bool) -> None:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        choice: Choice,
+        places: Places,
+        *,
+        has_vocabulary: bool,
+        every_mention: bool,
+    ) -> None:
         self._documents, self._choice, self._places, self._has_vocabulary = documents, choice, places, has_vocabulary
-        self._terms, self._mentions = choice.terms, choice.terms.mentions
+        self._terms, self._mentions, self._every_mention = choice.terms, choice.terms.mentions, every_mention
 
-    def entries(self, chosen: Ints, *, every_mention: bool) -> Iterator[tuple[Entry, list[Stretch]]]:
+    def entries(self, chosen: Ints) -> Iterator[tuple[Entry, list[Stretch]]]:
         """Best first, each with all its mentions."""
         choice = self._choice
         chosen = chosen[np.argsort(-choice.scores[chosen], kind="stable")]
         for term, cited in zip(chosen.tolist(), choice.cited(chosen), strict=True):
-            concept, person, row = self._terms.concepts[term], self._terms.people.get(term), choice.defining.best[term]
+            concept, person = self._terms.concepts[term], self._terms.people.get(term)
             mentions, is_name = self._terms.stretches(term).tolist(), bool(choice.is_name[term])
-            if every_mention:
+            if self._every_mention:
                 places = tuple(place_in(self._documents, *stretch) for stretch in mentions)
             else:
                 places = self._places.of_term(list(map(self._stretch, cited)), mentions, is_name=is_name)
@@ -39,14 +50,26 @@ class EntryMaker:
                 term=person.heading if person and is_name else concept.label,
                 aliases=tuple(alias for alias in concept.aliases if not (person and alias == person.surname)),
                 places=places,
-                definition=None if row == NO_MENTION else self._quotation(int(row)),
+                definition=self._definition(term, places),
                 score=round(float(choice.scores[term]), 4),
                 language=concept.language,
                 vocabulary_id=concept.vocabulary_id,
-                is_proposal=self._has_vocabulary and not (concept.vocabulary_id or concept.corrections),
+                is_proposal=self._has_vocabulary and not concept.vocabulary_id,
                 kind="name" if is_name else "term",
             )
             yield entry, mentions
+
+    def wanted(self, concept: CorpusConcept) -> tuple[Entry, list[Stretch]]:
+        """The user knows it for a term, so a sentence needs less to define it."""
+        term = self._numbers[concept]
+        ((entry, mentions),) = self.entries(np.array([term]))
+        if not entry.definition and (row := self._choice.defining.of_known_term(term)) != NO_MENTION:
+            entry = replace(entry, definition=self._quotation(row))
+        return entry, mentions
+
+    @cached_property
+    def _numbers(self) -> dict[CorpusConcept, int]:
+        return {concept: number for number, concept in enumerate(self._terms.concepts)}
 
     def candidates(self, term: int) -> list[Place]:
         quotations = filter(None, map(self._quotation, self._choice.defining.candidates(term)))
@@ -60,6 +83,14 @@ class EntryMaker:
     def _stretch(self, row: int) -> tuple[int, int, int]:
         mentions = self._mentions
         return int(self._terms.numbers[mentions.document[row]]), int(mentions.begin[row]), int(mentions.end[row])
+
+    def _definition(self, term: int, places: Sequence[Place]) -> Place | None:
+        """A vocabulary's comes first."""
+        row = int(self._choice.defining.best[term])
+        quoted = None if row == NO_MENTION else self._quotation(row)
+        if listed := self._terms.concepts[term].definition:
+            return written_at(self._documents, quoted or next(iter(places), None), listed)
+        return quoted
 
     def _quotation(self, row: int) -> Place | None:
         number, begin, end = self._stretch(row)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from keyconcept.corpus.book import Stretch, place_in
@@ -45,6 +45,10 @@ class Places:
             chosen.add(tuple(on_pages[page][0]) if page in on_pages else (page[0], *[self._page_starts[page]] * 2))
         return tuple(place_in(self._documents, *stretch) for stretch in sorted(chosen))
 
+    def first_in_each(self, mentions: Sequence[Stretch]) -> list[Stretch]:
+        """On each page, or under each heading."""
+        return list({self._locator(mention): mention for mention in reversed(mentions)}.values())[::-1]
+
     def within(self, document: int, span: Range, mentions: Sequence[Stretch] = ()) -> Iterator[Place]:
         """One for each page of a stretch of text, or else one for all of it. Each is at a mention, if it has one."""
         layout = self._documents[document].layout
@@ -82,6 +86,10 @@ class Places:
                 found += [(-min(share, 1), tuple(mention))] if share >= _SHARE_OF_HEADING else []
         for _, best in sorted(found)[:_MOST_OWN_SECTIONS]:
             yield best, end_of_section(self._documents[best[0]], best[1])
+
+
+def in_order(places: Iterable[Place]) -> tuple[Place, ...]:
+    return tuple(sorted(set(places), key=lambda place: (place.document, place.start, place.end)))
 
 
 def end_of_section(document: Document, offset: int) -> int:

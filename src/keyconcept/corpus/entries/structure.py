@@ -34,6 +34,8 @@ def with_parents(entries: Sequence[Entry], possible_headings: Sequence[str]) -> 
 
 def under_parent(entry: Entry, parent: str) -> Entry:
     """Where the user put it. It is listed there without the parent's words, if its name ends or begins with them."""
+    if entry.kind == "name":
+        return replace(entry, parent=parent)
     rest = dict(_splits(entry.name)).get(concept_key(parent, "en")) if entry.language == "en" else None
     return replace(entry, term=rest or entry.name, parent=parent)
 

@@ -118,10 +118,6 @@ def terms_of(corpus: Corpus, numbered: Sequence[tuple[int, Reading]]) -> Terms |
     common_hashes = _CommonHashes(corpus, readings)
     parts, found, sections, tokens = [], [], 0, 0
     for number, reading in enumerate(readings):
-        rejected = (each for each in corpus.corrected if each.verdict_in(reading.document.id) == "rejected")
-        hidden = np.array(
-            [common_hashes.of_concept[each] for each in rejected if each in common_hashes.of_concept], np.uint64
-        )
         if mentions := reading.mentions:
             mentions = replace(
                 mentions,
@@ -130,9 +126,8 @@ def terms_of(corpus: Corpus, numbered: Sequence[tuple[int, Reading]]) -> Terms |
                 section=mentions.section + sections,
                 position=mentions.position - mentions.position[0] + tokens,
             )
-            parts.append(mentions.select(~np.isin(mentions.hash, hidden)) if len(hidden) else mentions)
-        hashes = common_hashes(reading.occurrences.hash)
-        found.append(np.where(np.isin(hashes, hidden), np.uint64(0), hashes))
+            parts.append(mentions)
+        found.append(common_hashes(reading.occurrences.hash))
         sections += len(reading.section_sizes)
         tokens = int((mentions.position + mentions.length).max()) if mentions else tokens
     if not any(parts):
