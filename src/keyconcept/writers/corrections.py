@@ -19,8 +19,8 @@ _GUIDE = """\
 _DOUBTFUL = "Doubtful: no sentence defines these clearly, so the glossary leaves them out."
 _UNDEFINED = "Important terms that have no definition."
 _DEFINED = "In the glossary, each with the first of its sentences."
-# The undefined terms that are listed: these, or a share of the index.
-_FEWEST_UNDEFINED, _UNDEFINED_SHARE = 20, 0.15
+# Of the undefined entries, and of the doubtful terms that are no entries, so many are listed, or a share of the index.
+_FEWEST_LISTED, _LISTED_SHARE = 20, 0.15
 
 
 def write(book: Book, stream: TextIO, *, earlier: str = "") -> None:
@@ -31,9 +31,11 @@ def write(book: Book, stream: TextIO, *, earlier: str = "") -> None:
     doubtful = dict.fromkeys(book.doubtful)
     undefined = [(it.language, it.name) for it in by_score if not it.definition and it.kind != "name"]
     undefined = [key for key in undefined if key not in doubtful]
+    most = max(_FEWEST_LISTED, int(_LISTED_SHARE * len(by_score)))
+    too_many = set([key for key in doubtful if key not in entries][most:])
     parts = {
-        _DOUBTFUL: list(doubtful),
-        _UNDEFINED: undefined[: max(_FEWEST_UNDEFINED, int(_UNDEFINED_SHARE * len(by_score)))],
+        _DOUBTFUL: [key for key in doubtful if key not in too_many],
+        _UNDEFINED: undefined[:most],
         _DEFINED: [(entry.language, entry.name) for entry in book.glossary],
     }
     lines = [] if earlier.strip() else [_GUIDE]
