@@ -64,6 +64,13 @@ def test_a_statutes_glossary_is_its_defined_terms_cited_by_article(entries):
     assert defined["crossing"].heading.startswith("Article 1")
 
 
+def test_a_marked_subentry_and_the_term_that_it_stands_for_are_one_entry(entries):
+    found = entries("a.tex", latex("A \\emph{tidal creek}\\index{creek!tidal} is a channel that the tide fills."))
+    assert [(entry.name, entry.term) for entry in found.values() if entry.parent == "creek"] == [
+        ("tidal creek", "tidal")
+    ]
+
+
 def test_a_long_statute_under_a_few_headings_is_cited_by_article(entries):
     text = f"# The Ferries Act\n\n## As amended\n\n{STATUTE}\n" + "Nothing in this Act binds the Crown.\n\n" * 2000
     assert entries("act.md", text)["crossing"].definition.heading == "Article 1"

@@ -128,7 +128,7 @@ def test_an_entry_is_named_as_the_index_shows_it(corrected, typed, name):
 def test_half_of_a_subentrys_name_gets_advice(run, write):
     corrections = write("c.yaml", "- term: sea\n  reject: true\n")
     assert (
-        "write 'box, sea'"
+        "Write 'box, sea'"
         in run("extract", write("a.md", MANUAL), "--corrections", corrections, "--format", "index").err
     )
 
@@ -138,6 +138,24 @@ def test_a_merger_keeps_its_targets_name_and_a_new_label_keeps_its_subentries(co
     assert "bill of lading" not in found and found["waybill"]["aliases"] == ["BOL", "bill of lading"]
     assert found["waybill"]["definition"]["text"] == "A list of the goods on board."
     assert found["sea box"]["parent"] == "container" and found["container"]["aliases"] == ["CTR", "box"]
+
+
+def test_an_entry_may_be_named_as_the_corrected_index_shows_it(corrected):
+    found = corrected("- term: box\n  label: crate\n- term: crate, sea\n  label: crate, ocean\n", MANUAL)
+    assert (found["ocean crate"]["parent"], found["ocean crate"]["term"]) == ("crate", "ocean")
+
+
+def test_a_parent_need_not_be_in_the_book_but_its_subentry_must(corrected, run, write):
+    found = corrected("- term: waybill\n  parent: paperwork\n- term: paperwork\n  sort_as: aa\n", MANUAL)
+    assert next(iter(found)) == "paperwork" == found["waybill"]["parent"]
+    ran = run(
+        "extract", "dunes.md", "--corrections", write("c.yaml", "- term: wabill\n  parent: box"), "--format", "index"
+    )
+    assert "'wabill' was not found" in ran.err
+
+
+def test_an_acronym_can_be_kept_apart(corrected):
+    assert corrected("- term: BOL\n  separate: true\n", MANUAL)["bill of lading"]["aliases"] == []
 
 
 def test_a_name_in_code_can_be_added(corrected):

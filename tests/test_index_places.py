@@ -1,5 +1,7 @@
 """Which pages and sections an index cites, and how it lists people."""
 
+from urllib.parse import quote
+
 import pytest
 
 import keyconcept
@@ -73,18 +75,30 @@ def test_one_person_has_one_heading(written, headings):
     assert [person and person.heading for person in meant] == headings
 
 
-def test_a_much_cited_name_is_parted_by_people_but_not_by_lists_of_places(entries):
+@pytest.fixture
+def norway(write):
+    """Its pages, and those of its aspects."""
     with_person = "<p>In that spring John Harwick sailed to Norway, and John Harwick stayed there.</p>"
     in_a_list = "<p>Their salt was sold in Norway, Sweden and Denmark. Ships came from Norway, Sweden and Denmark.</p>"
-    book = paged(*[with_person, "", in_a_list, ""] * 6)
-    found = entries(book, corrections=[{"term": name} for name in ("Norway", "Sweden", "John Harwick")])
-    assert {entry.term: pages_of(entry) for entry in found.values() if entry.parent == "Norway"} == {
-        "and John Harwick": [1, 5, 9, 13, 17, 21]
-    }
-    assert found["John Harwick"].term == "Harwick, John"
+    book = list(keyconcept.read(write("a.html", paged(*[with_person, "", in_a_list, ""] * 6))))
+    extractor = keyconcept.Extractor(vocabulary=["Norway", "Sweden", "John Harwick"])
 
-    found = entries(book, corrections=["Norway", "John Harwick", {"term": "Norway, and John Harwick", "reject": True}])
-    assert pages_of(found["Norway"]) == list(range(1, 24, 2))
+    def pages(*corrections):
+        found = keyconcept.entries(book, extractor=extractor, corrections=corrections)
+        return {entry.term: pages_of(entry) for entry in found if "Norway" in (entry.name, entry.parent)}
+
+    return pages
+
+
+def test_a_much_cited_name_is_parted_by_people_but_not_by_lists_of_places(norway):
+    assert norway() == {"Norway": [3, 7, 11, 15, 19, 23], "and John Harwick": [1, 5, 9, 13, 17, 21]}
+
+
+def test_an_aspect_follows_the_corrections_of_both_its_entries(norway):
+    for rejected in ("Norway, and John Harwick", "Harwick, John", "Harwick"):
+        assert norway({"term": rejected, "reject": True}) == {"Norway": list(range(1, 24, 2))}
+    found = norway({"term": "Norway", "drop_place": "1-5"}, {"term": "John Harwick", "label": "Jon Harwick"})
+    assert found == {"Norway": [7, 11, 15, 19, 23], "and Jon Harwick": [9, 13, 17, 21]}
 
 
 NAMESAKES = paged(
@@ -116,6 +130,15 @@ def test_a_vocabulary_or_an_exclusion_gives_no_namesake_a_persons_pages(write):
 
     assert pages(vocabulary=["Edmund Harwick", "Peter Harwick"]) == {"Harwick, Edmund": [1, 3], "Harwick, Peter": [24]}
     assert pages(vocabulary=["Peter Harwick"], exclude=["Edmund Harwick"]) == {"Harwick, Peter": [24]}
+
+
+@pytest.mark.parametrize(
+    ("heading", "anchor"),
+    [("Caf&eacute; &amp; mill", "café--mill"), ("Time $O(n)$ bound", "time-on-bound"), ("The `mill`", "the-mill")],
+)
+def test_a_place_links_to_the_anchor_that_github_gives_its_heading(run, write, heading, anchor):
+    note = write("a.md", f"# Mills\n\n## {heading}\n\nA **tide mill** is a mill that the sea drives.\n")
+    assert f"a.md#{quote(anchor)})" in run("extract", note, "--format", "index").out
 
 
 def test_a_manual_lists_the_names_in_code_that_it_discusses(entries):

@@ -63,8 +63,7 @@ def book_of(
     options = EntryOptions(
         count, every_mention, defined_only, given.vocabulary is not None, given.vocabulary_only, with_candidates
     )
-    others = [each for each in corrections if each.action != "separate"]
-    book = choose_entries(corpus, readings, model_of(extractor).definer, options, others)
+    book = choose_entries(corpus, readings, model_of(extractor).definer, options, corrections)
     applied = {*book.corrections, *corpus.applied()}
     warn_of_unapplied([said for said, each in zip(typed, corrections, strict=True) if each not in applied])
     return book

@@ -23,7 +23,7 @@ def title_of(book: Book, kind: str) -> str:
 
 
 def with_acronyms(name: str, entry: Entry) -> str:
-    acronyms = [alias for alias in entry.aliases if is_acronym(alias)]
+    acronyms = [alias for alias in entry.aliases if is_acronym(alias) and not name.startswith(f"{alias} (")]
     return f"{name} ({', '.join(acronyms)})" if acronyms else name
 
 
@@ -59,8 +59,11 @@ def markdown_link(book: Book, place: Place, words: str, folder: Path) -> str:
 
 def markdown_name(name: str, entry: Entry) -> str:
     name = with_acronyms(name, entry)
-    if entry.kind == "code":
-        return markdown_of([Piece("code", name)])
+    return markdown_of([Piece("code", name)]) if entry.kind == "code" else markdown_words(name)
+
+
+def markdown_words(name: str) -> str:
+    """A formula in it is typeset."""
     return inert_markdown(name) if "`" in name else markdown_of(typed_pieces(name))
 
 

@@ -10,7 +10,14 @@ from typing import TextIO
 from keyconcept.corpus.book import Book, heading_of
 from keyconcept.records import Entry, Place
 from keyconcept.text.collation import OTHERS
-from keyconcept.writers.course import is_defining, is_main_heading, markdown_link, markdown_name, title_of
+from keyconcept.writers.course import (
+    is_defining,
+    is_main_heading,
+    markdown_link,
+    markdown_name,
+    markdown_words,
+    title_of,
+)
 from keyconcept.writers.quoting import clock, inert_markdown
 
 _SAME_TOPIC_SECONDS = 60
@@ -46,7 +53,8 @@ class _Index:
         self._book, self._folder = book, folder
         self._printed = {entry.name: heading_of(entry) for entry in book.entries}
         self.headings: defaultdict[str, _Heading] = defaultdict(_Heading)
-        for entry in book.entries:
+        parents = {entry.parent for entry in book.entries}
+        for entry in (it for it in book.entries if it.places or it.see_also or it.name in parents):
             if is_main_heading(entry):
                 self.headings[heading_of(entry)].entries.append(entry)
             if entry.parent:
@@ -58,20 +66,20 @@ class _Index:
         heading = self.headings[name]
         lines = [self._line(name, entry) for entry in heading.entries]
         if heading.see:
-            lines.append(f"{inert_markdown(name)}, *see* {'; '.join(map(inert_markdown, heading.see))}")
+            lines.append(f"{markdown_words(name)}, *see* {'; '.join(map(markdown_words, heading.see))}")
         key = self._book.alphabet.key
         subentries = sorted(heading.subentries, key=lambda entry: (key(entry.sort_as or entry.term), entry.term))
         if not lines and len(subentries) == 1:
             yield f"- {self._line(f'{name}, {subentries[0].term}', subentries[0])}"
             return
-        yield from (f"- {line}" for line in lines or [inert_markdown(name)])
+        yield from (f"- {line}" for line in lines or [markdown_words(name)])
         yield from (f"  - {self._line(entry.term, entry)}" for entry in subentries)
 
     def _line(self, name: str, entry: Entry) -> str:
         parts = [self._in_document(entry, list(places)) for _, places in groupby(entry.places, lambda it: it.document)]
         heading = markdown_name(name, entry) + " (proposal)" * entry.is_proposal
         line = f"{heading}, {'; '.join(parts)}" if parts else heading
-        others = "; ".join(inert_markdown(self._printed.get(other, other)) for other in entry.see_also)
+        others = "; ".join(markdown_words(self._printed.get(other, other)) for other in entry.see_also)
         return f"{line}{'. *See also*' if parts else ', *see*'} {others}" if others else line
 
     def _in_document(self, entry: Entry, places: list[Place]) -> str:

@@ -20,7 +20,7 @@ from keyconcept.corpus.book import Book, EntryKey, Stretch, alphabet_for, headin
 from keyconcept.corpus.concepts import Corpus
 from keyconcept.corpus.corrections import Correction
 from keyconcept.corpus.entries.added import AddedEntries
-from keyconcept.corpus.entries.aspects import Aspects, names_aspect
+from keyconcept.corpus.entries.aspects import Aspects
 from keyconcept.corpus.entries.choosing import Choice, bundled_networks, evidence_of
 from keyconcept.corpus.entries.code_names import code_entries
 from keyconcept.corpus.entries.corrected import CorrectedEntries
@@ -73,16 +73,12 @@ def choose_entries(
         names = {entry.name for entry in found}
         found += _noting_mentions((each for each in code_entries(documents) if each[0].name not in names), stretches)
         found = with_marked_entries(found, documents, places)
-
-    added = AddedEntries(corpus, makers, documents, places)
-    corrected = CorrectedEntries(documents, stretches, added, CorrectedPassages(documents, places))
-    for language in sorted({base_language(document.language or "") for document in documents}):
-        found = corrected(found, [each for each in corrections if not names_aspect(each.concept)], language)
-    # Aspects part the places that the user has settled, and can then be corrected in their turn.
     if options.top_n == "auto" and not options.every_mention:
         people = {person.name for reading in readings for person in reading.people.values()}
         found = list(Aspects(found, people, stretches, places).entries())
-    found = corrected(found, [each for each in corrections if names_aspect(each.concept)], "en")
+    added = AddedEntries(corpus, makers, documents, places)
+    corrected = CorrectedEntries(documents, stretches, added, CorrectedPassages(documents, places))
+    found = corrected(found, corrections)
 
     alphabet = alphabet_for(found)
     found.sort(key=lambda entry: (alphabet.key(_sorted_by(entry)), entry.name))

@@ -16,8 +16,14 @@ _NEARBY_CHARS = 120
 _FEWEST_PAGES, _LEAST_SHARE = 4, 0.25
 
 
-def names_aspect(typed: str) -> bool:
-    return ", and " in f", {typed}"
+def aspect_of(parent: str, partner: str, places: tuple[Place, ...], sort_as: str | None = None) -> Entry:
+    aspect = Entry(name=f"{parent}, and {partner}", term=f"and {partner}", parent=parent, kind="aspect")
+    return replace(aspect, places=places, sort_as=sort_as or partner, score=0)
+
+
+def partner_of(entry: Entry) -> str | None:
+    """The other entry that an aspect is named for."""
+    return entry.term.removeprefix("and ") if entry.kind == "aspect" and entry.term.startswith("and ") else None
 
 
 class Aspects:
@@ -51,9 +57,8 @@ class Aspects:
         for name in sorted(shared, key=lambda name: (-closeness[name], name))[:_MOST_ASPECTS]:
             own = tuple(place for place in kept if self._page(place) in shared[name])
             if len(own) >= _FEWEST_PAGES:
-                kept, term = tuple(place for place in kept if place not in own), f"and {name}"
-                aspect = Entry(name=f"{entry.name}, {term}", term=term, parent=entry.name, kind="aspect")
-                yield replace(aspect, places=own, sort_as=name, score=0)
+                kept = tuple(place for place in kept if place not in own)
+                yield aspect_of(entry.name, name, own)
         yield replace(entry, places=kept)
 
     def _shared_pages(self, entry: Entry, pages: set[Page]) -> dict[str, set[Page]]:

@@ -1,7 +1,8 @@
 """Correct a finished draft of the entries. So a correction changes the entry that it names, and no other."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from keyconcept.corpus.book import EntryKey, Stretch, key_of
@@ -9,12 +10,13 @@ from keyconcept.corpus.concepts import Corpus, CorpusConcept, gather
 from keyconcept.corpus.corrections import Correction
 from keyconcept.corpus.entries.added import AddedEntries
 from keyconcept.corpus.entries.passages import CorrectedPassages
-from keyconcept.corpus.entries.places import in_order
-from keyconcept.corpus.entries.shown import ShownNames, plain_name
+from keyconcept.corpus.entries.rejoining import rejoined
+from keyconcept.corpus.entries.shown import ShownNames, plain_name, with_name
 from keyconcept.corpus.entries.structure import under_parent
 from keyconcept.corpus.findings import Finding
-from keyconcept.corpus.identity import concept_key, split_acronyms
+from keyconcept.corpus.identity import concept_key
 from keyconcept.records import Document, Entry
+from keyconcept.text.codes import base_language
 
 
 class CorrectedEntries:
@@ -33,46 +35,76 @@ class CorrectedEntries:
         self.nested: set[EntryKey] = set()
         self.with_own_definition: set[EntryKey] = set()  # or with none, by the user's wish
 
-    def __call__(self, entries: Sequence[Entry], corrections: Sequence[Correction], language: str) -> list[Entry]:
-        """The entries of other languages pass unchanged."""
-        if not (corrections := [each for each in corrections if each.language in (None, language)]):
+    def __call__(self, entries: Sequence[Entry], corrections: Sequence[Correction]) -> list[Entry]:
+        if not corrections:
             return list(entries)
-        drafted = {key_of(entry): entry for entry in entries if entry.language == language}
-        corrections = self._without_bare_subentries(corrections, drafted.values(), language)
-        meant = self._meant(corrections, list(drafted.values()), language)
-        known = {key_of(entry): entry for entry in meant.values()} | drafted
+        languages = Counter(base_language(document.language or "") for document in self._documents)
+        by_language = {code: [it for it in entries if it.language == code] for code, _ in languages.most_common()}
+        # What finds nothing in the draft may name an entry as the corrected index shows it, or a term of the user's.
+        for is_last in (False, True):
+            for language, its in by_language.items():
+                own = [
+                    it for it in corrections if it.language in (None, language) and not (is_last and it in self.applied)
+                ]
+                by_language[language] = self._round(its, own, language, is_last=is_last) if own else its
+        return [entry for its in by_language.values() for entry in its]
+
+    def _round(
+        self, entries: list[Entry], corrections: Sequence[Correction], language: str, *, is_last: bool
+    ) -> list[Entry]:
+        entries = self._with_separated(entries, corrections, language)
+        shown, before = ShownNames(entries, language), {key_of(entry): entry for entry in entries}
+        corrections = [each for each in corrections if each.action != "separate" and not self._is_unclear(each, shown)]
+        meant = self._meant(corrections, shown, language)
+        # A term that is not in the book can only be given places, or be another's alias.
+        unwritten = {each.concept for each in corrections if is_last and each.action in ("cite", "merge")}
+        corrections = [each for each in corrections if each.concept in meant or each.concept in unwritten]
+        for_aspects = [pair for each in corrections for pair in _for_aspects(each, meant.get(each.concept), shown)]
+        corrections += [each for each, _ in for_aspects]
+        meant |= {each.concept: aspect for each, aspect in for_aspects}
+
+        known = {key_of(entry): entry for entry in meant.values()} | before
         findings = (Finding("", language, key, entry.name) for key, entry in known.items())
         keys = {typed: key_of(entry) for typed, entry in meant.items()}
-        corpus, kept = gather(findings, corrections, languages=[language], keys=keys), dict(drafted)
+        corpus, kept = gather(findings, corrections, languages=[language], keys=keys), dict(before)
+        new_names = dict[str, str | None]()
         for concept in corpus.corrected:
-            # A term that the draft lacks comes in only where it is wanted.
             parts = [
                 kept.pop(it.key) if it.key in kept else _where_wanted(known[it.key], concept) for it in concept.findings
             ]
             if entry := self._corrected(concept, parts, corpus):
                 kept[concept.key] = entry
-        return [*(entry for entry in entries if entry.language != language), *self._rejoined(kept.values(), drafted)]
+            new_names |= {part.name: entry.name if entry else None for part in parts}
+        self._note(new_names, language)
+        rejected = (entry for entry in entries if new_names.get(entry.name, entry.name) is None)
+        return rejoined(kept.values(), rejected, new_names)
 
-    def _without_bare_subentries(
-        self, corrections: Sequence[Correction], entries: Iterable[Entry], language: str
-    ) -> list[Correction]:
-        """To take something from "oval", which is no entry, would do nothing in silence."""
-        entries = list(entries)
-        shown, subentries, others = ShownNames(entries, language), {it.term: it for it in entries if it.parent}, []
-        for each in corrections:
-            entry = subentries.get(each.concept)
-            if entry and each.action in ("reject", "uncite", "undefine") and not shown.entry(each.concept):
-                advice = f"For the subentry, write '{entry.parent}, {entry.term}'"
-                warnings.warn(f"{each.source}: {each.concept!r} is no entry. {advice}", stacklevel=1)
-                self.applied.add(each)
-            else:
-                others.append(each)
-        return others
+    def _note(self, new_names: dict[str, str | None], language: str) -> None:
+        earlier = {key: name for key, name in self.new_names.items() if key[0] == language and name in new_names}
+        self.new_names |= {(language, old): new for old, new in new_names.items()}
+        self.new_names |= {key: new_names[name or ""] for key, name in earlier.items()}
 
-    def _meant(self, corrections: Sequence[Correction], drafted: Sequence[Entry], language: str) -> dict[str, Entry]:
+    def _with_separated(self, entries: list[Entry], corrections: Sequence[Correction], language: str) -> list[Entry]:
+        apart = {concept_key(each.concept, language): each for each in corrections if each.action == "separate"}
+        if not apart:
+            return entries
+        keys = {alias: concept_key(alias, language) for entry in entries for alias in entry.aliases}
+        self.applied.update(apart[key] for key in keys.values() if key in apart)
+        return [replace(it, aliases=tuple(name for name in it.aliases if keys[name] not in apart)) for it in entries]
+
+    def _is_unclear(self, correction: Correction, shown: ShownNames) -> bool:
+        """To take something from half a name would do nothing in silence."""
+        if correction.action not in ("reject", "uncite", "undefine") or shown.entry(correction.concept):
+            return False
+        if whole_names := " or ".join(map(repr, shown.completions(correction.concept))):
+            warnings.warn(f"{correction.source}: {correction.concept!r} is no entry. Write {whole_names}", stacklevel=1)
+            self.applied.add(correction)
+        return bool(whole_names)
+
+    def _meant(self, corrections: Sequence[Correction], shown: ShownNames, language: str) -> dict[str, Entry]:
         """By each name that the corrections use, if the book holds it."""
         targets = (each.target for each in corrections if each.target and each.action in ("merge", "nest"))
-        names, shown = dict.fromkeys([*(each.concept for each in corrections), *targets]), ShownNames(drafted, language)
+        names = dict.fromkeys([*(each.concept for each in corrections), *targets])
         meant = {name: entry for name in names if (entry := shown.entry(name))}
         lacking = {name: plain_name(name) for name in names if name not in meant}
         made = self._added(list(dict.fromkeys(lacking.values())), language)
@@ -84,7 +116,7 @@ class CorrectedEntries:
 
     def _corrected(self, concept: CorpusConcept, parts: Sequence[Entry], corpus: Corpus) -> Entry | None:
         """`parts` are the entries that the user has made one, beginning with the one that takes the others in."""
-        if not (parts or any(each.action == "cite" for each in concept.corrections)):
+        if not (parts or any(each.action in ("cite", "nest") for each in concept.corrections)):
             return None
         language, ids = concept.language, {None, *(document.id for document in self._documents)}
         self.applied.update(each for each in concept.corrections if each.document in ids)
@@ -92,9 +124,8 @@ class CorrectedEntries:
         mentions = [each for each in mentions if concept.verdict_in(self._documents[each[0]].id) != "rejected"]
         entry = _relabelled(_joined(parts, concept), concept)
         if concept.parent and (parent := corpus.parent_of(concept)):
-            entry = under_parent(entry, split_acronyms(parent)[0])
+            entry = under_parent(entry, plain_name(parent).strip("`"))
         corrected = self._passages(entry, concept, mentions)
-        self.new_names |= {(language, part.name): corrected.name if corrected else None for part in parts}
         if corrected:
             key = language, corrected.name
             self._stretches[key] = mentions
@@ -102,26 +133,15 @@ class CorrectedEntries:
             self.with_own_definition.update([key] if concept.defined_by else ())
         return corrected
 
-    def _rejoined(self, entries: Iterable[Entry], drafted: dict[str, Entry]) -> Iterator[Entry]:
-        """Parents and references follow a new name. The pages of a rejected aspect go back to its parent."""
 
-        def now(name: str, entry: Entry) -> str | None:
-            return self.new_names.get((entry.language, name), name)
-
-        dropped = [it for it in drafted.values() if it.kind == "aspect" and it.parent and not now(it.name, it)]
-        for entry in entries:
-            parent = entry.parent and now(entry.parent, entry)
-            if entry.parent and parent in (None, entry.name):
-                if entry.kind == "aspect":
-                    continue
-                entry, parent = replace(entry, term=entry.term if entry.kind == "name" else entry.name), None
-            if returned := [place for it in dropped if now(it.parent or "", it) == entry.name for place in it.places]:
-                entry = replace(entry, places=in_order([*entry.places, *returned]))
-            others = (now(name, entry) for name in entry.see_also)
-            yield replace(entry, parent=parent, see_also=tuple(dict.fromkeys(filter(None, others))))
+def _for_aspects(correction: Correction, entry: Entry | None, shown: ShownNames) -> Iterator[tuple[Correction, Entry]]:
+    """A place that is taken from an entry is taken from the aspects that share out its places."""
+    if entry and (correction.action == "uncite" or (correction.action == "reject" and correction.document)):
+        yield from ((replace(correction, concept=it.name, source=None), it) for it in shown.aspects[entry.name])
 
 
 def _where_wanted(entry: Entry, concept: CorpusConcept) -> Entry:
+    """For a term that the draft lacks."""
     places = tuple(place for place in entry.places if concept.is_wanted_in(place.id))
     definition = entry.definition if entry.definition and concept.is_wanted_in(entry.definition.id) else None
     return replace(entry, places=places, definition=definition)
@@ -129,11 +149,12 @@ def _where_wanted(entry: Entry, concept: CorpusConcept) -> Entry:
 
 def _joined(parts: Sequence[Entry], concept: CorpusConcept) -> Entry:
     first = parts[0] if parts else Entry(name=concept.label, term=concept.label, language=concept.language)
+    definitions = [part.definition for part in parts if part.definition]
     return replace(
         first,
         aliases=tuple(dict.fromkeys(alias for part in parts for alias in part.aliases)),
         places=tuple(place for part in parts for place in part.places),
-        definition=next(filter(None, (part.definition for part in parts)), None),
+        definition=min(definitions, key=lambda each: each.end > each.start, default=None),  # a vocabulary's first
         score=max((part.score for part in parts), default=1),
         is_proposal=False,
         sort_as=concept.sort_as or first.sort_as,
@@ -142,18 +163,10 @@ def _joined(parts: Sequence[Entry], concept: CorpusConcept) -> Entry:
 
 def _relabelled(entry: Entry, concept: CorpusConcept) -> Entry:
     """Its other names become aliases."""
-    is_own = concept.label == entry.name
-    label, acronyms = (entry.name, ()) if is_own else split_acronyms(concept.label)
-    if is_own and len(concept.names) == 1:
+    if concept.label == entry.name and len(concept.names) == 1:
         return entry
-    if entry.kind == "aspect":
-        term = label.removeprefix(f"{entry.parent}, ")
-        return replace(entry, name=f"{entry.parent}, {term}", term=term, sort_as=concept.sort_as)
-    names = reversed([*acronyms, *entry.aliases, *(split_acronyms(name)[0] for name in concept.names.values())])
-    aliases = {concept_key(name, entry.language): name for name in names}
-    aliases.pop(concept_key(label, entry.language), None)
-    entry = replace(entry, aliases=tuple(sorted(aliases.values())))
-    if is_own:
-        return entry
-    entry = replace(entry, name=label, term=label)
-    return under_parent(entry, entry.parent) if entry.parent else entry
+    renamed = entry if concept.label == entry.name else with_name(entry, concept.label)
+    typed = (plain_name(name).strip("`") for name in concept.names.values() if name != concept.label)
+    aliases = {concept_key(name, entry.language): name for name in reversed([*renamed.aliases, *typed])}
+    aliases.pop(concept_key(renamed.name, entry.language), None)
+    return replace(renamed, aliases=() if entry.kind == "aspect" else tuple(sorted(aliases.values())))

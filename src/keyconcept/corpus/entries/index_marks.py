@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from keyconcept.corpus.book import Stretch, key_of
 from keyconcept.corpus.entries.places import Places, in_order
+from keyconcept.corpus.entries.structure import joined_name
 from keyconcept.corpus.identity import concept_key, typed_keys
 from keyconcept.records import Document, Entry, IndexMark, Place
 from keyconcept.text.codes import base_language
@@ -39,6 +40,8 @@ def with_marked_entries(entries: Sequence[Entry], documents: Sequence[Document],
             parent = found.setdefault(key_for(first.parent, language), _entry(first.parent, language))
             own = replace(_entry(first.term, language), name=f"{parent.name}, {first.term}", parent=parent.name)
             key, own = (language, f"{parent_key}/{first.term}"), replace(own, kind="aspect")
+            if (whole := key_for(joined_name(parent.name, first.term), language)) in found:
+                key, own = whole, replace(found[whole], term=first.term, parent=parent.name)
         else:
             key = key_for(first.term, language)
             own = found.get(key) or _entry(first.term, language)

@@ -36,7 +36,8 @@ class CorrectedPassages:
         for correction in concept.corrections:
             if correction.action in PLACING_ACTIONS:
                 places = self._with_place(places, correction, mentions)
-        return replace(entry, definition=definition, places=in_order(places))
+        is_spent = entry.kind == "aspect" and entry.places and not places
+        return None if is_spent else replace(entry, definition=definition, places=in_order(places))
 
     def _definition(self, entry: Entry, concept: CorpusConcept, mentions: Sequence[Stretch]) -> Place | None:
         said = concept.defined_by
@@ -64,7 +65,7 @@ class CorrectedPassages:
             changed = places.union(*(self._places.within(each.document, each.span, mentions) for each in found))
         else:
             changed = {it for it in places if not any(each.holds(it.document, it.start) for each in found)}
-        if not found:
+        if not found and correction.source:
             cause = f"no page, heading or passage is {correction.target!r}"
             warnings.warn(f"{correction.source}: does not apply, since {cause}", stacklevel=1)
         return changed

@@ -1,8 +1,11 @@
 """Which entry a user means. They copy its name from the index, as it is shown there."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from keyconcept.corpus.book import heading_of
+from keyconcept.corpus.entries.structure import joined_name, under_parent
 from keyconcept.corpus.identity import concept_key, split_acronyms, typed_keys
 from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Entry
@@ -19,6 +22,18 @@ class ShownNames:
             self._exact.setdefault(name, entry)
             if entry.kind != "code":
                 self._by_key.setdefault(concept_key(name, language), entry)
+        self._exact = _sole_bearers(entries) | self._exact
+        self.aspects, self._completions = defaultdict[str | None, list[Entry]](list), defaultdict[str, list[str]](list)
+        for entry in entries:
+            self.aspects[entry.parent] += [entry] * (entry.kind == "aspect")
+            if entry.kind == "name" and ", " in entry.term:
+                self._completions[entry.term.partition(", ")[0]].append(entry.term)
+            elif entry.parent:
+                self._completions[entry.term].append(f"{entry.parent}, {entry.term}")
+
+    def completions(self, typed: str) -> list[str]:
+        """The whole names of the people with this surname, and of the subentries with these words."""
+        return self._completions.get(typed, [])
 
     def entry(self, typed: str) -> Entry | None:
         spellings = dict.fromkeys([typed, plain_name(typed)])
@@ -34,6 +49,21 @@ def plain_name(typed: str) -> str:
     return split_acronyms(_MARKDOWN_ESCAPE.sub("", typed))[0]
 
 
+def with_name(entry: Entry, typed: str) -> Entry:
+    """A new label may be written as an index shows one: `probing, sequential`, `hash map (HM)`, or in backticks."""
+    name, acronyms = split_acronyms(typed)
+    entry = replace(entry, aliases=(*acronyms, *entry.aliases))
+    if name.startswith("`") and name.endswith("`"):
+        return replace(entry, name=name.strip("`"), term=name.strip("`"), kind="code")
+    term = name.removeprefix(f"{entry.parent}, ") if entry.parent else name
+    if entry.kind == "aspect":
+        return replace(entry, name=f"{entry.parent}, {term}", term=term)
+    if entry.parent and term != name:
+        return replace(entry, name=joined_name(entry.parent, term), term=term)
+    entry = replace(entry, name=name, term=name)
+    return under_parent(entry, entry.parent) if entry.parent else entry
+
+
 def _names(entries: Sequence[Entry]) -> Iterator[tuple[str, Entry]]:
     """An entry's own name comes before any other's alias."""
     headings = {entry.name: heading_of(entry) for entry in entries}
@@ -42,3 +72,10 @@ def _names(entries: Sequence[Entry]) -> Iterator[tuple[str, Entry]]:
     yield from ((heading_of(entry), entry) for entry in entries)
     yield from ((f"{headings.get(it.parent, it.parent)}, {it.term}", it) for it in entries if it.parent)
     yield from ((alias, entry) for entry in entries for alias in entry.aliases)
+
+
+def _sole_bearers(entries: Sequence[Entry]) -> dict[str, Entry]:
+    """By the surnames that only one person has."""
+    people = [(it.term.partition(", ")[0], it) for it in entries if it.kind == "name" and ", " in it.term]
+    counts = Counter(surname for surname, _ in people)
+    return {surname: entry for surname, entry in people if counts[surname] == 1}

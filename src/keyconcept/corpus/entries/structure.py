@@ -40,6 +40,11 @@ def under_parent(entry: Entry, parent: str) -> Entry:
     return replace(entry, term=rest or entry.name, parent=parent)
 
 
+def joined_name(parent: str, term: str) -> str:
+    """A subentry as running text has it."""
+    return f"{parent} {term}" if term.partition(" ")[0] in _PREPOSITIONS else f"{term} {parent}"
+
+
 def _is_simple(words: list[str]) -> bool:
     return _PREPOSITIONS.isdisjoint(words) and _CONJUNCTIONS.isdisjoint(words)
 
@@ -62,7 +67,11 @@ def with_references(book: Book) -> Iterator[Entry]:
     """*See also* the defined terms that its definition rests on, if they are neither commonplace nor a part of it."""
     for entry in book.entries:
         most = _MOST_TIMES_AS_COMMON * len(book.stretches_of(entry))
-        others = (other for other in book.used_in_definition(entry) if _is_apart(entry, other))
+        others = (
+            other
+            for other in book.used_in_definition(entry)
+            if entry.places and other.places and _is_apart(entry, other)
+        )
         rarest = sorted((len(book.stretches_of(other)), other.name) for other in others)[:_MOST_REFERENCES]
         yield replace(entry, see_also=entry.see_also or tuple(sorted(name for count, name in rarest if count <= most)))
 

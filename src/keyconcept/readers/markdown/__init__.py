@@ -65,7 +65,8 @@ def layout_of(
         if block.level:
             heading = words_of(block.heading)
             landmarks.append(Landmark(block.start, heading[:HEADING_CHARS]))
-            sections.append(Section(block.start, block.level, anchor_of(heading, source[block.start : block.end])))
+            shown = words_of(block.heading, with_maths=True) if "$" in block.heading else heading
+            sections.append(Section(block.start, block.level, anchor_of(shown, source[block.start : block.end])))
             ranges["headings"].append(span)
             if block.level == 1 and not has_prose:
                 title = heading

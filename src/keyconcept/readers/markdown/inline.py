@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from html import unescape
 
 import regex
 
@@ -145,11 +146,13 @@ def _styled(mark: regex.Match[str], opened: dict[str, int]) -> Iterator[tuple[st
         yield style, (start, mark.start())
 
 
-def words_of(source: str) -> str:
-    """On one line and without marks. Of what is skipped, only code in backticks stays."""
+def words_of(source: str, *, with_maths: bool = False) -> str:
+    """On one line and without marks. Of what is skipped, code in backticks and character references stay."""
     marks = sorted(span for kind, span in InlineScanner(source).ranges(0, len(source)) if kind in ("skipped", "markup"))
     pieces, done = [], 0
     for start, end in marks:
-        pieces += [source[done:start], source[start:end].strip("`") if source[start] == "`" else ""]
+        mark = source[start:end]
+        shown = {"`": mark.strip("`"), "&": unescape(mark), "$": mark * with_maths}
+        pieces += [source[done:start], shown.get(mark[0], "")]
         done = end
     return " ".join("".join([*pieces, source[done:]]).split())
