@@ -65,6 +65,10 @@ def test_the_notices_around_a_gutenberg_book_are_not_cited(entries):
         (["Sir Edmund Harwick", "Harwick", "E. Harwick"], ["Harwick, Edmund"] * 3),
         (["Olaf II", "King Olaf III", "Olaf II"], ["Olaf II", "Olaf III", "Olaf II"]),
         (["Anna Lowe", "Peter Lowe", "Lowe"], ["Lowe, Anna", "Lowe, Peter", "Lowe, Peter"]),
+        (
+            ["Anna Lowe", "Anna M. Lowe", "Ben Lowe", "Ben Ward Lowe"],
+            ["Lowe, Anna M."] * 2 + ["Lowe, Ben", "Lowe, Ben Ward"],
+        ),
         (["Duke of Marlow"], ["Marlow, Duke of"]),
         (["Jan Van Dorn", "Van Dorn", "Luc de Brie"], ["Van Dorn, Jan", "Van Dorn, Jan", "Brie, Luc de"]),
         (["Fort Edmund"], [None]),

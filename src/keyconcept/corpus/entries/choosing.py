@@ -10,7 +10,7 @@ from keyconcept.corpus.entries.defining import NO_MENTION, DefiningMentions
 from keyconcept.corpus.entries.evidence import Evidence
 from keyconcept.corpus.entries.reading import SHORT_TEXT_TOKENS
 from keyconcept.corpus.entries.terms import Terms
-from keyconcept.corpus.entries.verdicts import REVISERS, revised_verdicts
+from keyconcept.corpus.entries.verdicts import REVISERS, revised_verdicts, short_text_verdicts
 from keyconcept.corpus.meanings import WRITTEN_WORD
 from keyconcept.models import catalog, unigram_table
 from keyconcept.models.books.definer import LearnedDefiner
@@ -28,12 +28,13 @@ _LIKELY_ENTRY, _LIKELY_PLACE = 0.23, 0.5
 _FEWEST_ENTRIES, _TOKENS_PER_ENTRY, _WEAKEST_ENTRY = 10, 500, 0.01
 # Where the author has marked an index, or names make most of it, another term must be likelier.
 _LIKELY_BESIDE_MARKS, _LIKELY_BESIDE_NAMES = 0.6, 0.15
-_WEAKEST_SHOWN, _LIKELY_KEPT, _NAME_LIKELY_KEPT = 0.01, 0.5, 0.52
+_WEAKEST_SHOWN, _LIKELY_KEPT = 0.01, 0.35
 _HARDLY_KEPT = 0.6
 _MEANING_COLUMNS = 16
 _PEOPLE_PER_TOKEN = 0.003
-# In a book about people, for a person who is named in full, and for another name. In other books, for a person.
-_FEWEST_MENTIONS, _FEWEST_ELSEWHERE = (1, 2), 4
+# A book about people lists nearly all of them. Another name needs this chance, or less if it is mentioned often.
+_PERSON_KEPT, _NAME_KEPT = 0.18, 0.75
+_FEWEST_MENTIONS_ELSEWHERE = 4  # of a person
 
 
 @dataclass(frozen=True)
@@ -119,9 +120,9 @@ class Choice:
 
     @cached_property
     def verdicts(self) -> Floats:
-        """For each mention. A short text shows too little of how its terms are treated."""
+        """For each mention."""
         if self._is_short:
-            return self.terms.mentions.verdicts
+            return short_text_verdicts(self._evidence)
         return revised_verdicts(self._evidence, self._networks.revisers)
 
     @cached_property
@@ -174,18 +175,21 @@ class Choice:
         floor = np.sort(self.probabilities)[-fewest:][0]
         is_likely = self.probabilities >= max(min(_LIKELY_ENTRY, floor), _WEAKEST_ENTRY * self.probabilities.max())
         if self._is_about_people and not self._is_short:
-            is_likely &= (self.probabilities >= _LIKELY_BESIDE_NAMES) & (self.keeping >= _NAME_LIKELY_KEPT)
+            is_likely &= self.probabilities >= _LIKELY_BESIDE_NAMES
         if sum(len(each.document.layout.index_marks) for each in self.terms.readings) > is_likely.sum() / 2:
             is_likely &= self.probabilities >= _LIKELY_BESIDE_MARKS
         if not self._is_short:
             is_likely &= self.keeping >= _LIKELY_KEPT
-        fewest_mentions = (
-            np.where(self._has_full_name, *_FEWEST_MENTIONS) if self._is_about_people else _FEWEST_ELSEWHERE
-        )
-        is_kept = (self.keeping >= _NAME_LIKELY_KEPT) | (self._is_person & (self._name_counts >= _FEWEST_ELSEWHERE))
-        is_likely |= self.is_name & (self._name_counts >= fewest_mentions) & is_kept
+        is_likely |= self.is_name & self._is_name_kept()
         is_likely &= np.array([not is_locator(concept.written_label) for concept in self.terms.concepts])
         return is_likely | (self.defining.best != NO_MENTION) | self.is_listed
+
+    def _is_name_kept(self) -> Bools:
+        counts = self._name_counts
+        if not self._is_about_people:
+            return counts >= _FEWEST_MENTIONS_ELSEWHERE
+        is_other_kept = (counts > 1) & (self.keeping * np.sqrt(counts) >= _NAME_KEPT)
+        return is_other_kept | (self._is_person & (self.keeping >= _PERSON_KEPT))
 
     def cited(self, chosen: Ints) -> list[list[int]]:
         """For each of these terms, one mention in each section that discusses it."""

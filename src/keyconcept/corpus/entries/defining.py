@@ -28,14 +28,12 @@ _SEQUEL_TOKENS, _DESCRIPTION_TOKENS = 20, 250
 _STRAY_EMPHASIS = 0.001
 # A lecture's sentence is the definition only if no written one will do.
 _SPOKEN_SHARE = 0.01
-# How sure the judge must be of a sentence. Less where the author brings the term in, and most for a term that nothing
-# marks as one, in a book that does mark its terms.
-_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM = 0.008, 0.25, 0.6
-_NEEDED_OF_AN_ENTRY, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_ANY_PHRASE = 0.8, 0.93, 0.9
-_NEEDED_WITHOUT_CUES = 0.75
+# How sure the judge must be of a sentence. Least where the author brings the term in, and most where nothing marks it.
+_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM, _NEEDED_OF_AN_ENTRY = 0.12, 0.45, 0.6, 0.85
+_NEEDED_WITHOUT_CUES, _NEVER = 0.75, 2
 _LIKELY_ENTRY = 0.23
 _CLEAR_WORDING = 0.7
-_MARKED_WEIGHT, _HARDLY_DEFINES = 1.2, 0.1
+_MARKED_WEIGHT = 0.6
 _LATE_PENALTY = 0.03  # for each earlier mention, up to three
 # A sentence that falls short by less than this leaves its term in doubt.
 _DOUBT = 0.2
@@ -106,8 +104,8 @@ class DefiningMentions:
         """Above 0 for a mention that will do. In a declared term's description, a later sentence may be best."""
         mentions, by_term = self.terms.mentions, self.terms.by_term
         lateness = _LATE_PENALTY * np.minimum(by_term.before(~mentions.in_heading), 3)
-        claims = np.where(self._judged > self._needed, 1 + self._judged - self._needed - lateness, 0)
-        claims += _MARKED_WEIGHT * self.marked * np.minimum(self._judged / _HARDLY_DEFINES, 1) * (claims > 0)
+        claims = np.where(self._judged > self._needed, 1 + self._judged - lateness, 0)
+        claims += _MARKED_WEIGHT * self.marked * (claims > 0)
         is_declared = mentions.style == Style.LISTED
         is_in_description = np.append(False, is_declared[:-1] & (np.diff(mentions.position) < _DESCRIPTION_TOKENS))
         claims += 3 * is_declared + 3 * (is_in_description & (self._judged >= _NEEDED_OF_A_KNOWN_TERM))
@@ -115,29 +113,20 @@ class DefiningMentions:
 
     @cached_property
     def _needed(self) -> Floats:
-        """For each mention, how sure the judge must be. Over 1 for a phrase that is not to be defined."""
+        """For each mention, how sure the judge must be. The first case that fits counts."""
         mentions, by_term = self.terms.mentions, self.terms.by_term
         owner, is_declared = by_term.owner, mentions.style == Style.LISTED
         is_known = by_term.max(self._is_brought_in) | self._is_listed | self._is_short
-        marks_terms = self._evidence.has_convention | (is_declared.sum() >= _FEWEST_STATED)
-        needed = np.select(
-            [
-                self._is_brought_in & self._in_term_style & (mentions.style != Style.NONE),
-                self._is_brought_in,
-                is_known[owner],
-                (self._as_entry >= _LIKELY_ENTRY)[owner],
-                mentions.is_accepted & ~marks_terms,
-            ],
-            [
-                _NEEDED_IN_A_TERM_STYLE,
-                _NEEDED_WHERE_BROUGHT_IN,
-                _NEEDED_OF_A_KNOWN_TERM,
-                np.where(marks_terms, _NEEDED_BESIDE_MARKED_TERMS, _NEEDED_OF_AN_ENTRY),
-                _NEEDED_OF_ANY_PHRASE,
-            ],
-            2,
-        )
-        needed[self._is_unwanted[owner] & (needed > _NEEDED_IN_A_TERM_STYLE) & ~self._is_listed[owner]] = 2
+        is_marked = self._is_brought_in & self._in_term_style & (mentions.style != Style.NONE)
+        is_unwanted = (self._is_unwanted & ~self._is_listed)[owner]
+        cases = {
+            _NEEDED_IN_A_TERM_STYLE: is_marked,
+            _NEVER: is_unwanted,
+            _NEEDED_WHERE_BROUGHT_IN: self._is_brought_in,
+            _NEEDED_OF_A_KNOWN_TERM: is_known[owner],
+            _NEEDED_OF_AN_ENTRY: (self._as_entry >= _LIKELY_ENTRY)[owner],
+        }
+        needed = np.select(list(cases.values()), list(cases), _NEVER)
         # Without cues, emphasis is all that shows where a term is brought in, and examples have it too.
         return np.where(
             is_declared, -1, needed if mentions.cues or self._is_short else np.maximum(needed, _NEEDED_WITHOUT_CUES)

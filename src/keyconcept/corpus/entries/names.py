@@ -47,10 +47,14 @@ class Person(NamedTuple):
         return f"{self.surname}, {after_comma}" if after_comma else self.name
 
     def may_be(self, other: "Person") -> bool:
-        """`J. Q. Adams` may be `John Quincy Adams`, and `John Adams` is not."""
+        """`J. Q. Adams` may be `John Quincy Adams`. `John Adams` is not, though he may be `John Q. Adams`."""
         pairs = zip(self.given, other.given, strict=False)
         are_alike = all(two.startswith(one.rstrip(".")) and (one == two or len(one) <= 2) for one, two in pairs)
-        return self[1:] == other[1:] and len(self.given) == len(other.given) and are_alike
+        lacks_only_initials = all(len(name) <= 2 for name in other.given[len(self.given) :])
+        is_as_full = len(self.given) == len(other.given) or (
+            0 < len(self.given) < len(other.given) and lacks_only_initials
+        )
+        return self[1:] == other[1:] and is_as_full and are_alike
 
 
 def name_spans(batch: TokenBatch, tagged: TaggerOutput, case_is_forced: Bools) -> tuple[Ints, Ints]:

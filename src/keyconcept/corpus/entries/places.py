@@ -14,7 +14,7 @@ _SHARE_OF_HEADING, _MOST_OWN_SECTIONS, _LONGEST_RANGE = 0.4, 3, 40
 # A page discusses a term that it mentions this often. That rises until there are few enough such pages.
 _MENTIONS_ON_A_PAGE, _MOST_PAGES = 3, 14
 # A name is cited wherever it stands, unless that is nearly everywhere.
-_MOST_PAGES_OF_A_NAME = 60
+_MOST_PAGES_OF_A_NAME = 30
 _NOT_OF_TITLE = lazy_regex(
     r"(?i)^[\W\d]*+(?:(?:chapter|part|section)\s++\w++\W*+)?(?:the\s)?|\{[^{}]*+\}|\([^()]*+\)|\W++$"
 )

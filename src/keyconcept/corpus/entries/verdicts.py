@@ -16,6 +16,14 @@ _JUDGES_SHARE = 0.35
 _HOPELESS = 0.05
 
 
+def short_text_verdicts(evidence: Evidence) -> Floats:
+    """It shows too little of how its terms are treated, so the second opinion is the one on the wording alone."""
+    verdicts = evidence.mentions.verdicts.copy()
+    opinions = logit(verdicts[:, DEFINES]), logit(np.maximum(evidence.defines, _HOPELESS))
+    verdicts[:, DEFINES] = sigmoid(np.mean(opinions, axis=0))
+    return verdicts
+
+
 def revised_verdicts(evidence: Evidence, revisers: Mapping[int, Perceptron]) -> Floats:
     """Mention × the judge's outputs."""
     mentions, verdicts = evidence.mentions, evidence.mentions.verdicts.copy()

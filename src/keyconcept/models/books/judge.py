@@ -28,13 +28,15 @@ DILATIONS = (1, 2, 4)
 # It reads this many tokens of the sentence to each side of the phrase, and of the next sentence.
 REACH, SEQUEL = 40, 14
 INLINE_FORM = "𝑥"  # stands for code and formulas
-_THRESHOLD, _ONLY_NAMES = 0.6, 0.1
-_NEEDED_BEFORE, _NEEDED_WITHOUT_PRONOUN, _NEEDED_AFTER = 0.25, 0.6, 0.3
+_THRESHOLD = 0.6
+# A neighbour is quoted if the chance that it is needed is this share of the chance that the sentence defines.
+_NEEDED_BEFORE, _NEEDED_WITHOUT_PRONOUN, _NEEDED_AFTER = 0.35, 0.7, 0.35
 _PRONOUN = lazy_regex(r"(?i)\b(?:this|these|such|they|it)\b")
 _POINTS_BACK = lazy_regex(
     r"(?i)\b(?:it|this|that|these|they)(?:['’]s| is| are) (?:called|known)|\bcall (?:this|these|such)\b"
     r"|\G(?:this|these|such an?) (?:\w++ ){1,3}(?:is|are) "
 )
+_CARRIES_ON = lazy_regex(r"\W*+(?:This|That|These|Thus|Hence|Therefore|However|But|And|So|Then|Instead|In this)\b")
 _ROWS_PER_PASS = 2048
 
 
@@ -140,15 +142,17 @@ class Judge:
 
 
 def self_contained(document: Document, mention: Range, verdict: Floats) -> Range:
-    """The mention's sentence, with those beside it that it needs. One that hardly defines may only name the term."""
+    """The mention's sentence, with those beside it that it needs."""
     quoter = Quoter(document, mention)
     (start, end), text = quoter.sentence(), document.text
     stands_alone = document.language == "en" and not _PRONOUN.search(text, start, end)
     needed = _NEEDED_WITHOUT_PRONOUN if stands_alone else _NEEDED_BEFORE
     points_back = bool(_POINTS_BACK.search(text, start, mention[0]))
-    before = points_back or verdict[NEEDS_PREVIOUS] >= needed
-    after = verdict[NEEDS_NEXT] >= _NEEDED_AFTER or (verdict[DEFINES] < _ONLY_NAMES and not before)
-    first, last = quoter.statement(before=int(before), after=int(after))
+    before = int(points_back or verdict[NEEDS_PREVIOUS] >= needed * verdict[DEFINES])
+    after = int(verdict[NEEDS_NEXT] >= _NEEDED_AFTER * verdict[DEFINES])
+    first, last = quoter.statement(before=before, after=after)
+    if first < start and not after and _CARRIES_ON.match(text, first):
+        first, _ = quoter.statement(before=2)
     if points_back and first == start and (above := start_of_sentence_above(document, start)) is not None:
         return above, last
     return first, last
