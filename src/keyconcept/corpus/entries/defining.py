@@ -29,7 +29,7 @@ _STRAY_EMPHASIS = 0.001
 # A lecture's sentence is the definition only if no written one will do.
 _SPOKEN_SHARE = 0.01
 # How sure the judge must be of a sentence. Least where the author brings the term in, and most where nothing marks it.
-_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM, _NEEDED_OF_AN_ENTRY = 0.12, 0.45, 0.6, 0.85
+_NEEDED_IN_A_TERM_STYLE, _NEEDED_WHERE_BROUGHT_IN, _NEEDED_OF_A_KNOWN_TERM, _NEEDED_OF_AN_ENTRY = 0.1, 0.4, 0.6, 0.85
 _NEEDED_WITHOUT_CUES, _NEVER = 0.75, 2
 _LIKELY_ENTRY = 0.23
 _CLEAR_WORDING = 0.7
