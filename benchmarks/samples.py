@@ -19,7 +19,7 @@ VERDICTS = Path(__file__).with_name("sample-verdicts.jsonl")
 SAMPLE = 100
 UNSEEN = {"bitcoin": "book.asciidoc", "henry-viii": "20300-h.htm", "ai-act": "eu_ai_act.txt"}
 UNSEEN |= {"probability": "32625-pdf.pdf"}
-# The judge learned from their first halves.
+# Settings were chosen on the first halves of these, and on the whole of the last two.
 HALF_SEEN = {"grammatik-de": ("main.tex", "de"), "d2l-zh": ("ORDER", "zh")}
 SEEN = {"rust-reference": "ORDER", "ml-dictionary": "ADictML_Main.tex"}
 

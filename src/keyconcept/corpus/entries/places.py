@@ -10,7 +10,7 @@ from keyconcept.lazy_regex import lazy_regex
 from keyconcept.records import Document, Place, Range
 
 # An entry's own section has a heading of which it is this share. It has at most so many, each of so many pages.
-_SHARE_OF_HEADING, _MOST_OWN_SECTIONS, _LONGEST_RANGE = 0.4, 3, 40
+_SHARE_OF_HEADING, _MOST_OWN_SECTIONS, _LONGEST_RANGE = 0.4, 5, 40
 # A page discusses a term that it mentions this often. That rises until there are few enough such pages.
 _MENTIONS_ON_A_PAGE, _MOST_PAGES = 3, 14
 # A name is cited wherever it stands, unless that is nearly everywhere.
