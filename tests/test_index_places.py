@@ -44,6 +44,11 @@ def test_the_apparatus_is_never_cited(entries, heading):
     assert pages_of(entries(paged(f"<h2>Water</h2>{DEFINED}", "", "<h2>Roads</h2>", apparatus))["tide mill"]) == [1]
 
 
+def test_nor_are_the_parts_of_a_bibliography(entries):
+    listed = "<h2>Bibliography</h2><h3>On mills</h3>" + "<p>The tide mill, 1921, 14–30.</p>" * 4
+    assert pages_of(entries(paged(f"<h2>Water</h2>{DEFINED}", *[""] * 20, listed))["tide mill"]) == [1]
+
+
 def test_what_stands_before_the_contents_of_a_printed_book_is_not_cited(entries):
     book = paged(f"{USED}<h2>Contents</h2>", "<h2>Weather</h2>", "", f"<h2>Water</h2>{DEFINED}", *[""] * 8)
     assert pages_of(entries(book)["tide mill"]) == [4]
