@@ -23,7 +23,8 @@ from keyconcept.readers.numbered_sections import is_locator
 from keyconcept.stages.define import Definer
 from keyconcept.stages.group import UNLISTED
 
-_LIKELY_ENTRY, _LIKELY_PLACE = 0.23, 0.5
+# The second is the chance that an author would both index the term and cite the place.
+_LIKELY_ENTRY, _LIKELY_PLACE = 0.23, 0.14
 # However unlikely its terms are, a text gets this many entries, and one more for each so many tokens.
 _FEWEST_ENTRIES, _TOKENS_PER_ENTRY, _WEAKEST_ENTRY = 10, 500, 0.01
 # Where the author has marked an index, or names make most of it, another term must be likelier.
@@ -199,7 +200,7 @@ class Choice:
         probabilities = np.zeros(len(by_place))
         probabilities[places] = self._networks.places(self._evidence.of_places(places, self.marked))
         defining = self.defining.best[self.defining.best != NO_MENTION]
-        is_cited = probabilities >= _LIKELY_PLACE
+        is_cited = probabilities * self.probabilities[of_term.owner] >= _LIKELY_PLACE
         is_cited[of_term.argmax(probabilities)] = is_cited[by_place.owner[defining]] = True
         # Within a section: where it is defined, or else where it is first used.
         mention = by_place.argmax(np.where(self.marked > 0.1, self.marked, 0) + ~terms.mentions.in_heading)
