@@ -22,7 +22,7 @@ from keyconcept.models import catalog
 from keyconcept.text.batch import TokenBatch
 
 TEXTS = {"abstracts": ("kp20k", 999), "full papers": ("semeval2010", 20)}
-ROUNDS, COLD_ROUNDS = 7, 5
+ROUNDS, COLD_ROUNDS = 7, 21
 # These get one round, on a fifth of the text.
 SLOW = ("keybert", "accurate", "gacen")
 PAGE = Path(__file__).parent.parent / "examples" / "hashing.md"
@@ -102,8 +102,8 @@ def main() -> None:
     print(common.markdown_table(["fast", "Time in the network", "GFLOP/s", "Limit of its arithmetic, words/s"], cells))
 
     compileall.compile_dir(Path(keyconcept.__file__).parent, quiet=1)  # as pip did for YAKE, but not for a clone
-    (yake,) = common.median_costs([sys.executable, "-c", _YAKE_COMMAND, PAGE], rounds=COLD_ROUNDS)
-    (ours,) = common.median_costs(common.command("extract", PAGE), rounds=COLD_ROUNDS)
+    commands = [sys.executable, "-c", _YAKE_COMMAND, PAGE], common.command("extract", PAGE)
+    yake, ours = common.median_costs(*commands, rounds=COLD_ROUNDS)
     cells = [
         f"{mine / theirs:.2f} ({mine:.{digits}f})" for mine, theirs, digits in zip(ours, yake, (2, 0), strict=True)
     ]
