@@ -1,6 +1,8 @@
 """An author corrects a book once, and it stays corrected."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 import keyconcept
@@ -156,6 +158,35 @@ def test_a_parent_need_not_be_in_the_book_but_its_subentry_must(corrected, run, 
 
 def test_an_acronym_can_be_kept_apart(corrected):
     assert corrected("- term: BOL\n  separate: true\n", MANUAL)["bill of lading"]["aliases"] == []
+
+
+def test_naming_an_entry_adds_none_in_another_language():
+    german = "Der Fahrer hat das Papier dabei, das man im Hafen waybill nennt, und zeigt es an der Grenze vor."
+    course = [keyconcept.read_string(MANUAL, format="markdown"), keyconcept.Document(german, language="de")]
+    before, after = (keyconcept.entries(course, corrections=each) for each in ([], ["waybill"]))
+    assert [(it.language, it.name) for it in after] == [(it.language, it.name) for it in before]
+
+
+NAMES = st.sampled_from(["box", "`Box`", "box, sea", "air box", "BOL", "waybill", "goods", "paperwork"])
+FIELDS = st.one_of(
+    *(st.fixed_dictionaries({name: NAMES}) for name in ("label", "same_as", "parent")),
+    st.sampled_from([{}, {"reject": True}, {"drop_place": "Glossary"}, {"definition": "Mine."}]),
+)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@given(st.dictionaries(NAMES, FIELDS, max_size=4))
+def test_any_corrections_leave_entries_that_hang_together(said):
+    corrections = [{"term": term, **fields} for term, fields in said.items()]
+    try:
+        found = keyconcept.entries([keyconcept.read_string(MANUAL, format="markdown")], corrections=corrections)
+    except keyconcept.InputError as error:
+        assert "leads back" in str(error) or "rejects" in str(error)
+        return
+    names = [entry.name for entry in found]
+    assert len({(entry.name, entry.kind == "code") for entry in found}) == len(found)
+    assert all(entry.parent != entry.name and set(entry.see_also) <= set(names) for entry in found)
+    assert all(entry.parent in names for entry in found if entry.parent)
 
 
 def test_a_name_in_code_can_be_added(corrected):

@@ -1,7 +1,7 @@
 """Correct a finished draft of the entries. So a correction changes the entry that it names, and no other."""
 
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -40,13 +40,12 @@ class CorrectedEntries:
             return list(entries)
         languages = Counter(base_language(document.language or "") for document in self._documents)
         by_language = {code: [it for it in entries if it.language == code] for code, _ in languages.most_common()}
+        meant_for = _by_language(corrections, by_language)
         # What finds nothing in the draft may name an entry as the corrected index shows it, or a term of the user's.
         for is_last in (False, True):
             for language, its in by_language.items():
-                own = [
-                    it for it in corrections if it.language in (None, language) and not (is_last and it in self.applied)
-                ]
-                by_language[language] = self._round(its, own, language, is_last=is_last) if own else its
+                if waiting := [each for each in meant_for[language] if not (is_last and each in self.applied)]:
+                    by_language[language] = self._round(its, waiting, language, is_last=is_last)
         return [entry for its in by_language.values() for entry in its]
 
     def _round(
@@ -75,11 +74,12 @@ class CorrectedEntries:
             if entry := self._corrected(concept, parts, corpus):
                 kept[concept.key] = entry
             new_names |= {part.name: entry.name if entry else None for part in parts}
-        self._note(new_names, language)
+        self._note_new_names(new_names, language)
         rejected = (entry for entry in entries if new_names.get(entry.name, entry.name) is None)
         return rejoined(kept.values(), rejected, new_names)
 
-    def _note(self, new_names: dict[str, str | None], language: str) -> None:
+    def _note_new_names(self, new_names: dict[str, str | None], language: str) -> None:
+        """The second round may rename what the first one has."""
         earlier = {key: name for key, name in self.new_names.items() if key[0] == language and name in new_names}
         self.new_names |= {(language, old): new for old, new in new_names.items()}
         self.new_names |= {key: new_names[name or ""] for key, name in earlier.items()}
@@ -132,6 +132,17 @@ class CorrectedEntries:
             self.nested.update([key] if concept.parent else ())
             self.with_own_definition.update([key] if concept.defined_by else ())
         return corrected
+
+
+def _by_language(corrections: Sequence[Correction], entries: dict[str, list[Entry]]) -> dict[str, list[Correction]]:
+    """One that names an entry does not also add its term to the book's other languages."""
+    shown, meant_for = {code: ShownNames(its, code) for code, its in entries.items()}, defaultdict(list)
+    for each in corrections:
+        allowed = [code for code in entries if each.language in (None, code)]
+        with_entry = [code for code in allowed if shown[code].entry(each.concept)]
+        for code in with_entry or allowed:
+            meant_for[code].append(each)
+    return meant_for
 
 
 def _for_aspects(correction: Correction, entry: Entry | None, shown: ShownNames) -> Iterator[tuple[Correction, Entry]]:
