@@ -1,10 +1,10 @@
 """Read text in capitals as ordinary text, so that its `IT` is no acronym and its `PUMPS` is a plural."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from string import ascii_uppercase
 
+from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text import casing
 from keyconcept.text.tokens import BREAK, POSSESSIVES
 
@@ -13,7 +13,7 @@ _FEWEST_WORDS_IN_PROSE = 5
 # An acronym is rarely as long as this.
 _LONG_WORD = 7
 _BEFORE_HEADING, _AFTER_HEADING = frozenset({BREAK, *".!?#"}), frozenset({BREAK, *".!?:"})
-_NO_WORD = re.compile(r".*[\d.+#/&_]|[^AEIOUYÀ-ÝĀ-\uffff]+$")
+_NO_WORD = lazy_regex(r".*[\d.+#/&_]|[^AEIOUYÀ-ÝĀ-\uffff]+$")
 _SHAPES = bytes.maketrans(ascii_uppercase.encode() + b"\n", b"A" * 26 + b" ")
 # Acronyms that would be taken for a plural or a common word. Model-written.
 _ACRONYMS = frozenset("AIDS SARS MERS CMOS BIOS CORS NASA NATO USA EU UK UN API URL HIV DNA RNA CPU GPU USB AI".split())
