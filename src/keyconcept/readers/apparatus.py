@@ -20,8 +20,8 @@ LIST_HEADING = lazy_regex(_NUMBERED % _LISTS)
 _YEAR = r"\b(?<!\b(?i:in|since|by|until|from|of|the|and|to|around|after|before) )(?:1[6-9]|20)\d\d[a-z]?\b"
 # A heading alone proves nothing: a book on C++ has a chapter called References. Its entries must bear the mark.
 _KINDS = (
-    (regex.compile(_NUMBERED % _REFERENCES), regex.compile(rf"{_YEAR}|https?://|\bdoi:|\bISBN")),
-    (LIST_HEADING, regex.compile(r", \d|\d$")),
+    (lazy_regex(_NUMBERED % _REFERENCES), lazy_regex(rf"{_YEAR}|https?://|\bdoi:|\bISBN")),
+    (LIST_HEADING, lazy_regex(r", \d|\d$")),
 )
 _DOT_LEADER = lazy_regex(r"(?<!\. ?)(?:\. ?){5,}+\s*+\d++(?!\s*+[\p{Ll},.;)])")
 _LONGEST_HEADING = 50

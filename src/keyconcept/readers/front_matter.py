@@ -21,8 +21,8 @@ Syntax = Literal["yaml", "toml", "json"]
 
 _OPENING = lazy_regex(r"\s*+(?P<fence>---|\+\+\+)[ \t]*+(?:\r\n?|\n)")
 _CLOSING = {
-    "---": regex.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*+(?=[\r\n]|\Z)"),
-    "+++": regex.compile(r"(?<=[\r\n])\+\+\+[ \t]*+(?=[\r\n]|\Z)"),
+    "---": lazy_regex(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*+(?=[\r\n]|\Z)"),
+    "+++": lazy_regex(r"(?<=[\r\n])\+\+\+[ \t]*+(?=[\r\n]|\Z)"),
 }
 # Hugo's JSON has no fences. It ends at the first brace that begins a line.
 _BARE_JSON = lazy_regex(r'\{\s*+".*?[\r\n]\}', regex.DOTALL)

@@ -22,17 +22,17 @@ _SLAVIC_ADJECTIVES = {
     "sk": [("ý", "á", "é"), ("y", "a", "e")],
 }  # fmt: skip
 _SLAVIC_GENDERS = (
-    (regex.compile(r"(?:[оеё]|[oeęí]|um|мя|[нт][нт]я)$"), _NEUTER),
-    (regex.compile(r"(?:[аяa]|[оі]сть|ość|ost|osť)$"), _FEMININE),
-    (regex.compile(r"(?:[^ьćśźńżťďň]|тель)$"), _MASCULINE),
+    (lazy_regex(r"(?:[оеё]|[oeęí]|um|мя|[нт][нт]я)$"), _NEUTER),
+    (lazy_regex(r"(?:[аяa]|[оі]сть|ość|ost|osť)$"), _FEMININE),
+    (lazy_regex(r"(?:[^ьćśźńżťďň]|тель)$"), _MASCULINE),
 )
 _SLAVIC_FEMININE_FORM = lazy_regex(r"(?:[ая]я|[ую]ю|ой|ої|ою|ej|ą|a)$")
 _GERMAN_ADJECTIVE = lazy_regex(r"(\p{L}{3,}?)e[mnrs]?")
 _GERMAN_ENDINGS = ("er", "e", "es")
 _GERMAN_GENDERS = (
-    (regex.compile(r"(?:[^r]ung|erung|heit|keit|schaft|tion|sion|tät|enz|anz|ik|ie|ur)$"), _FEMININE),
-    (regex.compile(r"(?:ismus|thmus|tor|ling)$"), _MASCULINE),
-    (regex.compile(r"(?:chen|ment|ium|tum)$"), _NEUTER),
+    (lazy_regex(r"(?:[^r]ung|erung|heit|keit|schaft|tion|sion|tät|enz|anz|ik|ie|ur)$"), _FEMININE),
+    (lazy_regex(r"(?:ismus|thmus|tor|ling)$"), _MASCULINE),
+    (lazy_regex(r"(?:chen|ment|ium|tum)$"), _NEUTER),
 )
 _GERMAN_ARTICLES = {"einen": _MASCULINE, "die": _FEMININE, "eine": _FEMININE, "einer": _FEMININE, "das": _NEUTER}
 _MOST_CHARS = 100_000  # of a text that is searched for an article

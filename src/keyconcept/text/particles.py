@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import regex
-
 from keyconcept.lazy_regex import lazy_regex
 from keyconcept.text.word_lists import word_set
 
@@ -34,7 +32,7 @@ _FIRST_SYLLABLE, _LAST_SYLLABLE, _FINAL_CONSONANTS = 0xAC00, 0xD7A3, 28
 ARABIC_PARTICLES = word_set("و ف ب ك وب فب وك")
 _ARABIC_PARTICLE = lazy_regex(r"(?!كالسيوم|كالوري|بالون|والدي|بالغ|فالنت)(?:[وف]?[بك](?=ال...)|[وف](?=[ال]ل...))")
 _HEBREW_PREFIXES = "ה ו ב ל מ כ ש וה וב ול ומ שה שב מה כש".split()
-_ARABIC_WORD, _HEBREW_WORD = regex.compile(r"(?!ال)\p{Arabic}{3}"), regex.compile(r"\p{Hebrew}{3}")
+_ARABIC_WORD, _HEBREW_WORD = lazy_regex(r"(?!ال)\p{Arabic}{3}"), lazy_regex(r"\p{Hebrew}{3}")
 
 # Turkish sets a name's ending off with an apostrophe, and Finnish and Swedish an acronym's with a colon.
 CASE_ENDINGS = {

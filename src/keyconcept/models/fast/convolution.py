@@ -15,8 +15,8 @@ from keyconcept.models.exact import ROUNDER, round_to_grid
 from keyconcept.text.batch import PADDING
 
 # Few enough for a pass to stay in the processor's cache.
-_TOKENS_PER_PASS = 512
-_WINDOW = 3000  # the most tokens whose states are held at once
+_TOKENS_PER_PASS = 1024
+_WINDOW = 8000  # the most tokens whose states are held at once
 ENCODER_WEIGHTS = ("input", "input_bias", "layers", "layer_biases")
 
 
