@@ -87,9 +87,8 @@ def routes(extractor: Extractor, uploads: Uploads) -> APIRouter:
 
         def work() -> dict[str, Any]:
             (documents, errors), own, file = uploads.read(files), corrected(corrections), io.StringIO()
-            if (chosen := writers.FORMATS[format_name]).takes_book:
-                book = book_of(documents, extractor=own, defined_only=chosen.defined_only)
-                writers.write_book(format_name, book, file)
+            if writers.FORMATS[format_name].takes_book:
+                writers.write_book(format_name, book_of(documents, extractor=own), file)
             else:
                 writers.write(format_name, own.extract_many(documents), file)
             return {"content": file.getvalue(), "errors": errors}

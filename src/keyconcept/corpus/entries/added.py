@@ -24,10 +24,10 @@ class AddedEntries:
 
     def __call__(self, names: Sequence[str], language: str) -> dict[str, Made]:
         """For those of the names that the book holds."""
-        made, in_prose = {}, [name for name in names if not name.startswith("`")]
-        for name in in_prose:
-            if (concept := self._corpus.named(name, language)) and concept.findings:
-                made[name] = self._makers[language].wanted(concept)
+        in_prose = [name for name in names if not name.startswith("`")]
+        known = {name: it for name in in_prose if (it := self._corpus.named(name, language)) and it.findings}
+        of_concept = self._makers[language].wanted(known.values()) if known else {}
+        made = {name: of_concept[concept] for name, concept in known.items()}
         if unknown := [name for name in in_prose if name not in made]:
             made.update(self._by_words(unknown, language))
         return made | dict(self._in_code([name for name in names if name not in made], language))

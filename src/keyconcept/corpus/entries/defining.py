@@ -119,14 +119,14 @@ class DefiningMentions:
         is_known = by_term.max(self._is_brought_in) | self._is_listed | self._is_short
         is_marked = self._is_brought_in & self._in_term_style & (mentions.style != Style.NONE)
         is_unwanted = (self._is_unwanted & ~self._is_listed)[owner]
-        cases = {
-            _NEEDED_IN_A_TERM_STYLE: is_marked,
-            _NEVER: is_unwanted,
-            _NEEDED_WHERE_BROUGHT_IN: self._is_brought_in,
-            _NEEDED_OF_A_KNOWN_TERM: is_known[owner],
-            _NEEDED_OF_AN_ENTRY: (self._as_entry >= _LIKELY_ENTRY)[owner],
-        }
-        needed = np.select(list(cases.values()), list(cases), _NEVER)
+        cases = [
+            (is_marked, _NEEDED_IN_A_TERM_STYLE),
+            (is_unwanted, _NEVER),
+            (self._is_brought_in, _NEEDED_WHERE_BROUGHT_IN),
+            (is_known[owner], _NEEDED_OF_A_KNOWN_TERM),
+            ((self._as_entry >= _LIKELY_ENTRY)[owner], _NEEDED_OF_AN_ENTRY),
+        ]
+        needed = np.select([fits for fits, _ in cases], [threshold for _, threshold in cases], _NEVER)
         # Without cues, emphasis is all that shows where a term is brought in, and examples have it too.
         return np.where(
             is_declared, -1, needed if mentions.cues or self._is_short else np.maximum(needed, _NEEDED_WITHOUT_CUES)

@@ -1,6 +1,6 @@
 """Write the chosen terms of one language out as entries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -36,8 +36,7 @@ class EntryMaker:
 
     def entries(self, chosen: Ints) -> Iterator[tuple[Entry, list[Stretch]]]:
         """Best first, each with all its mentions."""
-        choice = self._choice
-        chosen = chosen[np.argsort(-choice.scores[chosen], kind="stable")]
+        choice, chosen = self._choice, self._best_first(chosen)
         for term, cited in zip(chosen.tolist(), choice.cited(chosen), strict=True):
             concept, person = self._terms.concepts[term], self._terms.people.get(term)
             mentions, is_name = self._terms.stretches(term).tolist(), bool(choice.is_name[term])
@@ -59,13 +58,17 @@ class EntryMaker:
             )
             yield entry, mentions
 
-    def wanted(self, concept: CorpusConcept) -> tuple[Entry, list[Stretch]]:
-        """The user knows it for a term, so a sentence needs less to define it."""
-        term = self._numbers[concept]
-        ((entry, mentions),) = self.entries(np.array([term]))
-        if not entry.definition and (row := self._choice.defining.of_known_term(term)) != NO_MENTION:
-            entry = replace(entry, definition=self._quotation(row))
-        return entry, mentions
+    def wanted(self, concepts: Iterable[CorpusConcept]) -> dict[CorpusConcept, tuple[Entry, list[Stretch]]]:
+        """The user knows them for terms, so a sentence needs less to define one."""
+        terms, made = self._best_first(np.unique([self._numbers[concept] for concept in concepts])), {}
+        for term, (entry, mentions) in zip(terms.tolist(), self.entries(terms), strict=True):
+            if not entry.definition and (row := self._choice.defining.of_known_term(term)) != NO_MENTION:
+                entry = replace(entry, definition=self._quotation(row))
+            made[self._terms.concepts[term]] = entry, mentions
+        return made
+
+    def _best_first(self, terms: Ints) -> Ints:
+        return terms[np.argsort(-self._choice.scores[terms], kind="stable")]
 
     @cached_property
     def _numbers(self) -> dict[CorpusConcept, int]:

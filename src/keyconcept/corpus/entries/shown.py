@@ -1,6 +1,6 @@
 """Which entry a user means. They copy its name from the index, as it is shown there."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,14 +22,19 @@ class ShownNames:
             self._exact.setdefault(name, entry)
             if entry.kind != "code":
                 self._by_key.setdefault(concept_key(name, language), entry)
-        self._exact = _sole_bearers(entries) | self._exact
         self.aspects, self._completions = defaultdict[str | None, list[Entry]](list), defaultdict[str, list[str]](list)
+        by_surname = defaultdict[str, list[Entry]](list)
         for entry in entries:
-            self.aspects[entry.parent] += [entry] * (entry.kind == "aspect")
+            if entry.kind == "aspect":
+                self.aspects[entry.parent].append(entry)
             if entry.kind == "name" and ", " in entry.term:
-                self._completions[entry.term.partition(", ")[0]].append(entry.term)
+                surname = entry.term.partition(", ")[0]
+                by_surname[surname].append(entry)
+                self._completions[surname].append(entry.term)
             elif entry.parent:
                 self._completions[entry.term].append(f"{entry.parent}, {entry.term}")
+        # A surname that only one person has is enough.
+        self._exact = {surname: its[0] for surname, its in by_surname.items() if len(its) == 1} | self._exact
 
     def completions(self, typed: str) -> list[str]:
         """The whole names of the people with this surname, and of the subentries with these words."""
@@ -72,10 +77,3 @@ def _names(entries: Sequence[Entry]) -> Iterator[tuple[str, Entry]]:
     yield from ((heading_of(entry), entry) for entry in entries)
     yield from ((f"{headings.get(it.parent, it.parent)}, {it.term}", it) for it in entries if it.parent)
     yield from ((alias, entry) for entry in entries for alias in entry.aliases)
-
-
-def _sole_bearers(entries: Sequence[Entry]) -> dict[str, Entry]:
-    """By the surnames that only one person has."""
-    people = [(it.term.partition(", ")[0], it) for it in entries if it.kind == "name" and ", " in it.term]
-    counts = Counter(surname for surname, _ in people)
-    return {surname: entry for surname, entry in people if counts[surname] == 1}
